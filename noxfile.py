@@ -1,0 +1,56 @@
+"""Every task that a contributor runs. `nox` alone runs those that need only Python."""
+
+import nox
+
+nox.options.sessions = ["lint", "types", "tests", "docs"]
+nox.options.default_venv_backend = "uv|virtualenv"
+
+PROJECT = nox.project.load_toml("pyproject.toml")
+EXTRAS = ".[dask,openspiel,pettingzoo,sphinx]"
+
+
+def group(*names):
+    return nox.project.dependency_groups(PROJECT, *names)
+
+
+@nox.session
+def tests(session):
+    """The tests that need only Python."""
+    session.install("-e", ".[sphinx]", *group("tests"))
+    session.run("pytest", "-q", "-n", "auto", "-m", "not system", *session.posargs)
+
+
+@nox.session
+def system(session):
+    """The tests that need Chromium, node, Dask, OpenSpiel, PettingZoo or Storm."""
+    session.install("-e", EXTRAS, *group("tests", "system"))
+    session.run("pytest", "-q", "-n", "auto", "-m", "system", *session.posargs)
+
+
+@nox.session
+def lint(session):
+    session.install("-e", ".", *group("lint"))
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("lint-imports")
+
+
+@nox.session
+def types(session):
+    session.install("-e", EXTRAS, *group("types"))
+    session.run("mypy")
+
+
+@nox.session
+def docs(session):
+    """Build the manual into docs/_build/html, and run its examples."""
+    session.install("-e", ".", *group("docs"))
+    for builder in ("html", "doctest"):
+        session.run("sphinx-build", "-q", "-W", "-b", builder, "docs", f"docs/_build/{builder}")
+
+
+@nox.session
+def bench(session):
+    """Run each peer beside rulespec and print the ratios. Needs spin, rumur and gcc."""
+    session.install(EXTRAS, *group("system"))
+    session.run("python", "tests/benchmarks/run.py", *session.posargs)

@@ -1,0 +1,1 @@
+"""Grids, piles, hands, dice and the like, built on the language alone."""

@@ -1,0 +1,1 @@
+"""The transition system: all that an engine ever reads."""

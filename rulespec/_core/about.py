@@ -1,0 +1,94 @@
+"""What a spec says for people: nothing here affects play."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from rulespec._core.source import Source
+    from rulespec._core.system import Move
+    from rulespec._language.spec import Spec
+
+UNRULED = "unruled"
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    """A phrase of the rulebook that can be read in several ways, or a gap in the rules."""
+
+    name: str
+    readings: Mapping[str, str]
+    """Each reading's name and meaning, the default first."""
+    chosen: str
+    """The reading in force."""
+    cites: tuple[str, ...]
+    why: str
+    """The reason for the default."""
+
+    @property
+    def default(self) -> str:
+        """The reading used unless another is asked for."""
+        return next(iter(self.readings))
+
+    @property
+    def is_gap(self) -> bool:
+        """Whether one reading, `unruled`, is that no rule covers the case."""
+        return UNRULED in self.readings
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    value: object  # as JSON; a table is a list of rows
+    default: object
+    meaning: str
+    is_table: bool = False
+
+
+@dataclass(frozen=True)
+class Assumption:
+    text: str
+    cites: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Citation:
+    phrase: str
+    span: tuple[int, int]  # in the rulebook's text
+    kind: Literal["rule", "ambiguity", "assumption", "ending", "property", "set-up"]
+    name: str  # of whatever cites it
+
+
+@dataclass(frozen=True)
+class RuleInfo:
+    name: str
+    cites: tuple[str, ...]
+    meaning: str  # the function's docstring
+    chance: bool
+    moves: tuple[Move, ...]  # even those that can never be legal, which `System.moves` omits
+    effects: Source | None  # the call of `then`
+
+
+@dataclass(frozen=True)
+class Component:
+    """A declared piece of state, laid out in labelled rows of variable names."""
+
+    name: str
+    kind: Literal["variable", "phases", "array", "grid", "pile", "hand", "internal"]
+    rows: tuple[tuple[str, tuple[str, ...]], ...]
+    columns: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class About:
+    spec: Spec
+    parameters: tuple[Parameter, ...]
+    ambiguities: tuple[Ambiguity, ...]
+    assumptions: tuple[Assumption, ...]
+    citations: tuple[Citation, ...]
+    rules: tuple[RuleInfo, ...]
+    components: tuple[Component, ...]
+    policies: tuple[str, ...]
+    notes: tuple[str, ...]

@@ -1,0 +1,96 @@
+"""Drawing, checking and listing deals."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from math import comb, prod
+from random import Random
+
+from rulespec._core.evaluate import Program
+from rulespec._core.system import Deal, System, Value, Values
+from rulespec._errors import RulespecError, unknown
+
+Dealt = Mapping[str, Sequence[Value]]
+"""The cards that each deal gave out, in the order of its slots."""
+
+MOST_REDEALS = 200_000
+
+
+def draw(system: System, random: Random) -> Values:
+    """A code for each of `system.slots`."""
+    return tuple(code for deal in system.deals for code in _draw(deal, random))
+
+
+def _draw(deal: Deal, random: Random) -> list[int]:
+    acceptable = Program([deal.condition], deal.slots)
+    for _ in range(MOST_REDEALS):
+        cards = random.sample(deal.cards, len(deal.slots))
+        if acceptable(cards)[0]:
+            return cards
+    raise RulespecError(f"None of {MOST_REDEALS:,} deals of {deal.name!r} met its `such_that`.")
+
+
+def decode(system: System, codes: Sequence[int]) -> dict[str, tuple[Value, ...]]:
+    rest = iter(codes)
+    return {d.name: tuple(d.domain.decode(next(rest)) for _ in d.slots) for d in system.deals}
+
+
+def encode(system: System, dealt: Dealt) -> Values:
+    """The slots' codes, provided that the set-up could have dealt them."""
+    names = [deal.name for deal in system.deals]
+    for name in dealt:
+        if name not in names:
+            raise RulespecError(unknown("deal", name, names))
+    return tuple(code for deal in system.deals for code in _encode(deal, dealt.get(deal.name, ())))
+
+
+def _encode(deal: Deal, cards: Sequence[Value]) -> list[int]:
+    if len(cards) != len(deal.slots):
+        raise RulespecError(
+            f"The deal {deal.name!r} gives out {len(deal.slots)} items, not {len(cards)}."
+        )
+    codes = [deal.domain.encode(card) for card in cards]
+    for code in Counter(codes) - Counter(deal.cards):
+        raise RulespecError(f"The deal {deal.name!r} has too many of {deal.domain.decode(code)}.")
+    if not Program([deal.condition], deal.slots)(codes)[0]:
+        raise RulespecError(f"The deal {deal.name!r} does not meet its `such_that`.")
+    return codes
+
+
+def every_deal(system: System, most: int) -> list[tuple[Values, Fraction]] | None:
+    """Each way to fill the slots with its probability, or None if there are more than `most`."""
+    if prod(_arrangements(deal) for deal in system.deals) > most:
+        return None
+    choices = []
+    for deal in system.deals:
+        acceptable = Program([deal.condition], deal.slots)
+        ways = [way for way in _ways(deal) if acceptable(way[0])[0]]
+        total = sum(count for _, count in ways)
+        choices.append([(codes, Fraction(count, total)) for codes, count in ways])
+    return [
+        (sum((codes for codes, _ in parts), ()), prod((p for _, p in parts), start=Fraction(1)))
+        for parts in product(*choices)
+    ]
+
+
+def _arrangements(deal: Deal) -> int:
+    filled = [1] + [0] * len(deal.slots)  # ways to fill n slots from the kinds so far
+    for copies in Counter(deal.cards).values():
+        filled = [
+            sum(filled[n - k] * comb(n, k) for k in range(min(copies, n) + 1))
+            for n in range(len(filled))
+        ]
+    return filled[-1]
+
+
+def _ways(deal: Deal) -> Iterator[tuple[Values, int]]:
+    stack: list[tuple[Values, int]] = [((), 1)]
+    cards = Counter(deal.cards)
+    while stack:
+        codes, count = stack.pop()
+        if len(codes) == len(deal.slots):
+            yield codes, count
+        else:
+            left = sorted((cards - Counter(codes)).items(), reverse=True)
+            stack += [((*codes, code), count * copies) for code, copies in left]

@@ -1,0 +1,45 @@
+"""Places in a spec's source, for messages that quote the author's own words."""
+
+import ast
+import linecache
+import os
+from dataclasses import dataclass
+from functools import lru_cache
+
+
+@dataclass(frozen=True)
+class Source:
+    file: str
+    line: int
+    end: tuple[int | None, int | None] = (None, None)  # of the expression: line and column
+
+    def __str__(self) -> str:
+        return f"{os.path.basename(self.file)}:{self.line}"
+
+    @property
+    def text(self) -> str:
+        return linecache.getline(self.file, self.line).strip()
+
+    def syntax(self) -> list[ast.AST]:
+        """The syntax that spans this line, outermost first. Empty if the file is gone."""
+        return [
+            node
+            for node in _parse("".join(linecache.getlines(self.file)))
+            if node.lineno <= self.line <= (node.end_lineno or 0)
+        ]
+
+    def arguments(self) -> list[str]:
+        """The arguments, as written, of the call made here."""
+        for node in self.syntax():
+            if isinstance(node, ast.Call) and (node.end_lineno, node.end_col_offset) == self.end:
+                return [ast.unparse(argument) for argument in node.args]
+        return []
+
+
+@lru_cache(maxsize=16)
+def _parse(text: str) -> list[ast.expr | ast.stmt]:
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError):
+        return []
+    return [node for node in ast.walk(tree) if isinstance(node, ast.expr | ast.stmt)]

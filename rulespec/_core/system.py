@@ -1,0 +1,270 @@
+"""The transition system: immutable, picklable data that every engine reads."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from rulespec._core.nodes import FALSE, Node, and_, not_, or_
+from rulespec._errors import RulespecError, unknown
+
+if TYPE_CHECKING:
+    from rulespec._core.about import About, Ambiguity
+    from rulespec._core.source import Source
+
+Value = bool | int | str | None
+"""What a variable holds, as people and JSON see it."""
+
+Values = tuple[int, ...]
+"""A state as engines see it: one code for each of `System.variables`."""
+
+EMPTY = -1
+"""The code of `None` in every enumeration."""
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The codes `low..high` and what they stand for."""
+
+    kind: Literal["bool", "int", "enum"]
+    low: int
+    high: int
+    labels: tuple[int | str, ...] = ()
+
+    def decode(self, code: int) -> Value:
+        if self.kind == "enum":
+            return None if code == EMPTY else self.labels[code]
+        return bool(code) if self.kind == "bool" else code
+
+    def encode(self, value: object) -> int:
+        """The code of a value, or of its name as typed."""
+        name = spell(value)
+        if self.kind == "int":
+            digits = name.removeprefix("-")
+            if digits.isdecimal() and len(digits) < 20 and self.low <= int(name) <= self.high:
+                return int(name)
+            raise RulespecError(f"{name[:80]!r} is not a number from {self.low} to {self.high}.")
+        if value is None and self.low == EMPTY:
+            return EMPTY
+        codes = {spell(self.decode(code)): code for code in range(self.low, self.high + 1)}
+        if name not in codes:
+            raise RulespecError(unknown("value", name, codes))
+        return codes[name]
+
+
+def spell(value: object) -> str:
+    """A value as it is written in move names and on the command line."""
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+@dataclass(frozen=True)
+class Variable:
+    node: Node
+    domain: Domain
+    start: Node  # a constant, or an expression of the deals' slots
+
+    @property
+    def name(self) -> str:
+        return self.node.name
+
+
+@dataclass(frozen=True)
+class Deal:
+    """Shuffle `cards` and give one to each slot, in order, until `condition` holds.
+
+    The slots are variables of the set-up only. Cards left over stay out of play.
+    """
+
+    name: str
+    cards: tuple[int, ...]
+    slots: tuple[Node, ...]
+    domain: Domain
+    condition: Node
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A condition under which the spec leaves a range, uses a bad index or the like."""
+
+    condition: Node
+    problem: str
+    source: Source
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One argument of a rule's `when`, kept to explain why a move is illegal."""
+
+    node: Node
+    source: Source | None = None
+    position: int = 0
+    fallback: str = ""
+
+    @property
+    def text(self) -> str:
+        written = self.source.arguments() if self.source else []
+        if any(argument.startswith("*") for argument in written):
+            return ", ".join(written)
+        if self.position < len(written):
+            return written[self.position]
+        return self.fallback or repr(self.node)
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """A rule with its parameters filled in. All its expressions read the old state.
+
+    `guard` is complete: it is false once the game is over, in a state with a fault, for a chance
+    move of weight 0, and for a player's move while chance is to move. A legal move is played with
+    probability `weight` over the legal moves' total; a player's move has weight 1, so a system is
+    also the Markov chain of uniform play. A legal move with one of its `faults` has no successor.
+    """
+
+    name: str
+    rule: str
+    guard: Node
+    updates: tuple[tuple[Node, Node], ...]  # a variable and its new value
+    chance: bool
+    weight: Node
+    ends_turn: Node
+    faults: tuple[Fault, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+
+    @cached_property
+    def faulty(self) -> Node:
+        return or_(*(fault.condition for fault in self.faults))
+
+    @cached_property
+    def succeeds(self) -> Node:
+        """The move is legal and leads to a state."""
+        return and_(self.guard, not_(self.faulty))
+
+
+@dataclass(frozen=True)
+class Sight:
+    """Something that may be in a player's view: a variable, or a value that the spec shows."""
+
+    name: str
+    value: Node
+    domain: Domain
+    seen: tuple[Node, ...]  # by seat
+
+
+@dataclass(frozen=True)
+class Ending:
+    """One way for the game to be over. The endings' conditions exclude each other."""
+
+    name: str
+    condition: Node
+    winners: tuple[Node, ...]  # by seat
+    scores: tuple[Node, ...]  # by seat, or empty
+
+
+@dataclass(frozen=True)
+class Property:
+    """A claim about states: all its clauses hold `always`, or `sometimes` together.
+
+    A `ranking` is an `always` whose clauses say that each rule lowers a measure.
+    """
+
+    name: str
+    kind: Literal["always", "sometimes", "ranking"]
+    clauses: tuple[tuple[str, Node], ...]
+
+    @cached_property
+    def holds(self) -> Node:
+        return and_(*(node for _, node in self.clauses))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class System:
+    """A game with its player count, parameters and readings fixed. :func:`load` makes one.
+
+    The attributes listed here are supported. The others are the engines' and may change.
+    """
+
+    players: int
+    """How many play."""
+
+    variables: tuple[Variable, ...]
+    deals: tuple[Deal, ...]
+    moves: tuple[Move, ...]
+    mover: Node
+    endings: tuple[Ending, ...]
+    sights: tuple[Sight, ...]
+    faults: tuple[Fault, ...]  # of the state itself: in guards, weights, endings and views
+    properties: tuple[Property, ...]
+    about: About
+    hints: tuple[Node, ...] = ()  # likely invariants; a prover may use those that it can prove
+    noise: tuple[Node, ...] = ()  # policies' dice, rolled evenly before each move
+
+    @property
+    def name(self) -> str:
+        """The game's name, as the command line spells it."""
+        return self.about.spec.name
+
+    @property
+    def title(self) -> str:
+        """The game's name, as its box spells it."""
+        return self.about.spec.title
+
+    @property
+    def readings(self) -> Mapping[str, str]:
+        """The reading in force for each ambiguity."""
+        return {ambiguity.name: ambiguity.chosen for ambiguity in self.about.ambiguities}
+
+    @property
+    def ambiguities(self) -> tuple[Ambiguity, ...]:
+        """The game's ambiguities and gaps."""
+        return self.about.ambiguities
+
+    @property
+    def parameters(self) -> Mapping[str, object]:
+        """The value in force for each parameter, in the form that a trace stores."""
+        return {parameter.name: parameter.value for parameter in self.about.parameters}
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Caveats that belong beside any figure, such as the use of stand-in cards."""
+        return self.about.notes
+
+    @property
+    def team(self) -> bool:
+        """Whether all players win or lose together, as a lone player does too."""
+        return self.about.spec.team or self.players == 1
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        return tuple(variable.node for variable in self.variables)
+
+    @cached_property
+    def slots(self) -> tuple[Node, ...]:
+        return tuple(slot for deal in self.deals for slot in deal.slots)
+
+    @cached_property
+    def over(self) -> Node:
+        return or_(*(ending.condition for ending in self.endings))
+
+    @cached_property
+    def faulty(self) -> Node:
+        return or_(*(fault.condition for fault in self.faults))
+
+    @cached_property
+    def any_fault(self) -> Node:
+        """The state has a fault, or a legal move has."""
+        risky = [move for move in self.moves if move.faulty is not FALSE]
+        return or_(self.faulty, *(and_(move.guard, move.faulty) for move in risky))
+
+    @cached_property
+    def chance_to_move(self) -> Node:
+        return or_(*(move.guard for move in self.moves if move.chance))
+
+    @cached_property
+    def stuck(self) -> Node:
+        """The game is not over, yet no rule applies."""
+        return not_(or_(self.over, self.faulty, *(move.guard for move in self.moves)))
+
+    def __repr__(self) -> str:
+        return f"<{self.name} for {self.players}>"

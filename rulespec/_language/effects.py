@@ -1,0 +1,204 @@
+"""Cells, the effects that change them, and rules: `when(...).then(...)`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol, Self, TypeAlias
+
+from rulespec._core import nodes
+from rulespec._core.nodes import FALSE, TRUE, Node
+from rulespec._core.source import Source
+from rulespec._core.system import Condition
+from rulespec._language.expr import (
+    Expr,
+    Hazards,
+    condition,
+    every,
+    flatten,
+    hazard,
+    lift,
+    merge,
+    mismatch,
+    number,
+    only_if,
+    overlap,
+    recode,
+)
+from rulespec._language.mistakes import here, mistake
+from rulespec._language.types import INT, Type
+
+Effects: TypeAlias = "Effect | Iterable[Effects]"
+
+
+@dataclass(frozen=True)
+class Write:
+    variable: Node
+    reached: Node
+    value: Node
+    source: Source
+
+
+class Effect:
+    """A change to the state. It happens only as part of a rule's `then`."""
+
+    def __init__(self, writes: Iterable[Write] = (), *hazards: Hazards) -> None:
+        self._writes = tuple(write for write in writes if write.reached is not FALSE)
+        self._hazards = merge(*hazards)
+
+    def _if(self, reached: Node) -> "Effect":
+        writes = (
+            Write(w.variable, nodes.and_(reached, w.reached), w.value, w.source)
+            for w in self._writes
+        )
+        return Effect(writes, only_if(reached, self._hazards))
+
+
+def together(*effects: Effects) -> Effect:
+    parts = flatten(list(part) if isinstance(part, tuple) else part for part in effects)
+    for part in parts:
+        if not isinstance(part, Effect):
+            found = "an expression" if isinstance(part, Expr) else repr(part)
+            raise mistake(
+                f"An effect is needed here, not {found}.",
+                "Write x.set(value) to change x, and put conditions in when(...).",
+            )
+    return Effect((write for part in parts for write in part._writes), *(p._hazards for p in parts))
+
+
+def fault_if(broken: Expr, problem: str) -> Effect:
+    return Effect((), broken._hazards, hazard(broken._node, problem))
+
+
+def resolve(effect: Effect) -> tuple[dict[Node, Node], Hazards]:
+    """Each written variable's new value, and the hazards, among them writing one place twice."""
+    earlier: dict[Node, list[Write]] = {}
+    updates: dict[Node, Node] = {}
+    clashes = []
+    for write in effect._writes:
+        variable = write.variable
+        for other in earlier.setdefault(variable, []):
+            problem = f"`{variable.name}` is written twice"
+            if other.reached is write.reached:
+                raise mistake(
+                    f"{problem} in one move, here and at line {other.source.line}.",
+                    "All effects read the old state: join them in one set(...), or use two rules.",
+                    write.source,
+                )
+            clashes.append({(problem, write.source): nodes.and_(other.reached, write.reached)})
+        earlier[variable].append(write)
+        updates[variable] = nodes.ite(write.reached, write.value, updates.get(variable, variable))
+    return updates, merge(effect._hazards, *clashes)
+
+
+class Holder(Protocol):
+    """Somewhere to put an item: a cell, a pile or a hand."""
+
+    def put(self, item: object) -> Effect: ...
+
+
+class Cell(Expr):
+    """An expression that can be changed: a variable, or an entry of an array, grid or pile."""
+
+    __slots__ = ("_name", "_targets")
+
+    def __init__(self, value: Expr, name: str, targets: Sequence[tuple[Node, Node]]) -> None:
+        super().__init__(value._node, value._type, value._hazards)
+        self._name = name
+        self._targets = tuple(targets)  # each variable that this may be, and when it is
+
+    def set(self, value: object) -> Effect:
+        """Hold this value from now on."""
+        new, misfit = convert(value, self._type)
+        variable = self._targets[0][1]
+        misfit = nodes.or_(misfit, nodes.outside(new._node, variable.low, variable.high))
+        source = here()
+        return Effect(
+            (Write(target, reached, new._node, source) for reached, target in self._targets),
+            self._hazards,
+            new._hazards,
+            hazard(misfit, f"`{self._name}` leaves its range"),
+        )
+
+    def add(self, amount: Expr | int) -> Effect:
+        """Grow by this much, which may be negative."""
+        return self.set(self + amount)
+
+    def put(self, item: object) -> Effect:
+        """Receive an item. It is a fault if the cell is not empty."""
+        return together(self.set(item), fault_if(~self.is_empty, f"`{self._name}` is not empty"))
+
+    def give(self, *, to: Holder) -> Effect:
+        """Pass the item held here to a cell, pile or hand, and be empty."""
+        return together(to.put(self), self.set(None))
+
+    def swap(self, other: "Cell") -> Effect:
+        """Exchange values with another cell."""
+        return together(when(self != other).then(self.set(other), other.set(self)))
+
+    def count(self, value: object) -> Expr:
+        """1 if the cell holds this value, else 0."""
+        return 0 + (self == value)
+
+    def _cells(self) -> Sequence["Cell"]:
+        return [self]
+
+    def _with(self, cells: Sequence[Self]) -> Self:
+        return cells[0]
+
+
+def convert(value: object, target: Type) -> tuple[Expr, Node]:
+    """The value as the target type, and the condition that it does not fit."""
+    expr = lift(value)
+    if target.kind == "enum" and overlap(expr, target):
+        node, misfit = recode(expr, target)
+        return Expr(node, target, expr._hazards), misfit
+    if target is INT and expr._type.members and expr._type.is_numeric:
+        return number(expr), FALSE
+    if expr._type is not target:
+        raise mismatch("mix", Expr(FALSE, target), value)
+    return expr, FALSE
+
+
+class When:
+    """Conditions that wait for their effects."""
+
+    def __init__(self, conditions: Sequence[object]) -> None:
+        source = here()
+        tests = [every(condition(part) for part in flatten([given])) for given in conditions]
+        self._guard = every(tests)
+        self._conditions = tuple(Condition(test._node, source, i) for i, test in enumerate(tests))
+
+    def then(self, *effects: Effects) -> "Rule":
+        """The effects happen all at once, and all read the state before the move."""
+        return Rule(self, together(*effects), here())
+
+
+def when(*conditions: Expr | bool | Iterable[Expr | bool]) -> When:
+    """Begin a rule that applies when all the conditions hold."""
+    return When(conditions)
+
+
+class Rule(Effect):
+    """Conditions and effects. Inside another rule's `then`, it is a conditional effect."""
+
+    def __init__(self, head: When, body: Effect, source: Source, weight: object = None) -> None:
+        guarded = body._if(head._guard._node)
+        super().__init__(guarded._writes, head._guard._hazards, guarded._hazards)
+        self._head = head
+        self._body = body
+        self._source = source
+        self._weight = weight
+
+    def otherwise(self, *effects: Effects) -> Effect:
+        """For a conditional effect: what happens if the conditions do not hold."""
+        return together(self, together(*effects)._if(nodes.not_(self._head._guard._node)))
+
+    def weighted(self, weight: object) -> "Rule":
+        """For a chance rule: how likely this outcome is beside the others.
+
+        The weight is a whole number, a Fraction or a numeric expression. The default is 1.
+        """
+        return Rule(self._head, self._body, self._source, weight)
+
+
+def plain_cell(variable: Node, type: Type, name: str) -> Cell:
+    return Cell(Expr(variable, type), name, [(TRUE, variable)])

@@ -1,0 +1,185 @@
+"""Policies: how a player chooses, from what they see and what they remember."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from math import lcm
+from typing import Any
+
+from rulespec._core import nodes
+from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, not_, or_
+from rulespec._core.system import Domain, System, Variable
+from rulespec._errors import RulespecError, unknown
+from rulespec._language.arrays import Array, one_per
+from rulespec._language.draft import Draft, new_variable
+from rulespec._language.effects import Cell, Effects, Rule, resolve, together
+from rulespec._language.expr import Expr, choose, condition, total
+from rulespec._language.mistakes import mistake
+from rulespec._language.types import BOOL, INT, Finite
+
+UNIFORM = "uniform"
+
+_NEW_TURN = Variable(nodes.var("policy.new-turn", 0, 1), Domain("bool", 0, 1), TRUE)
+_LARGEST_DIE = 2**30
+
+
+class Player:
+    """One seat's side of a policy.
+
+    A policy may mention any state, but whatever the seat cannot see just then reads as its
+    lowest value: None, False or the least number.
+    """
+
+    def __init__(self, draft: Draft, seat: int) -> None:
+        self.seat = seat
+        """The seat that this run of the policy's function is for."""
+        self._draft = draft
+        self._memory: dict[Node, Variable] = {}
+        self._recalled: dict[Node, Node] = {}  # each memory cell, after all `remember`s so far
+        self._noise: list[Node] = []
+        self._tiers: list[dict[str, Node]] = []
+
+    def prefer(
+        self, rule: Callable[..., Rule], where: Callable[..., Expr | bool] | Expr | bool = True
+    ) -> None:
+        """Play this rule if it is legal and no earlier preference is.
+
+        `where` narrows it: a condition, or a function of the rule's parameters. Among the
+        preferred moves, or among all if none is preferred, the player picks evenly.
+        """
+        declared = {r.name: r for r in self._draft.rules if not r.chance}
+        name = getattr(rule, "__name__", rule)
+        if name not in declared:
+            raise mistake(unknown("player's rule", name, declared))
+        wishes = {
+            move: condition(where(*arguments) if callable(where) else where)._node
+            for move, (arguments, made) in declared[str(name)].moves.items()
+            if made._head._guard._node is not FALSE
+        }
+        self._tiers.append(dict(zip(wishes, self._as_seen(list(wishes.values())), strict=True)))
+
+    def variable(self, name: str, *, of: Finite, start: object = None) -> Cell:
+        """A cell of the player's own memory."""
+        variable, cell = new_variable(f"seat{self.seat}.{name}", of, start)
+        if variable.node in self._memory:
+            raise mistake(f"There is already a memory called {name!r}.", "Give each its own name.")
+        self._memory[variable.node] = variable
+        return cell
+
+    def array(self, name: str, *, per: Finite, of: Finite, start: object = None) -> Array[Cell]:
+        """An array of the player's own memory."""
+        return one_per(name, per, lambda entry, _: self.variable(entry, of=of, start=start))
+
+    def remember(self, *effects: Effects) -> None:
+        """Update the memory in every position, before anyone moves. Calls apply in order."""
+        updates, _ = resolve(together(*effects))
+        for variable in updates:
+            if variable not in self._memory:
+                raise mistake(f"A policy cannot change `{variable.name}`.", "Use me.variable(...).")
+        news = self._as_seen(list(updates.values()))
+        news = nodes.substitute(news, self._recalled)
+        for variable, new in zip(updates, news, strict=True):
+            fits = not_(nodes.outside(new, variable.low, variable.high))
+            self._recalled[variable] = nodes.ite(fits, new, self._recalled.get(variable, variable))
+
+    def sees(self, cell: Cell) -> Expr:
+        """Whether the player can see this cell now."""
+        seen = self._draft.seen
+        return Expr(or_(*(and_(is_it, seen[v][self.seat]) for is_it, v in cell._targets)), BOOL)
+
+    @property
+    def new_turn(self) -> Expr:
+        """Whether a turn has just begun, anyone's."""
+        return Expr(_NEW_TURN.node, BOOL)
+
+    def chance(self, probability: Fraction) -> Expr:
+        """A condition that holds with this probability, drawn afresh in each position."""
+        return self._roll(probability.denominator) < probability.numerator
+
+    def pick(self, options: Mapping[Any, Expr]) -> Expr:
+        """One of the keys whose conditions hold, picked evenly. None if none holds."""
+        faces = lcm(*range(1, len(options) + 1))
+        if faces > _LARGEST_DIE:
+            raise mistake("`pick` takes at most 22 options.", "Pick in two steps.")
+        tests = list(options.values())
+        rank = self._roll(faces) % total(tests)
+        picked: Any = None
+        for place, key in reversed(list(enumerate(options))):
+            picked = choose(tests[place] & (rank == total(tests[:place])), key, picked)
+        return Expr(picked._node, picked._type)
+
+    def _roll(self, faces: int) -> Expr:
+        if faces == 1:
+            return Expr(FALSE, INT)
+        self._noise.append(nodes.var(f"seat{self.seat}.noise{len(self._noise)}", 0, faces - 1))
+        return Expr(self._noise[-1], INT)
+
+    def _as_seen(self, roots: Sequence[Node]) -> list[Node]:
+        seen = {node: by_seat[self.seat] for node, by_seat in self._draft.seen.items()}
+        shown = {s.value: s.seen[self.seat] for s in self._draft.shown if s.value.args}
+        blanked = nodes.substitute(
+            roots, {n: nodes.var(str(i), n.low, n.high) for i, n in enumerate(shown)}
+        )
+        for variable in nodes.support(blanked):
+            if seen.get(variable) is FALSE:
+                raise mistake(
+                    f"Seat {self.seat} never sees `{variable.name}`, so its policy cannot use it.",
+                    "Use what the game reveals or shows.",
+                )
+        masks = {n: nodes.ite(when, n, const(n.low)) for n, when in (seen | shown).items()}
+        return nodes.substitute(roots, masks)
+
+    def _weights(self, system: System) -> dict[str, Node]:
+        """1 for each move that the player would consider now, else 0."""
+        guards = {move.name: move.guard for move in system.moves if not move.chance}
+        wanted: dict[str, Node] = dict.fromkeys(guards, FALSE)
+        undecided = TRUE
+        for tier in self._tiers:
+            wishes = dict(
+                zip(tier, nodes.substitute(list(tier.values()), self._recalled), strict=True)
+            )
+            wishes = {name: wish for name, wish in wishes.items() if name in guards}
+            for name, wish in wishes.items():
+                wanted[name] = or_(wanted[name], and_(undecided, wish))
+            met = or_(*(and_(guards[name], wish) for name, wish in wishes.items()))
+            undecided = and_(undecided, not_(met))
+        return {name: or_(wish, undecided) for name, wish in wanted.items()}
+
+
+def follow(system: System, draft: Draft, policies: Sequence[str], stray: Fraction) -> System:
+    """The system in which each seat plays its policy: a Markov chain.
+
+    Moves keep their names and order. A move that the policy would not make is no longer legal,
+    except that with probability `stray` the mover ignores the policy.
+    """
+    players = [Player(draft, seat) for seat in range(system.players)]
+    for player, name in zip(players, policies, strict=True):
+        if name != UNIFORM:
+            if name not in draft.policies:
+                raise RulespecError(unknown("policy", name, [UNIFORM, *draft.policies]))
+            draft.policies[name](player)
+    strays = players[0].chance(stray)._node
+    weights = [player._weights(system) for player in players]
+    memory = [variable for player in players for variable in player._memory.values()]
+    learning = tuple(update for player in players for update in player._recalled.items())
+    read = nodes.support(
+        [strays, *(new for _, new in learning), *(w for ws in weights for w in ws.values())]
+    )
+    counts_turns = _NEW_TURN.node in read
+    moves = []
+    for move in system.moves:
+        chosen = TRUE if move.chance else nodes.pick(system.mover, *(w[move.name] for w in weights))
+        turn = ((_NEW_TURN.node, move.ends_turn),) if counts_turns else ()
+        moves.append(
+            replace(
+                move,
+                guard=and_(move.guard, or_(chosen, strays)),
+                updates=move.updates + learning + turn,
+            )
+        )
+    return replace(
+        system,
+        variables=(*system.variables, *memory, *([_NEW_TURN] if counts_turns else [])),
+        moves=tuple(moves),
+        noise=tuple(die for player in players for die in player._noise if die in read),
+    )

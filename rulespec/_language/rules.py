@@ -1,0 +1,199 @@
+"""The part of `Game` that says what may happen: turns, rules, endings, properties, policies."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from itertools import product
+from math import prod
+from typing import Any, TypeVar
+
+from rulespec._core import nodes
+from rulespec._core.about import Component
+from rulespec._core.nodes import TRUE
+from rulespec._core.system import Ending, Property
+from rulespec._language.draft import TURN_ENDS, Cites, Draft, DraftRule
+from rulespec._language.effects import Cell, Effect, Rule, When, Write, together
+from rulespec._language.expr import Expr, condition, every, flatten, lift, number, only_if
+from rulespec._language.mistakes import here, mistake
+from rulespec._language.policy import Player
+from rulespec._language.settings import Settings
+from rulespec._language.types import BOOL, Finite, label, values_of
+
+RuleFunction = TypeVar("RuleFunction", bound=Callable[..., Rule])
+Claim = Expr | bool | Mapping[Any, Expr | bool]
+
+MOST_MOVES = 20_000
+BUILT_IN_PROPERTIES = ("in-range", "never-stuck", "can-finish", "rules-used", "no-peeking")
+
+
+class Rules(Settings):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self._mover = draft.cell("mover", self.seats)
+        draft.components.append(Component("mover", "internal", (("", ("mover",)),)))
+        draft.names.update(("property", name) for name in BUILT_IN_PROPERTIES)
+        draft.names.update(("policy", name) for name in ("uniform", "best"))
+
+    @property
+    def mover(self) -> Cell:
+        """The seat to move. Setting it hands over the move without ending the turn."""
+        return self._mover
+
+    @property
+    def next_seat(self) -> Expr:
+        """The seat after the mover's."""
+        return self.mover.map(lambda seat: (seat + 1) % self.players)
+
+    @property
+    def end_turn(self) -> Effect:
+        """The turn ends, and the next seat moves."""
+        return self.turn_to(self.next_seat)
+
+    @property
+    def go_again(self) -> Effect:
+        """The turn ends, and the same seat has another."""
+        return Effect([Write(TURN_ENDS, TRUE, TRUE, here())])
+
+    def turn_to(self, seat: Expr | int) -> Effect:
+        """The turn ends, and this seat moves."""
+        return together(self.mover.set(seat), self.go_again)
+
+    def rule(
+        self, *, cites: Cites = (), over: Mapping[str, Finite] | None = None
+    ) -> Callable[[RuleFunction], RuleFunction]:
+        """Declare what the mover may do. The function returns `when(...).then(...)`.
+
+        It runs once for each value of its parameters, and each run is one move. A parameter
+        ranges over its entry in `over`, or else over its annotation: an Enum, a Literal or bool.
+        """
+        return lambda function: self._declare(function, function.__name__, cites, over, False)
+
+    def chance(
+        self, *, cites: Cites = (), over: Mapping[str, Finite] | None = None
+    ) -> Callable[[RuleFunction], RuleFunction]:
+        """Declare outcomes of chance, like :meth:`rule`. While any applies, no player moves."""
+        return lambda function: self._declare(function, function.__name__, cites, over, True)
+
+    def ending(
+        self,
+        name: str,
+        *,
+        when: Expr | bool,
+        winners: Expr | int | bool | Iterable[Expr | bool] = False,
+        scores: Iterable[Expr | int] = (),
+        cites: Cites = (),
+    ) -> None:
+        """Declare a way for the game to be over. Of several that apply, the first counts.
+
+        `winners` is a seat, one condition for each seat, or one condition for all of them.
+        """
+        draft = self._draft
+        draft.claim("game ending", name)
+        draft.cite(cites, "ending", name)
+        if isinstance(winners, Iterable):
+            won = [
+                condition(w, "List one condition for each seat, or give one seat.") for w in winners
+            ]
+        else:
+            shared = lift(winners)._type is BOOL
+            won = [lift(winners) if shared else lift(winners) == seat for seat in self.seats]
+        points = [number(score) for score in scores]
+        if len(won) != self.players or len(points) not in (0, self.players):
+            raise mistake(
+                "`winners` and `scores` need one entry for each seat.", "Loop over game.seats."
+            )
+        test = condition(when)
+        undecided = nodes.not_(nodes.or_(*(ending.condition for ending in draft.endings)))
+        applies = nodes.and_(undecided, test._node)
+        draft.hazards.append(only_if(undecided, test._hazards))
+        draft.hazards += [only_if(applies, part._hazards) for part in (*won, *points)]
+        draft.endings.append(
+            Ending(name, applies, tuple(w._node for w in won), tuple(p._node for p in points))
+        )
+
+    def always(self, name: str, claim: Claim, *, cites: Cites = ()) -> None:
+        """Claim that a condition holds in every position. A dict names its clauses."""
+        self._claim(name, "always", claim, cites)
+
+    def sometimes(self, name: str, claim: Claim, *, cites: Cites = ()) -> None:
+        """Claim that some play reaches a position where a condition holds. It is also a goal."""
+        self._claim(name, "sometimes", claim, cites)
+
+    def ranking(self, name: str, *measures: Expr) -> None:
+        """Claim that every game ends, because each move lowers these measures.
+
+        They are compared like words in a dictionary: one falls and those before it stay the same.
+        """
+        self._draft.claim("property", name)
+        self._draft.rankings[name] = [number(measure)._node for measure in flatten(measures)]
+
+    def policy(self, name: str) -> Callable[[Callable[[Player], None]], None]:
+        """Declare a way to play, for `--policy`. The function runs once for each seat."""
+        self._draft.claim("policy", name)
+        return lambda function: self._draft.policies.__setitem__(name, function)
+
+    def _claim(self, name: str, kind: Any, claim: Claim, cites: Cites) -> None:
+        self._draft.claim("property", name)
+        self._draft.cite(cites, "property", name)
+        clauses = []
+        for title, clause in (claim if isinstance(claim, Mapping) else {name: claim}).items():
+            test = every(clause)
+            for (problem, source), broken in test._hazards.items():
+                clauses.append((f"{title} has a value ({source}: {problem})", nodes.not_(broken)))
+            clauses.append((str(label(title)), test._node))
+        self._draft.properties.append(Property(name, kind, tuple(clauses)))
+
+    def _declare(
+        self,
+        function: RuleFunction,
+        name: str,
+        cites: Cites,
+        over: Mapping[str, Finite] | None,
+        chance: bool,
+    ) -> RuleFunction:
+        draft = self._draft
+        draft.claim("rule", name)
+        phrases = draft.cite(cites, "rule", name)
+        domains = _domains(function, over or {})
+        if prod(map(len, domains)) + sum(len(rule.moves) for rule in draft.rules) > MOST_MOVES:
+            raise mistake(
+                f"A game has at most {MOST_MOVES:,} moves.", "Split the choice into steps."
+            )
+        moves = {}
+        for arguments in product(*domains):
+            rule = function(*arguments)
+            if not isinstance(rule, Rule):
+                found = "no .then(...)" if isinstance(rule, When) else type(rule).__name__
+                raise mistake(
+                    f"The rule `{name}` must return when(...).then(...), but has {found}.",
+                    "With no condition, write `return when().then(...)`.",
+                )
+            listed = ", ".join(str(label(argument)) for argument in arguments)
+            moves[f"{name}({listed})" if arguments else name] = (arguments, rule)
+        if len(moves) < prod(map(len, domains)):
+            raise mistake(f"Two moves of `{name}` have one name.", "List each value once.")
+        meaning = " ".join((function.__doc__ or "").split())
+        draft.rules.append(DraftRule(name, phrases, meaning, chance, here(), moves))
+        return function
+
+
+def _domains(function: Callable[..., Rule], over: Mapping[str, Finite]) -> list[list[Any]]:
+    parameters = inspect.signature(function).parameters
+    for name in over:
+        if name not in parameters:
+            raise mistake(f"`{function.__name__}` has no parameter `{name}`.", "Correct `over`.")
+    domains = []
+    for name, parameter in parameters.items():
+        finite = over.get(name, parameter.annotation)
+        if name not in over and isinstance(finite, str):  # from __future__ import annotations
+            finite = {"bool": bool, **function.__globals__}.get(finite, int)
+        if finite in (int, str, parameter.empty) or (name not in over and _is_record(finite)):
+            raise mistake(
+                f"It is not clear which values `{name}` of `{function.__name__}` can take.",
+                f'Annotate it with an Enum, or list them: over={{"{name}": range(7)}}.',
+            )
+        domains.append(values_of(finite))
+    return domains
+
+
+def _is_record(annotation: object) -> bool:
+    return type(annotation) is type and annotation is not bool

@@ -1,0 +1,86 @@
+"""A spec: a game's definition, before players, parameters and readings are chosen."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+from weakref import WeakValueDictionary
+
+from rulespec._errors import RulespecError
+from rulespec._language.mistakes import mistake
+from rulespec._rulebook import Rulebook
+
+if TYPE_CHECKING:
+    from rulespec._game import Game
+
+MOST_PLAYERS = 16
+
+_live: WeakValueDictionary[bytes, Spec] = WeakValueDictionary()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Spec:
+    """What :func:`spec` makes of a function. Pass it to :func:`load`."""
+
+    name: str
+    title: str
+    players: range
+    team: bool
+    payoff: Literal["win", "score"]
+    rulebook: Rulebook | None
+    file: str
+    summary: str
+    define: Callable[[Game], None] | None
+    identity: bytes = field(default_factory=lambda: os.urandom(8))
+
+    def __post_init__(self) -> None:
+        _live.setdefault(self.identity, self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Workers get the data but never the author's code, so they need no copy of the file.
+        return _restore, ({**vars(self), "define": None},)
+
+    def __repr__(self) -> str:
+        return f"<spec {self.name}>"
+
+
+def _restore(fields: dict[str, Any]) -> Spec:
+    return _live.get(fields["identity"]) or Spec(**fields)
+
+
+def spec(
+    *,
+    players: int | range,
+    title: str | None = None,
+    rulebook: str | None = None,
+    team: bool = False,
+    payoff: Literal["win", "score"] = "win",
+) -> Callable[[Callable[[Game], None]], Spec]:
+    """Mark a function of a :class:`Game` as a game's rules. Its name is the game's.
+
+    `rulebook` is a text or Markdown file beside the spec. A `team` wins or loses together.
+    `payoff` says what best play maximises: the chance to win, or the score.
+    """
+    counts = range(players, players + 1) if isinstance(players, int) else players
+    if not (isinstance(counts, range) and counts and 1 <= counts[0] <= counts[-1] <= MOST_PLAYERS):
+        raise mistake(
+            f"A game has 1 to {MOST_PLAYERS} players.", "Write players=2 or players=range(2, 5)."
+        )
+    if payoff not in ("win", "score"):
+        raise mistake(f"There is no payoff {payoff!r}.", 'Write payoff="win" or payoff="score".')
+
+    def mark(define: Callable[[Game], None]) -> Spec:
+        file = define.__code__.co_filename
+        try:
+            book = (
+                Rulebook.read(os.path.join(os.path.dirname(file), rulebook)) if rulebook else None
+            )
+        except RulespecError as error:
+            raise mistake(str(error), "A rulebook's path starts from the spec's folder.") from None
+        name = define.__name__.replace("_", "-")
+        summary = " ".join((define.__doc__ or "").split())
+        return Spec(name, title or name, counts, team, payoff, book, file, summary, define)
+
+    return mark

@@ -1,0 +1,165 @@
+"""A play from the set-up, and the file that stores it."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from rulespec._core import deals
+from rulespec._core.system import System
+from rulespec._errors import FaultError, IllegalMoveError, RulespecError
+from rulespec._files import MEGABYTE, StrPath, read_document, read_text, write_text
+from rulespec._interpreter import State, start
+from rulespec._loading import LARGEST_SPEC, GameRef, is_shipped, load, split_reference
+from rulespec.games import SHIPPED
+
+FORMAT = "rulespec-trace"
+VERSION = 1
+LARGEST_TRACE = 20 * MEGABYTE
+MOST_MOVES = 200_000
+
+_IMPORTS_RULESPEC = re.compile(r"^\s*(from|import) rulespec\b", re.MULTILINE)
+
+
+def random_deal(game: System, seed: int = 0) -> deals.Dealt:
+    """The deal that `start(game, seed=seed)` uses."""
+    return deals.decode(game, deals.draw(game, Random(seed)))
+
+
+@dataclass(frozen=True, repr=False)
+class Trace:
+    """A play: the game, the moves, and the deal if the game has one."""
+
+    game: System
+    moves: Sequence[str] = ()
+    deal: deals.Dealt = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "moves", tuple(self.moves))
+        object.__setattr__(self, "deal", {name: tuple(cards) for name, cards in self.deal.items()})
+
+    def __hash__(self) -> int:
+        return hash((self.game, self.moves))
+
+    def __repr__(self) -> str:
+        return f"Trace({self.game!r}, moves={list(self.moves)}, deal={self.deal})"
+
+    def states(self) -> Iterator[State]:
+        """The position after the set-up, and after each move."""
+        return (state for state, _ in self._steps())
+
+    @property
+    def final(self) -> State:
+        """The position after the last move."""
+        state, _, fault = self._played
+        if fault:
+            raise fault
+        return state
+
+    @property
+    def turns(self) -> int:
+        """The number of the turn in which the last move is made."""
+        return self._played[1]
+
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Write the trace as JSON."""
+        document = {
+            "format": FORMAT,
+            "version": VERSION,
+            **describe_game(self.game, beside=path),
+            "deal": self.deal,
+            "moves": self.moves,
+        }
+        write_text(
+            path, json.dumps(document, indent=1, ensure_ascii=False) + "\n", overwrite=overwrite
+        )
+
+    @classmethod
+    def load(cls, path: StrPath, *, game: GameRef | None = None) -> "Trace":
+        """Read a saved trace. This runs the spec file that it names, unless `game` replaces it."""
+        document = read_document(path, FORMAT, VERSION, LARGEST_TRACE)
+        moves, deal = document.get("moves"), document.get("deal")
+        if not (isinstance(moves, list) and all(isinstance(move, str) for move in moves)):
+            raise RulespecError(f"{path} is damaged: `moves` must be a list of names.")
+        if not (isinstance(deal, dict) and all(isinstance(v, list) for v in deal.values())):
+            raise RulespecError(f"{path} is damaged: `deal` must hold a list for each deal.")
+        if len(moves) > MOST_MOVES:
+            raise RulespecError(f"{path} has {len(moves):,} moves; the limit is {MOST_MOVES:,}.")
+        return cls(rebuild_game(document, path, game), moves, deal)
+
+    def _steps(self) -> Iterator[tuple[State, int]]:
+        """Each position, with the number of the turn that its next move belongs to."""
+        state, turn = start(self.game, deal=self.deal), 1
+        yield state, turn
+        for number, move in enumerate(self.moves, 1):
+            try:
+                state, ended = state._step(move)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"Move {number}: {error}") from None
+            turn += ended
+            yield state, turn
+
+    @cached_property
+    def _played(self) -> tuple[State, int, FaultError | None]:
+        steps = self._steps()
+        state, turn = next(steps)
+        last_turn = 0
+        try:
+            for _ in self.moves:
+                last_turn = turn
+                state, turn = next(steps)
+        except FaultError as fault:
+            return state, last_turn, fault
+        return state, last_turn, None
+
+
+def describe_game(game: System, beside: StrPath | None = None) -> dict[str, Any]:
+    """The keys by which a stored file names its game. A spec's path starts from that file."""
+    spec = game.about.spec
+    reference = spec.name
+    if not is_shipped(spec):
+        folder = os.path.dirname(os.path.abspath(beside)) if beside else os.curdir
+        reference = f"{os.path.relpath(spec.file, folder).replace(os.sep, '/')}:{spec.name}"
+    return {
+        "game": reference,
+        "players": game.players,
+        "parameters": dict(game.parameters),
+        "readings": dict(game.readings),
+    }
+
+
+def rebuild_game(document: Mapping[str, Any], path: StrPath, game: GameRef | None = None) -> System:
+    """The game that `describe_game` described in the file at `path`."""
+    for key, kind in (("game", str), ("players", int), ("parameters", dict), ("readings", dict)):
+        if type(document.get(key)) is not kind:
+            raise RulespecError(f"{path} is damaged: `{key}` is missing or of the wrong kind.")
+    if not all(isinstance(reading, str) for reading in document["readings"].values()):
+        raise RulespecError(f"{path} is damaged: each reading must be a name.")
+    return load(
+        game or _locate(document["game"], path),
+        players=document["players"],
+        parameters=document["parameters"],
+        readings=document["readings"],
+    )
+
+
+def _locate(reference: str, beside: StrPath) -> str:
+    file, name = split_reference(reference)
+    if reference in SHIPPED or not file.lower().endswith(".py"):
+        return reference
+    folder = os.path.dirname(beside)
+    for place in (
+        os.path.join(folder, file),
+        os.path.join(folder, os.path.basename(file)),
+        os.path.basename(file),
+    ):
+        if os.path.isfile(place):
+            # A stored file must not be a way to run just any Python program.
+            if not _IMPORTS_RULESPEC.search(read_text(place, LARGEST_SPEC)):
+                raise RulespecError(f"{beside} names {place}, which is not a spec. It was not run.")
+            return f"{place}:{name}" if name else place
+    raise RulespecError(f"{beside} needs the spec {file}, which is not there. Give it with --game.")
