@@ -1,0 +1,15 @@
+"""The shipped games. Get one by name with `rulespec.load`."""
+
+RULEBOOK_GAMES = ("clears-up", "whats-where", "mummy", "gizeh")
+SHIPPED = (
+    *RULEBOOK_GAMES,
+    "sliding-board",
+    "hanoi",
+    "tic-tac-toe",
+    "connect-four",
+    "pig",
+    "first-orchard",
+    "kuhn-poker",
+)
+
+__all__: list[str] = []
