@@ -1,0 +1,8 @@
+"""`python -m verify` is the `rulespec` command."""
+
+import sys
+
+from verify._cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,64 @@
+"""The `rulespec` command."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from rulespec import FaultError, LimitError, RulespecError
+from rulespec._errors import unknown
+from verify._cli.output import BAD_INPUT, LIMIT_HIT, VIOLATED
+
+COMMANDS = (
+    "list", "audit", "check", "compare", "explore", "path", "simulate", "odds", "replay", "play",
+    "serve", "vectors", "conform", "export", "tables", "new",
+)  # fmt: skip
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        try:
+            code = application.main(words, prog_name="rulespec", standalone_mode=False)
+        finally:
+            sys.stdout.flush()
+    except click.ClickException as error:
+        print(error.format_message(), file=sys.stderr)
+        return BAD_INPUT
+    except RulespecError as error:
+        print(error, file=sys.stderr)
+        return {LimitError: LIMIT_HIT, FaultError: VIOLATED}.get(type(error), BAD_INPUT)
+    except (KeyboardInterrupt, click.Abort):
+        return _INTERRUPTED
+    except (BrokenPipeError, SystemExit):  # Click turns a closed pipe into an exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes on exit
+        return _PIPE_CLOSED
+    return int(code or 0)
+
+
+class _Commands(click.Group):
+    """Start-up counts, so only the command asked for is imported."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            raise RulespecError(unknown("command", cmd_name, COMMANDS))
+        module = importlib.import_module(f"verify._cli.commands.{cmd_name}")
+        command: click.Command = module.command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rulespec")
+def application() -> None:
+    """Write a game's rules down once, and find out what is true of them."""

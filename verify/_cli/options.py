@@ -1,0 +1,71 @@
+"""The arguments and options that commands share."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+import click
+
+from rulespec import RulespecError, load
+
+Command = Callable[..., int | None]
+
+
+def _assignments(_: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for text in given:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals):
+            raise RulespecError(f"{option.opts[0]} takes {option.metavar}, not {text!r}.")
+        if pairs.setdefault(name, value) != value:
+            raise RulespecError(f"{name} is given two values: {pairs[name]} and {value}.")
+    return pairs
+
+
+def _size_in_bytes(_: click.Context, option: click.Parameter, text: str | None) -> int | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?([kmgt]?)i?b?", text.strip().lower())
+    if not match:
+        raise RulespecError(f"{option.opts[0]} takes a size such as 500M or 4G, not {text!r}.")
+    return int(float(match[1]) * 1024 ** ["", "k", "m", "g", "t"].index(match[2]))
+
+
+players = click.option("--players", type=int, metavar="N", help="Default: the fewest allowed.")
+parameters = click.option(
+    "--set", "parameters", metavar="NAME=VALUE", multiple=True, callback=_assignments,
+    help="A parameter of the game. Repeatable.",
+)  # fmt: skip
+readings = click.option(
+    "--reading", "readings", metavar="AMBIGUITY=READING", multiple=True, callback=_assignments,
+    help="A reading other than the default. Repeatable.",
+)  # fmt: skip
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document only.")
+seed = click.option("--seed", default=0, metavar="N", help="The same seed gives the same result.")
+jobs = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Default: every core.")
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run the work on a Dask cluster.")
+time_limit = click.option("--time-limit", type=float, metavar="SECONDS", help="Then exit with 3.")
+memory_limit = click.option(
+    "--memory-limit", metavar="SIZE", callback=_size_in_bytes,
+    help="Such as 500M or 4G. Default: half of the machine's.",
+)  # fmt: skip
+force = click.option("--force", is_flag=True, help="Overwrite files that already exist.")
+
+
+def game(command: Command) -> Command:
+    """GAME, --players, --set and --reading. The command gets them as one built `game`."""
+
+    @wraps(command)
+    def with_game(
+        game: str, players: int | None, parameters: Any, readings: Any, **rest: Any
+    ) -> int | None:
+        built = load(game, players=players, parameters=parameters, readings=readings)
+        return command(game=built, **rest)
+
+    return click.argument("game")(players(parameters(readings(with_game))))
+
+
+def effort(command: Command) -> Command:
+    """--seed, --jobs, --time-limit and --memory-limit, which scripts may give to any engine."""
+    return seed(jobs(time_limit(memory_limit(command))))

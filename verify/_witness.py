@@ -1,0 +1,54 @@
+"""A play that shows something, once the interpreter has confirmed that it does."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from rulespec import State, Trace
+from rulespec._core.nodes import Node
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A play from a real set-up, replayed by the interpreter."""
+
+    trace: Trace
+    fewest: Literal["moves", "turns"] | None = None
+    """What no other such play has fewer of, if that was proved."""
+    twin: Trace | None = None
+    """A second play to set beside it: under the other reading, or with other hidden cards."""
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The moves' names."""
+        return tuple(self.trace.moves)
+
+    @property
+    def turns(self) -> int:
+        """The turn in which the thing happens."""
+        return self.trace.turns
+
+    @property
+    def shortest(self) -> bool:
+        """Whether it was proved shortest, in the sense of :attr:`fewest`."""
+        return self.fewest is not None
+
+    def to_json(self) -> dict[str, Any]:
+        """The witness as the command line's `--json` gives it."""
+        return {
+            "moves": list(self.moves),
+            "turns": self.turns,
+            "shortest": self.shortest,
+            "fewest": self.fewest,
+            "deal": {name: list(cards) for name, cards in self.trace.deal.items()},
+        }
+
+
+def holds(condition: Node, state: State) -> bool:
+    return bool(state._evaluate(condition)[0])
+
+
+def confirm(trace: Trace, goal: Node, fewest: Literal["moves", "turns"] | None = None) -> Witness:
+    """Replay an engine's play, and make sure that it ends where the engine says."""
+    if not holds(goal, trace.final):
+        raise AssertionError(f"An engine and the interpreter disagree about {trace!r}.")
+    return Witness(trace, fewest)
