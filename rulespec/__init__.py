@@ -6,6 +6,9 @@ from rulespec._components.piles import Hand, Pile
 from rulespec._components.secrets import SecretChoices
 from rulespec._core.about import Ambiguity
 from rulespec._core.system import System
+from rulespec._display.picture import Picture
+from rulespec._display.tiles import Panel, Tile
+from rulespec._display.view import View
 from rulespec._errors import FaultError, IllegalMoveError, LimitError, RulespecError, SpecError
 from rulespec._game import Game
 from rulespec._interpreter import Result, State, start
@@ -33,6 +36,8 @@ __all__ = [
     "Hand",
     "IllegalMoveError",
     "LimitError",
+    "Panel",
+    "Picture",
     "Pile",
     "Player",
     "Result",
@@ -43,7 +48,9 @@ __all__ = [
     "SpecError",
     "State",
     "System",
+    "Tile",
     "Trace",
+    "View",
     "choose",
     "every",
     "largest",

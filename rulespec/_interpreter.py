@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from random import Random
+from typing import TYPE_CHECKING
 
 from rulespec._core import deals
 from rulespec._core.evaluate import Program
 from rulespec._core.nodes import Node
 from rulespec._core.system import Fault, Move, System, Value, Values, spell
 from rulespec._errors import FaultError, IllegalMoveError, RulespecError, unknown
+
+if TYPE_CHECKING:
+    from rulespec._display.picture import Picture
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,13 @@ class State:
         """The position after a move. Raises :class:`IllegalMoveError` or :class:`FaultError`."""
         return self._step(move)[0]
 
+    def draw(self, seat: int | None = None) -> "Picture":
+        """What a seat sees, as a picture. Without a seat, everything, with hidden things marked."""
+        from rulespec._display.picture import draw
+        from rulespec._display.view import View
+
+        return draw(View(self, None if seat is None else [seat]))
+
     def __getitem__(self, name: str) -> Value:
         for variable, code in zip(self.game.variables, self._values, strict=True):
             if variable.name == name:
@@ -92,6 +103,11 @@ class State:
     def __repr__(self) -> str:
         shown = ", ".join(f"{name}={spell(value)}" for name, value in self.view().items())
         return f"<{self.game.name}: {shown}>"
+
+    def _repr_html_(self) -> str:
+        from rulespec._display.overview import state_html
+
+        return state_html(self)
 
     @cached_property
     def _legal(self) -> dict[Move, int]:
@@ -146,6 +162,7 @@ class _Programs:
         )
         self.place = {node: i for i, node in enumerate(system.nodes)}
         self.named = {move.name: move for rule in system.about.rules for move in rule.moves}
+        self.named |= {move.name: move for move in system.moves}  # a derived system has its own
 
 
 _programs = lru_cache(maxsize=64)(_Programs)

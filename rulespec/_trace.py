@@ -48,6 +48,12 @@ class Trace:
     def __repr__(self) -> str:
         return f"Trace({self.game!r}, moves={list(self.moves)}, deal={self.deal})"
 
+    def _repr_html_(self) -> str:
+        from rulespec._display.overview import heading_html
+        from rulespec._display.stepper import stepper_html
+
+        return heading_html(self.game) + stepper_html([self])
+
     def states(self) -> Iterator[State]:
         """The position after the set-up, and after each move."""
         return (state for state, _ in self._steps())

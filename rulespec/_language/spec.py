@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 from weakref import WeakValueDictionary
@@ -13,6 +13,9 @@ from rulespec._language.mistakes import mistake
 from rulespec._rulebook import Rulebook
 
 if TYPE_CHECKING:
+    from rulespec._core.system import System
+    from rulespec._display.tiles import Panel
+    from rulespec._display.view import View
     from rulespec._game import Game
 
 MOST_PLAYERS = 16
@@ -33,6 +36,7 @@ class Spec:
     file: str
     summary: str
     define: Callable[[Game], None] | None
+    picture: Callable[[System, View], Iterable[Panel]] | None = None
     identity: bytes = field(default_factory=lambda: os.urandom(8))
 
     def __post_init__(self) -> None:
@@ -40,10 +44,16 @@ class Spec:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Workers get the data but never the author's code, so they need no copy of the file.
-        return _restore, ({**vars(self), "define": None},)
+        return _restore, ({**vars(self), "define": None, "picture": None},)
 
     def __repr__(self) -> str:
         return f"<spec {self.name}>"
+
+    def _repr_html_(self) -> str:
+        from rulespec._display.overview import game_html
+        from rulespec._loading import load
+
+        return game_html(load(self))
 
 
 def _restore(fields: dict[str, Any]) -> Spec:
@@ -57,11 +67,13 @@ def spec(
     rulebook: str | None = None,
     team: bool = False,
     payoff: Literal["win", "score"] = "win",
+    picture: Callable[[System, View], Iterable[Panel]] | None = None,
 ) -> Callable[[Callable[[Game], None]], Spec]:
     """Mark a function of a :class:`Game` as a game's rules. Its name is the game's.
 
     `rulebook` is a text or Markdown file beside the spec. A `team` wins or loses together.
     `payoff` says what best play maximises: the chance to win, or the score.
+    `picture` draws a position: it takes the game and a :class:`View`, and gives some panels.
     """
     counts = range(players, players + 1) if isinstance(players, int) else players
     if not (isinstance(counts, range) and counts and 1 <= counts[0] <= counts[-1] <= MOST_PLAYERS):
@@ -70,6 +82,8 @@ def spec(
         )
     if payoff not in ("win", "score"):
         raise mistake(f"There is no payoff {payoff!r}.", 'Write payoff="win" or payoff="score".')
+    if picture is not None and not callable(picture):
+        raise mistake("`picture` must be a function.", "Write def picture(game, view): ...")
 
     def mark(define: Callable[[Game], None]) -> Spec:
         file = define.__code__.co_filename
@@ -81,6 +95,6 @@ def spec(
             raise mistake(str(error), "A rulebook's path starts from the spec's folder.") from None
         name = define.__name__.replace("_", "-")
         summary = " ".join((define.__doc__ or "").split())
-        return Spec(name, title or name, counts, team, payoff, book, file, summary, define)
+        return Spec(name, title or name, counts, team, payoff, book, file, summary, define, picture)
 
     return mark

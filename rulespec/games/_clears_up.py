@@ -2,13 +2,19 @@
 
 from rulespec import Expr, Field, Game, Player, Rule, every, some, spec, when
 from rulespec.games._memory import fading, forget_parameter
+from rulespec.games._pictures import draw_clears_up
 from rulespec.games._pyramids import PYRAMIDS, SETS, Treasure, common_assumptions, treasures
 from rulespec.games._sliding_board import SlidingBoard
 
 KINDS = treasures(without=[Treasure.PACIFIER])
 
 
-@spec(title="Ramses Clears Up", players=range(2, 5), rulebook="rulebooks/clears-up.md")
+@spec(
+    title="Ramses Clears Up",
+    players=range(2, 5),
+    rulebook="rulebooks/clears-up.md",
+    picture=draw_clears_up,
+)
 def clears_up(game: Game) -> None:
     """Hide your row of treasures, each under the pyramid that holds its like."""
     unmoved_middle = game.ambiguity(

@@ -22,12 +22,19 @@ from rulespec import (
 from rulespec.games._gizeh_cards import Card, agreed_part, describe, read_cards
 from rulespec.games._gizeh_readings import declare_readings
 from rulespec.games._memory import fading, forget_parameter
+from rulespec.games._pictures import draw_gizeh
 
 MUMMY_CARDS = range(6, -1, -1)
 GRADES = {"another-expedition": 1, "in-the-newspapers": 2, "history": 3}
 
 
-@spec(title="Gizeh!", players=range(2, 5), rulebook="rulebooks/gizeh.md", team=True)
+@spec(
+    title="Gizeh!",
+    players=range(2, 5),
+    rulebook="rulebooks/gizeh.md",
+    team=True,
+    picture=draw_gizeh,
+)
 def gizeh(game: Game) -> None:
     """Pass each room's test from memory, gain treasure, and get out before the mummy comes."""
     reading = declare_readings(game)
@@ -56,6 +63,8 @@ def gizeh(game: Game) -> None:
     played = [rows[seat][picks[seat]] for seat in game.seats]
     shuffle_row = game.shuffle("shuffle_row", row, cites="They lay its cards")
     game.show("cards-in-deck", deck.size)
+    for seat in game.seats:
+        game.show(f"row-length[{seat}]", rows[seat].size)
     for card in played:
         game.reveal(card, when=picks.all_made)
     if reading["first-look"] == "memorise":
@@ -191,6 +200,16 @@ def gizeh(game: Game) -> None:
         | {"rooms in all": deck.size + path.size + behind.size == len(rooms)}
         | {"mummy cards in all": mummy.size + discards.size == len(MUMMY_CARDS)},
     )
+
+    def accounted_for(kind: str) -> Expr:
+        """Each symbol is counted, or still in the deck, or in the room whose test is to come."""
+        pending = (phase == "testing") & (not counts_at_once) & cards.shows(room, kind)
+        to_come = total(cards.shows(card, kind) for card in deck) + pending
+        printed = sum(card["treasure"] == kind for card in rooms.values())
+        return fleeing | (symbols[kind] == 3) | (symbols[kind] + to_come == printed)
+
+    if cards.treasures:
+        game.always("symbols-counted", {kind: accounted_for(kind) for kind in cards.treasures})
 
     def passable(test: Card, team: Sequence[str]) -> bool:
         hands = product(*(characters[name] for name in team))

@@ -2,6 +2,7 @@
 
 from rulespec import Game, Player, Rule, every, largest, spec, total, when
 from rulespec.games._memory import fading, forget_parameter
+from rulespec.games._pictures import draw_mummy
 from rulespec.games._pyramids import Treasure, common_assumptions, treasures
 
 KINDS = treasures(without=[Treasure.MUMMY])
@@ -12,7 +13,12 @@ PLACES = range(1, 9)
 STACKS = range(1, 4)
 
 
-@spec(title="Beware of the Mummy!", players=range(2, 5), rulebook="rulebooks/mummy.md")
+@spec(
+    title="Beware of the Mummy!",
+    players=range(2, 5),
+    rulebook="rulebooks/mummy.md",
+    picture=draw_mummy,
+)
 def mummy(game: Game) -> None:
     """Find each search chip's treasure in the ring, before a mummy mixes it up again."""
     mummy_drawn = game.ambiguity(

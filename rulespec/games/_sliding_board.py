@@ -3,6 +3,7 @@
 from itertools import combinations
 
 from rulespec import Effect, Expr, Field, Game, Rule, every, spec, total, when
+from rulespec.games._pictures import draw_sliding_board
 
 
 class SlidingBoard:
@@ -47,7 +48,12 @@ class SlidingBoard:
         return [self.at[target].set(self.at[source]), self.at[source].set(None)]
 
 
-@spec(title="The sliding board", players=1, rulebook="rulebooks/sliding-board.md")
+@spec(
+    title="The sliding board",
+    players=1,
+    rulebook="rulebooks/sliding-board.md",
+    picture=draw_sliding_board,
+)
 def sliding_board(game: Game) -> None:
     """Slide pyramids around one empty field. There is no end."""
     rows = game.parameter("rows", 3, allowed=range(2, 7))

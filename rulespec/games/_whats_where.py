@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rulespec import Expr, Field, Game, Pile, Player, Rule, every, some, spec, when
 from rulespec.games._memory import fading, forget_parameter
+from rulespec.games._pictures import draw_whats_where
 from rulespec.games._pyramids import PYRAMIDS, SETS, Treasure, common_assumptions, treasures
 from rulespec.games._sliding_board import SlidingBoard
 
@@ -11,7 +12,12 @@ KINDS = treasures(without=[Treasure.PACIFIER, Treasure.MOBILE_PHONE, Treasure.SC
 SLIDES = 3
 
 
-@spec(title="What's Where, Pharaoh?", players=range(2, 5), rulebook="rulebooks/whats-where.md")
+@spec(
+    title="What's Where, Pharaoh?",
+    players=range(2, 5),
+    rulebook="rulebooks/whats-where.md",
+    picture=draw_whats_where,
+)
 def whats_where(game: Game) -> None:
     """Slide three pyramids, look under the last, and be first to collect six treasures."""
     three_moves = game.ambiguity(

@@ -1,0 +1,76 @@
+"""The picture of a spec that declares none, made from its components."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rulespec._core.about import Component
+from rulespec._core.system import System, Value
+from rulespec._display.tiles import Colour, Panel, Tile
+from rulespec._display.view import Face, View, plain
+
+_PER_LINE = 10
+_MOST_LOOSE_ITEMS = 3  # a hand that holds more of a kind shows counts
+_PIECES: tuple[Colour, ...] = ("blue", "orange", "green", "purple", "red", "yellow")
+
+Row = list[Tile | str | None]
+
+
+def default_picture(game: System, view: View) -> Iterator[Panel]:
+    singles = []
+    for component in game.about.components:
+        if component.kind in ("variable", "phases"):
+            singles.append(component.name)
+        elif component.kind == "grid":
+            face = _coloured(game, component.rows[0][1][0])
+            rows = ([key, *(view.tile(n, face) for n in names)] for key, names in component.rows)
+            yield Panel(component.name, [[None, *component.columns], *rows])
+        elif component.kind == "array":
+            yield Panel(component.name, _array(component, view))
+        elif component.kind == "pile" or (component.kind == "hand" and _few(game, component)):
+            yield Panel(component.name, _items(component, view))
+        elif component.kind == "hand":
+            rows = ([key, *map(view.tile, names)] for key, names in component.rows)
+            yield Panel(component.name, [[None, *component.columns], *rows])
+    declared = {variable.name for variable in game.variables}
+    singles += [sight.name for sight in game.sights if sight.name not in declared]
+    for part in _lines(range(len(singles)), 6):
+        yield Panel("", [[singles[i] for i in part], [view.tile(singles[i]) for i in part]])
+
+
+def _array(component: Component, view: View) -> Iterator[Row]:
+    names = component.rows[0][1]
+    for part in _lines(range(len(names))):
+        yield [component.columns[i] for i in part]
+        yield [view.tile(names[i]) for i in part]
+
+
+def _items(component: Component, view: View) -> Iterator[Row]:
+    for key, _ in component.rows:
+        tiles = view.tiles(f"{component.name}[{key}]" if key else component.name)
+        tiles = tiles or [Tile(shape="card")]
+        for part in _lines(range(len(tiles))):
+            label: Row = [None if part[0] else key] if key else []
+            yield [*label, *(tiles[i] for i in part)]
+
+
+def _few(game: System, hand: Component) -> bool:
+    first = hand.rows[0][1][0]
+    return all(v.domain.high <= _MOST_LOOSE_ITEMS for v in game.variables if v.name == first)
+
+
+def _coloured(game: System, name: str) -> Face:
+    """Tells a few kinds of piece apart by colour, unless their names are colours already."""
+    kinds = next((v.domain.labels for v in game.variables if v.name == name), ())
+    colours: dict[Value, Colour] = {}
+    if len(kinds) <= len(_PIECES) and all(plain(k, "square").colour == "plain" for k in kinds):
+        colours = dict(zip(kinds, _PIECES, strict=False))
+
+    def face(value: Value) -> Tile:
+        tile = plain(value, "square")
+        return replace(tile, colour=colours.get(value, tile.colour))
+
+    return face
+
+
+def _lines(places: range, length: int = _PER_LINE) -> list[Sequence[int]]:
+    return [places[start : start + length] for start in places[::length]]

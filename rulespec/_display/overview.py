@@ -1,0 +1,109 @@
+"""A game's declarations as plain tables, and a game or position as a notebook shows it."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import NamedTuple
+
+from rulespec._core.about import Component
+from rulespec._core.nodes import FALSE, TRUE
+from rulespec._core.system import Domain, System, spell
+from rulespec._display.steps import standing
+from rulespec._errors import listing
+from rulespec._interpreter import State, start
+
+
+class Table(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def state_table(game: System) -> Table:
+    sights = {sight.name: sight for sight in game.sights}
+    rows = []
+    for component in game.about.components:
+        names = [name for _, row in component.rows for name in row]
+        own = [sights.pop(name) for name in names if name in sights]
+        if own and component.kind != "internal":
+            seen = _audience(node for sight in own for node in sight.seen)
+            values = _values(own[0].domain)
+            if component.kind == "hand":
+                values = f"{values} each of {listing(component.columns, 10)}"
+            rows.append((component.name, _form(component), values, seen))
+    rows += [(s.name, "derived", _values(s.domain), _audience(s.seen)) for s in sights.values()]
+    return Table("State", ("Name", "Form", "Holds", "Seen"), rows)
+
+
+def parameter_table(game: System) -> Table:
+    rows = [
+        (p.name, "a table" if p.is_table else spell(p.value), p.meaning)
+        for p in game.about.parameters
+    ]
+    return Table("Parameters", ("Name", "Value", "Meaning"), rows)
+
+
+def subtitle(game: System) -> str:
+    """The player count, and whatever is not as by default."""
+    about = game.about
+    changed = [f"{a.name}={a.chosen}" for a in about.ambiguities if a.chosen != a.default]
+    changed += [
+        f"{p.name}={p.value}" for p in about.parameters if not p.is_table and p.value != p.default
+    ]
+    return " · ".join([f"{game.players} player{'s' * (game.players > 1)}", *changed])
+
+
+def heading_html(game: System) -> str:
+    notes = "".join(f"<p><em>{escape(note)}</em></p>" for note in game.notes)
+    return f"<p><b>{escape(game.title)}</b> · {escape(subtitle(game))}</p>{notes}"
+
+
+def game_html(game: System) -> str:
+    rules = [(rule.name, " … ".join(rule.cites) or rule.meaning) for rule in game.about.rules]
+    readings = [
+        (a.name, " … ".join(a.cites), a.chosen, listing(r for r in a.readings if r != a.chosen))
+        for a in game.ambiguities
+    ]
+    tables = [
+        Table("Rules", ("Name", "Says"), rules),
+        Table("Ambiguities", ("Name", "Phrase", "In force", "Other readings"), readings),
+        state_table(game),
+        parameter_table(game),
+    ]
+    picture = start(game).draw().to_svg()
+    return heading_html(game) + picture + "".join(_table_html(t) for t in tables if t.rows)
+
+
+def state_html(state: State) -> str:
+    return f"{state.draw().to_svg()}<p>{escape(standing(state)[1])}</p>"
+
+
+def _table_html(table: Table) -> str:
+    def row(tag: str, texts: Sequence[str]) -> str:
+        cells = (f'<{tag} style="text-align:left">{escape(text)}</{tag}>' for text in texts)
+        return f"<tr>{''.join(cells)}</tr>"
+
+    body = row("th", table.header) + "".join(row("td", texts) for texts in table.rows)
+    return f"<details><summary>{table.title}</summary><table>{body}</table></details>"
+
+
+def _form(component: Component) -> str:
+    count, size = len(component.rows), len(component.rows[0][1])
+    several = f"{count} {component.kind}s" if count > 1 else component.kind
+    forms = {
+        "grid": f"grid of {count} × {size}",
+        "array": f"array of {size}",
+        "pile": f"{several} of up to {size}",
+    }
+    return forms.get(component.kind, several)
+
+
+def _values(domain: Domain) -> str:
+    if domain.kind == "int":
+        return f"{domain.low} to {domain.high}"
+    codes = [*range(domain.high + 1), *range(domain.low, 0)]
+    return listing((spell(domain.decode(code)) for code in codes), 10)
+
+
+def _audience(seen: Iterable[object]) -> str:
+    conditions = set(seen)
+    return "always" if conditions == {TRUE} else "never" if conditions == {FALSE} else "in part"

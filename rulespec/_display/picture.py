@@ -1,0 +1,42 @@
+"""A position, drawn."""
+
+from dataclasses import dataclass
+
+from rulespec._core.system import System
+from rulespec._display import svg, text
+from rulespec._display.default import default_picture
+from rulespec._display.tiles import Panel
+from rulespec._display.view import View
+from rulespec._loading import authors_errors, find_spec, is_shipped
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """What :meth:`State.draw` returns. Print it for text; a notebook shows the image."""
+
+    panels: tuple[Panel, ...]
+
+    def __repr__(self) -> str:
+        return "\n".join("".join(part for part, _ in line) for line in text.lines(self.panels))
+
+    def to_svg(self) -> str:
+        """The picture as an SVG document."""
+        return svg.svg(self.panels, " ".join(str(self).split()))
+
+    def _repr_html_(self) -> str:
+        return self.to_svg()
+
+
+def draw(view: View) -> Picture:
+    game: System = view._game
+    spec = game.about.spec
+    if spec.define is None and is_shipped(spec):  # it came from another process
+        spec = find_spec(spec.name)
+    if spec.picture is None:
+        return Picture(tuple(default_picture(game, view)))
+    code = getattr(spec.picture, "__code__", None)
+    with authors_errors(code.co_filename if code else spec.file):
+        panels = tuple(spec.picture(game, view))
+        if not all(isinstance(panel, Panel) for panel in panels):
+            raise TypeError("a picture must be a list of Panel(title, rows)")
+    return Picture(panels)

@@ -1,0 +1,98 @@
+"""Plays as HTML that steps through them. All the steppers of a page share their pieces."""
+
+import json
+import os
+from collections.abc import Hashable, Sequence
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+from rulespec._display import svg
+from rulespec._display.picture import draw
+from rulespec._display.steps import Story, tell
+from rulespec._display.tiles import Panel
+from rulespec._display.view import View
+from rulespec._interpreter import State
+from rulespec._trace import Trace
+
+MOST_STEPS = 500
+"""Of a longer play, a stepper holds the last moves."""
+
+
+class Stage:
+    """Makes steppers. Put `script()` on the page after the last of them."""
+
+    def __init__(self, name: str = "") -> None:
+        self._name = name or os.urandom(6).hex()
+        self._pieces: dict[Hashable, int] = {}  # texts, bits of SVG, and tuples of their numbers
+        self._panels: dict[Panel, int] = {}
+        self._plays: list[Any] = []
+
+    def stepper(
+        self, traces: Sequence[Trace], labels: Sequence[str] = (), *, still: bool = False
+    ) -> str:
+        """One play, or several side by side. With `still`, it shows its end without a script."""
+        stories = [tell(trace, MOST_STEPS) for trace in traces]
+        titles = labels or [""] * len(stories)
+        self._plays.append([self._side(*side) for side in zip(stories, titles, strict=True)])
+        fallback = "".join(
+            f"{draw(View(story.final)).to_svg() if still else ''}<p>{escape(story.outcome)}</p>"
+            for story in stories
+        )
+        return (
+            f'<div class="rs-stepper" data-stage="{escape(self._name)}" '
+            f'data-play="{len(self._plays) - 1}">{fallback}</div>'
+        )
+
+    def script(self) -> str:
+        if not self._plays:
+            return ""
+        data = {
+            "name": self._name,
+            "root": svg.ROOT,
+            "pieces": list(self._pieces),
+            "plays": self._plays,
+        }
+        # A lone surrogate or a `<` in a name must not end the script.
+        packed = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+        style, code = (files(__package__).joinpath(f"stepper.{kind}") for kind in ("css", "js"))
+        return (
+            f"<style>{style.read_text('utf-8')}</style>"
+            f"<script>(() => {{\n{code.read_text('utf-8')}\nstage({packed});\n}})();</script>"
+        )
+
+    def _side(self, story: Story, label: str) -> dict[str, Any]:
+        skipped = story.steps[0].number - 1 if story.steps else 0
+        opening = f"After {skipped:,} moves" if skipped else "The set-up"
+        frames = [self._frame(story.start, opening, "", "")]
+        frames += [
+            self._frame(s.state, f"Turn {s.turn} · {s.actor}", s.move, s.summary)
+            for s in story.steps
+        ]
+        return {
+            "label": label,
+            "skipped": skipped,
+            "frames": frames,
+            "standing": story.standing,
+            "outcome": story.outcome,
+            "legal": story.final.legal_moves if story.standing == "open" else [],
+        }
+
+    def _frame(self, state: State, *texts: str) -> list[int]:
+        return [*map(self._number, texts), *map(self._panel, draw(View(state)).panels)]
+
+    def _panel(self, panel: Panel) -> int:
+        if panel not in self._panels:
+            layout = svg.lay_out(panel)
+            places = (self._number((x, y, self._number(piece))) for x, y, piece in layout.places)
+            self._panels[panel] = self._number((layout.width, layout.height, *places))
+        return self._panels[panel]
+
+    def _number(self, piece: Hashable) -> int:
+        return self._pieces.setdefault(piece, len(self._pieces))
+
+
+def stepper_html(traces: Sequence[Trace], labels: Sequence[str] = (), name: str = "") -> str:
+    """A stepper that needs nothing else on its page."""
+    stage = Stage(name)
+    return stage.stepper(traces, labels, still=True) + stage.script()

@@ -1,0 +1,152 @@
+"""A play told move by move: who did what, what changed, and how it stands."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rulespec._core.system import Value, spell
+from rulespec._display.secrecy import as_seen
+from rulespec._display.view import Holder, View, holders
+from rulespec._errors import FaultError, listing
+from rulespec._interpreter import State, _programs
+from rulespec._trace import Trace
+
+Standing = Literal["open", "over", "stuck", "fault"]
+
+_MOST_CHANGES = 12
+
+
+@dataclass(frozen=True)
+class Step:
+    """One move of a play."""
+
+    number: int
+    turn: int
+    seat: int | None
+    """Who made it. None is chance."""
+    move: str
+    """For a seat that could not tell which move it was, `rule(?)` or `(a hidden move)`."""
+    changes: Mapping[str, Value]
+    """The values that changed or came into view."""
+    out_of_view: tuple[str, ...]
+    summary: str
+    """The changes in a line."""
+    state: State = field(repr=False)
+    """The position after the move, or before it if the move has a fault."""
+
+    @property
+    def actor(self) -> str:
+        """`seat 0`, or `chance`."""
+        return "chance" if self.seat is None else f"seat {self.seat}"
+
+
+@dataclass(frozen=True)
+class Story:
+    start: State  # before the first of the steps
+    steps: tuple[Step, ...]
+    standing: Standing
+    outcome: str
+
+    @property
+    def final(self) -> State:
+        return self.steps[-1].state if self.steps else self.start
+
+
+def tell(
+    trace: Trace,
+    last: int,
+    seats: Collection[int] | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> Story:
+    """Play the whole trace, and describe its last moves as these seats see them."""
+    kept: deque[tuple[int, State, int]] = deque(maxlen=last + 1)
+    fault = None
+    try:
+        for made, (state, turn) in enumerate(trace._steps()):
+            kept.append((made, state, turn))
+            if progress and made % 1000 == 0:
+                progress(f"Move {made:,} of {len(trace.moves):,}")
+    except FaultError as error:
+        fault = error
+    steps = []
+    made, state, turn = kept[0]
+    view = View(state, seats)
+    for _, after, next_turn in list(kept)[1:]:
+        made, before, view = made + 1, view, View(after, seats)
+        steps.append(step(made, turn, state, trace.moves[made - 1], after, seats, (before, view)))
+        state, turn = after, next_turn
+    kind, outcome = standing(state)
+    if fault and kind != "fault":  # the position is sound, so the next move is at fault
+        steps.append(step(made + 1, turn, state, trace.moves[made], state, seats, (view, view)))
+        name = trace.moves[made]
+        kind, outcome = "fault", f"Fault at {str(fault).replace(name, steps[-1].move)}"
+    return Story(kept[0][1], tuple(steps), kind, outcome)
+
+
+def step(
+    number: int,
+    turn: int,
+    state: State,
+    move: str,
+    after: State,
+    seats: Collection[int] | None,
+    views: tuple[View, View] | None = None,
+) -> Step:
+    old, new = views or (View(state, seats), View(after, seats))
+    chance = _programs(state.game).named[move].chance
+    changes = {name: value for name, value in new._shown.items() if old.get(name, ...) != value}
+    return Step(
+        number,
+        turn,
+        None if chance else state._evaluate(state.game.mover)[0],
+        move if seats is None else as_seen(state, move, seats),
+        changes,
+        tuple(name for name in old if name not in new._shown),
+        listing(_in_words(changes, old, new), _MOST_CHANGES),
+        after,
+    )
+
+
+def standing(state: State) -> tuple[Standing, str]:
+    try:
+        result, legal = state.result, state.legal_moves
+    except FaultError as fault:
+        return "fault", f"Fault at {fault}"
+    if not result:
+        if not legal:
+            return "stuck", "Stuck: the game is not over, yet no rule applies."
+        return "open", f"{'Chance' if state.mover is None else f'Seat {state.mover}'} to move."
+    if state.game.team:
+        who = "the team" if state.game.players > 1 else "the player"
+        verdict = f"{who} {'wins' if result.winners else 'loses'}"
+    elif len(result.winners) > 1:
+        verdict = f"seats {' and '.join(map(str, result.winners))} share the win"
+    else:
+        verdict = f"seat {result.winners[0]} wins" if result.winners else "nobody wins"
+    scores = f" Scores: {listing(result.scores)}." if result.scores else ""
+    return "over", f"Game over ({result.ending}): {verdict}.{scores}"
+
+
+def _in_words(changes: Mapping[str, Value], old: View, new: View) -> Iterator[str]:
+    """A pile or hand is told by what it gains and loses, not place by place."""
+    game = new._game
+    told = {c.name for c in game.about.components if c.kind == "internal"}
+    for name, holder in holders(game).items():
+        touched = any(variable in changes for variable in holder.names)
+        if touched and all(v in old._shown and v in new._shown for v in holder.names):
+            before, after = _items(old, holder), _items(new, holder)
+            lost = [f"−{spell(item)}" for item in (before - after).elements()]
+            gained = [f"+{spell(item)}" for item in (after - before).elements()]
+            told.update(holder.names)
+            yield f"{name} {' '.join([*lost, *gained]) or 'reordered'}"
+        elif touched and all(variable in new._shown for variable in holder.names):
+            told.update(holder.names)
+            yield f"{name} holds {' '.join(map(spell, _items(new, holder).elements())) or 'none'}"
+    for name, value in changes.items():
+        if name not in told:
+            yield f"{name} {f'{spell(old[name])} →' if name in old else 'is'} {spell(value)}"
+
+
+def _items(view: View, holder: Holder) -> Counter[Value]:
+    return Counter(item for _, items in view._contents(holder) for item in items or ())
