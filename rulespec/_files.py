@@ -55,13 +55,20 @@ def read_document(path: StrPath, kind: str, version: int, most: int) -> dict[str
     return document
 
 
+def check_writable(path: StrPath, *, overwrite: bool = False) -> None:
+    """Refuse what `write_text` would, so that a command can do so before its long work."""
+    if os.path.exists(path or os.curdir) and not os.path.isfile(path):
+        raise RulespecError(f"Cannot write {path}: it is a folder or a device. Name a file.")
+    if not overwrite and os.path.lexists(path):
+        raise RulespecError(f"{path} already exists. Choose another name, or use --force.")
+
+
 def write_text(path: StrPath, text: str, *, overwrite: bool = False) -> None:
     """Write the whole file or nothing."""
-    target = Path(path)
+    target = Path(os.path.realpath(path))
     draft = target.parent / f".{target.name}.{os.urandom(4).hex()}.tmp"
     try:
-        if not overwrite and os.path.lexists(target):
-            raise RulespecError(f"{path} already exists. Choose another name, or use --force.")
+        check_writable(path, overwrite=overwrite)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")

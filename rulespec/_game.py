@@ -15,7 +15,7 @@ from rulespec._core.system import Sight
 from rulespec._language.arrays import Array, Stored, one_per
 from rulespec._language.draft import Cites
 from rulespec._language.effects import Cell, Effect
-from rulespec._language.expr import Expr, condition, lift, only_if
+from rulespec._language.expr import Expr, condition, flatten, lift, only_if
 from rulespec._language.mistakes import mistake
 from rulespec._language.rules import Rules
 from rulespec._language.types import Finite, label, values_of
@@ -167,11 +167,21 @@ class Game(Rules):
         return chance.shuffle(self, name, left, cells, cites)
 
     def reveal(
-        self, what: Stored, *, to: Expr | int | None = None, when: Expr | bool = True
+        self,
+        what: Stored | Iterable[Stored],
+        *,
+        to: Expr | int | None = None,
+        when: Expr | bool = True,
     ) -> None:
         """Let one seat, or by default all, see hidden state while a condition holds."""
+        parts = flatten(what if isinstance(what, tuple) else [what])
+        if not all(isinstance(part, Cell | Hand) for part in parts):
+            raise mistake(
+                "Only cells, arrays, piles and hands can be revealed.",
+                "For a derived value, use game.show(name, value).",
+            )
         for seat, allowed in enumerate(self._audience(to, when)):
-            for cell in what._cells():
+            for cell in (cell for part in parts for cell in part._cells()):
                 for is_it, variable in cell._targets:
                     seen = self._draft.seen[variable]
                     seen[seat] = nodes.or_(seen[seat], nodes.and_(allowed, is_it))

@@ -1,12 +1,12 @@
 """Finding a spec and building its transition system."""
 
 import importlib
+import io
 import linecache
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from fractions import Fraction
 from types import ModuleType
 
 from rulespec._core.source import Source
@@ -16,7 +16,7 @@ from rulespec._files import MEGABYTE, StrPath, read_text
 from rulespec._game import Game
 from rulespec._language.draft import Draft
 from rulespec._language.lowering import lower
-from rulespec._language.mistakes import is_library, mistake
+from rulespec._language.mistakes import is_library, mistake, python_error
 from rulespec._language.policy import UNIFORM, follow
 from rulespec._language.spec import Spec
 from rulespec.games import SHIPPED
@@ -61,9 +61,7 @@ def redraft(system: System) -> Draft:
     return _run(system.about.spec, system.players, system.parameters, system.readings)
 
 
-def with_policies(
-    system: System, policies: str | Sequence[str], stray: Fraction = Fraction(0)
-) -> System:
+def with_policies(system: System, policies: str | Sequence[str]) -> System:
     """The Markov chain in which the seats follow these policies: one for all, or one each."""
     names = [policies] if isinstance(policies, str) else list(policies)
     if len(names) not in (1, system.players):
@@ -71,7 +69,7 @@ def with_policies(
     if set(names) == {UNIFORM}:
         return system
     with authors_errors(system.about.spec.file):
-        return follow(system, redraft(system), names * (system.players // len(names)), stray)
+        return follow(system, redraft(system), names * (system.players // len(names)))
 
 
 def find_spec(game: StrPath | Spec) -> Spec:
@@ -112,7 +110,7 @@ def split_reference(reference: str) -> tuple[str, str]:
 def _specs_in(path: str, text: str) -> dict[str, Spec]:
     module = ModuleType(f"rulespec_spec_{abs(hash(path))}")
     module.__file__ = path
-    linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+    linecache.cache[path] = (len(text), None, io.StringIO(text).readlines(), path)
     sys.modules[module.__name__] = module  # dataclasses and enums look their module up
     sys.path.insert(0, os.path.dirname(path))  # so that a spec can import its neighbours
     try:
@@ -163,4 +161,4 @@ def authors_errors(file: str) -> Iterator[None]:
             p for p in places if p.file.startswith(os.path.dirname(file)) and not is_library(p.file)
         ]
         own = [place for place in theirs if place.file == file] or theirs or [Source(file, 1)]
-        raise mistake(f"{type(error).__name__}: {error}", source=own[-1]) from error
+        raise python_error(error, own[-1]) from error

@@ -15,7 +15,7 @@ LARGEST_RULEBOOK = 1 * MEGABYTE
 
 # Left out of comparisons, so that line breaks, hyphenation, quotes and emphasis do not matter.
 _IGNORED = re.compile("[\\s\\-\u00ad\u2010-\u2015'\"`*_\u2018-\u201f\u00ab\u00bb\u200b]")
-_BLOCK_START = re.compile(r"\n\s*\n|\n(?=[ \t]*(?:[-*+\u2022]|\d+[.)])\s)")
+_BLOCK_START = re.compile(r"\n\s*\n|\n(?=[ \t\f]*(?:[-*+\u2022]|\d+[.)])\s)")
 _HEADING = re.compile(r"^[ \t]*#.*$|^.+\n[ \t]*(?:=+|-{3,})[ \t]*$|<!--[\s\S]*?-->", re.MULTILINE)
 _MARKER = re.compile(r"\s*(?:(?:[-*+\u2022]|\d+[.)])\s+)?")
 _SENTENCE_END = re.compile("[.!?]+[\"')\u2019\u201d]*(?=\\s+[^a-z\\s]|\\s*$)")

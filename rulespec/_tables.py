@@ -1,19 +1,22 @@
 """Typed tables, such as card lists, checked cell by cell."""
 
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import isfunction
-from os import PathLike
 from typing import Any
 
-from rulespec._errors import RulespecError, listing
+from rulespec._errors import RulespecError, SpecError, listing
 from rulespec._language.types import Finite, label, values_of
 from rulespec._spreadsheets import Record, cell_text, normal, read_records
 
-_WHOLE_NUMBER = re.compile(r"[+-]?\d{1,15}(?=([.,]0{1,2})?$)")
+# Three zeros are left out, because 5.000 may mean five thousand.
+_WHOLE_NUMBER = re.compile(r"[+-]?\d{1,15}(?=([.,](0|00|0000+))?([eE]\+00)?$)")
 _LONGEST_TEXT = 200
 _MOST_PROBLEMS = 200
+
+YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -36,18 +39,23 @@ class Table:
     rows: list[dict[str, Any]]
     cells: list[dict[str, str]]  # the rows as clean text, which is how a trace stores them
 
-    def copies(self, path: str, columns: Sequence[Column]) -> bool:
-        """Whether a clean file holds the same rows."""
-        records = read_records(path, [column.name for column in columns], "")
-        theirs, ours = [cells for _, cells in records], self.cells
-        return normal(repr(theirs)) == normal(repr(ours))
+
+def is_copy(table: Table, name: str, path: str, columns: Sequence[Column]) -> bool:
+    """Whether the file holds the same rows, in any order."""
+    try:
+        other = load_table(name, path, columns, len(table.rows))
+    except RulespecError:
+        return False  # it is longer, or does not fit the user's other tables
+    ours, theirs = (sorted(normal(repr(row)) for row in t.cells) for t in (table, other))
+    return ours == theirs
 
 
 def load_table(name: str, source: object, columns: Sequence[Column], most_rows: int) -> Table:
     """Read a file, or the rows stored in a trace. All bad cells are reported at once."""
     records: list[Record]
-    if isinstance(source, str | PathLike):
-        where, records = str(source), read_records(source, [c.name for c in columns], name)
+    if isinstance(source, str | os.PathLike):
+        where = os.path.expanduser(source)  # not every shell does this after `NAME=`
+        records = read_records(where, [column.name for column in columns], name)
     elif isinstance(source, Sequence) and all(isinstance(row, Mapping) for row in source):
         where = f"The {name} table"
         records = [
@@ -66,6 +74,8 @@ def load_table(name: str, source: object, columns: Sequence[Column], most_rows: 
         for column in columns:
             try:
                 row[column.name] = _read_cell(cells[column.name], column, row, texts[column.name])
+            except SpecError:
+                raise
             except RulespecError as problem:
                 problems.append(f"{where}, row {number}, column {column.name}: {problem}")
             except KeyError:
@@ -73,10 +83,9 @@ def load_table(name: str, source: object, columns: Sequence[Column], most_rows: 
                     raise  # otherwise it depends on a cell that has been reported
         rows.append(row)
     if problems:
-        rest = [f"... and {len(problems) - _MOST_PROBLEMS} more."] * (
-            len(problems) > _MOST_PROBLEMS
-        )
-        raise RulespecError("\n".join(problems[:_MOST_PROBLEMS] + rest))
+        if len(problems) > _MOST_PROBLEMS:
+            problems[_MOST_PROBLEMS:] = [f"... and {len(problems) - _MOST_PROBLEMS} more."]
+        raise RulespecError("\n".join(problems))
     return Table(rows, [{c.name: _write_cell(row[c.name], c) for c in columns} for row in rows])
 
 
@@ -90,12 +99,13 @@ def _read_cell(text: str, column: Column, row: Mapping[str, Any], texts: dict[st
 
 
 def _read_text(text: str, column: Column, earlier: dict[str, str]) -> str:
-    """Texts that differ only in case are one, spelled as it first was."""
+    """Texts that are loosely the same are one, spelled as it first was."""
     if not 1 <= len(text) <= _LONGEST_TEXT:
         raise RulespecError(f"it needs a text of 1 to {_LONGEST_TEXT} characters.")
-    if normal(text) not in earlier and len(earlier) == column.most_different:
+    key = _loosely(text)
+    if key not in earlier and len(earlier) == column.most_different:
         raise RulespecError(f"{text!r} is one name too many. Allowed: {listing(earlier.values())}.")
-    return earlier.setdefault(normal(text), text)
+    return earlier.setdefault(key, text)
 
 
 def _read_value(text: str, of: Finite) -> Any:
@@ -105,17 +115,21 @@ def _read_value(text: str, of: Finite) -> Any:
             return int(number[0])
         allowed = f"a whole number from {of[0]} to {of[-1]}"
     else:
-        names = _names(of)
-        for key in (normal(text), str(int(number[0])) if number else ""):
-            if key in names:
-                return names[key]
-        allowed = listing(map(label, names.values()))
+        if of is bool and normal(text) in YES_OR_NO:
+            return YES_OR_NO[normal(text)]
+        values = {str(label(value)): value for value in values_of(of)}
+        for form in (str, normal, _loosely):
+            for name, value in values.items():
+                if form(name) == form(text) or (number and name == str(int(number[0]))):
+                    return value
+        allowed = listing(values)
     found = repr(text[:60]) if text else "a blank"
     raise RulespecError(f"{found} is not allowed. Allowed: {allowed}.")
 
 
-def _names(of: Finite) -> dict[str, Any]:
-    return {normal(str(label(value))): value for value in values_of(of)}
+def _loosely(text: str) -> str:
+    """`MOBILE_PHONE`, `mobile-phone` and `Mobile phone.` are one name."""
+    return re.sub(r"(?<=\w)([-_](?=\w)|\.$)", " ", normal(text)).rstrip()
 
 
 def _write_cell(value: Any, column: Column) -> str:

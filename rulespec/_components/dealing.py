@@ -38,6 +38,7 @@ def deal(
     for target, share in zip(targets, _shares(len(cards), targets, each), strict=True):
         new = [nodes.var(f"deal.{name}[{len(slots) + i}]", low, high) for i in range(share)]
         slots += new
+        _check_empty(draft, target)
         if isinstance(target, Hand):
             _check_room(target, cards, share)
         for cell, value in _holding(target, [Expr(slot, type) for slot in new]):
@@ -59,6 +60,8 @@ def deal(
         draft.variables[variable] = replace(draft.variables[variable], start=start_node)
 
     acceptable = nodes.substitute([condition(such_that)._node], starts)[0]
+    if acceptable is FALSE:
+        raise mistake("No deal can meet `such_that`.", "Loosen it.")
     if not set(nodes.support([acceptable])) <= set(slots):
         raise mistake(
             "`such_that` may mention only what this deal fills.", "Join the deals into one."
@@ -77,8 +80,14 @@ def _leaves(into: Any) -> list[Cell | Pile | Hand]:
 
 def _shares(cards: int, targets: Sequence[Cell | Pile | Hand], each: int | None) -> list[int]:
     """A cell gets one and a hand `each`. Piles share the rest evenly, as far as they have room."""
-    if each is None and any(isinstance(target, Hand) for target in targets):
-        raise mistake("How many does a hand get?", "Say so with each=3.")
+    if any(isinstance(target, Hand) for target in targets):
+        if not (isinstance(each, int) and each > 0):
+            raise mistake("How many does a hand get?", "Say so with each=3.")
+    elif each is not None:
+        raise mistake(
+            "`each` is for hands, and there is none here.",
+            "Piles share the items evenly. To put three in one, deal into its first three cells.",
+        )
     shares = [
         0 if isinstance(t, Pile) else 1 if isinstance(t, Cell) else each or 0 for t in targets
     ]
@@ -104,6 +113,16 @@ def _holding(target: Cell | Pile | Hand, dealt: Sequence[Expr]) -> list[tuple[Ce
             for kind, count in target._counts.items()
         ]
     return list(zip(target._cells(), dealt, strict=False))
+
+
+def _check_empty(draft: Draft, target: Cell | Pile | Hand) -> None:
+    if not isinstance(target, Cell):
+        for variable in (draft.variables.get(cell._node) for cell in target._cells()):
+            if variable and variable.start is not nodes.const(variable.node.low):
+                raise mistake(
+                    f"`{target._name}` is not empty, so the deal would lose what it holds.",
+                    "Deal to it once, and leave out its `start`.",
+                )
 
 
 def _check_room(hand: Hand, cards: Sequence[object], share: int) -> None:

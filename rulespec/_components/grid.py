@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rulespec._language.arrays import Array
 from rulespec._language.effects import Cell
+from rulespec._language.expr import Expr
 
 _ACROSS, _DOWN, _FALLING, _RISING = (0, 1), (1, 0), (1, 1), (-1, 1)
 
@@ -23,6 +24,15 @@ class Field(NamedTuple):
 
 class Grid(Array[Cell]):
     """An array with one cell for each :class:`Field`. `grid[row, col]` works too."""
+
+    def __getitem__(self, key: object) -> Cell:
+        if not (isinstance(key, tuple) and any(isinstance(part, Expr) for part in key)):
+            return super().__getitem__(key)
+        rows: dict[int, dict[int, Cell]] = {}
+        for field, cell in self.items():
+            rows.setdefault(field.row, {})[field.col] = cell
+        row, col = key
+        return Array(self._name, {r: Array(self._name, rows[r]) for r in rows})[row][col]
 
     @property
     def fields(self) -> list[Field]:
@@ -46,4 +56,4 @@ class Grid(Array[Cell]):
             for start in self.fields
             for down, across in (_ACROSS, _DOWN, _FALLING, _RISING)
         )
-        return [run for run in runs if run[-1] in self._items]
+        return [list(run) for run in dict.fromkeys(map(tuple, runs)) if run[-1] in self._items]

@@ -26,6 +26,9 @@ class Pile:
     def __contains__(self, item: object) -> NoReturn:
         raise mistake("`in` cannot look into a pile until the game is played.", "Use has(x).")
 
+    def __bool__(self) -> NoReturn:
+        raise mistake("A pile is neither true nor false.", "Put pile.is_empty in when(...).")
+
     @property
     def top(self) -> Cell:
         """The top item, or None."""
@@ -91,6 +94,9 @@ class Hand:
 
     def __contains__(self, item: object) -> NoReturn:
         raise mistake("`in` cannot look into a hand until the game is played.", "Use has(x).")
+
+    def __bool__(self) -> NoReturn:
+        raise mistake("A hand is neither true nor false.", "Put hand.is_empty in when(...).")
 
     @property
     def is_empty(self) -> Expr:

@@ -1,5 +1,7 @@
 """Simultaneous moves, as commitments that stay hidden until the last is made."""
 
+from collections.abc import Iterator
+
 from rulespec._language.arrays import Array
 from rulespec._language.effects import Cell, Effect, together
 from rulespec._language.expr import Expr, every
@@ -15,6 +17,9 @@ class SecretChoices:
 
     def __getitem__(self, seat: Expr | int) -> Expr:
         return self._choices[seat]
+
+    def __iter__(self) -> Iterator[Expr]:
+        return iter(self._choices)
 
     @property
     def is_pending(self) -> Expr:

@@ -66,6 +66,8 @@ def every_deal(system: System, most: int) -> list[tuple[Values, Fraction]] | Non
     for deal in system.deals:
         acceptable = Program([deal.condition], deal.slots)
         ways = [way for way in _ways(deal) if acceptable(way[0])[0]]
+        if not ways:
+            raise RulespecError(f"No deal of {deal.name!r} meets its `such_that`.")
         total = sum(count for _, count in ways)
         choices.append([(codes, Fraction(count, total)) for codes, count in ways])
     return [

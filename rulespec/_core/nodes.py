@@ -16,7 +16,7 @@ Op = Literal[
     "const", "var", "add", "mul", "div", "mod", "eq", "lt", "not", "and", "or", "ite", "pick"
 ]
 
-_SHALLOW = 40
+_BAND = 40
 _FLATTEN_UP_TO = 8
 
 
@@ -43,7 +43,9 @@ class Node:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickle recurses. Listing a deep node's operands bottom-up first keeps that shallow.
-        below = walk(self.args) if self.depth > _SHALLOW else []
+        # Once in each band of depths is enough.
+        band = self.depth // _BAND
+        below = walk(arg for arg in self.args if 0 < arg.depth // _BAND < band)
         return _unpickle, (below, self.op, self.args, self.low, self.high, self.name)
 
 

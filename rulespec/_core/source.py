@@ -28,11 +28,16 @@ class Source:
             if node.lineno <= self.line <= (node.end_lineno or 0)
         ]
 
+    def statement(self) -> ast.expr | None:
+        """The expression here, if it is a statement of its own."""
+        return _statements("".join(linecache.getlines(self.file))).get(self.end)
+
     def arguments(self) -> list[str]:
-        """The arguments, as written, of the call made here."""
+        """The arguments, as written, of the `when` or `then` that is called here."""
         for node in self.syntax():
             if isinstance(node, ast.Call) and (node.end_lineno, node.end_col_offset) == self.end:
-                return [ast.unparse(argument) for argument in node.args]
+                name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+                return list(map(ast.unparse, node.args)) if name in ("when", "then") else []
         return []
 
 
@@ -42,4 +47,10 @@ def _parse(text: str) -> list[ast.expr | ast.stmt]:
         tree = ast.parse(text)
     except (SyntaxError, ValueError):
         return []
-    return [node for node in ast.walk(tree) if isinstance(node, ast.expr | ast.stmt)]
+    return [node for node in ast.walk(tree) if isinstance(node, (ast.expr, ast.stmt))]
+
+
+@lru_cache(maxsize=16)
+def _statements(text: str) -> dict[tuple[int | None, int | None], ast.expr]:
+    bare = (node.value for node in _parse(text) if isinstance(node, ast.Expr))
+    return {(node.end_lineno, node.end_col_offset): node for node in bare}

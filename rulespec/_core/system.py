@@ -268,3 +268,8 @@ class System:
 
     def __repr__(self) -> str:
         return f"<{self.name} for {self.players}>"
+
+    def _repr_html_(self) -> str:
+        from rulespec._display.overview import game_html
+
+        return game_html(self)

@@ -9,7 +9,7 @@ from rulespec._errors import unknown
 from rulespec._language.effects import Cell
 from rulespec._language.expr import Expr, hazard, overlap, recode, total
 from rulespec._language.mistakes import mistake
-from rulespec._language.types import BOOL, Finite, Type, label, values_of
+from rulespec._language.types import Finite, Type, label, values_of
 
 
 class Stored(Protocol):
@@ -70,8 +70,6 @@ class Array(Generic[T]):
 
     def _select(self, key: Expr) -> T:
         keys = Type("enum", tuple(self._items))
-        if key._type is BOOL and keys.members == (False, True):
-            key, keys = key + 0, Type("enum", (0, 1))
         if not overlap(key, keys):
             raise mistake(
                 f"`{self._name}` is indexed by {keys}, not by {key._type}.", "Use x.map(...)."

@@ -67,9 +67,9 @@ class Draft:
 
     def claim(self, kind: str, name: str) -> None:
         if not (isinstance(name, str) and name.strip() and name.isprintable()) or "=" in name:
-            raise mistake(f"{name!r} cannot name a {kind}.", "Use a short text without `=`.")
+            raise mistake(f"{name!r} cannot name this {kind}.", "Use a short text without `=`.")
         if (kind, name) in self.names:
-            raise mistake(f"There is already a {kind} called {name!r}.", "Give each its own name.")
+            raise mistake(f"The {kind} {name!r} is declared twice.", "Give each its own name.")
         self.names.add((kind, name))
 
     def cell(self, name: str, of: Finite, start: object = None, hidden: bool = False) -> Cell:

@@ -23,7 +23,7 @@ from rulespec._language.expr import (
     overlap,
     recode,
 )
-from rulespec._language.mistakes import here, mistake
+from rulespec._language.mistakes import here, mistake, refuse_forgotten_effect
 from rulespec._language.types import INT, Type
 
 Effects: TypeAlias = "Effect | Iterable[Effects]"
@@ -41,6 +41,7 @@ class Effect:
     """A change to the state. It happens only as part of a rule's `then`."""
 
     def __init__(self, writes: Iterable[Write] = (), *hazards: Hazards) -> None:
+        refuse_forgotten_effect()
         self._writes = tuple(write for write in writes if write.reached is not FALSE)
         self._hazards = merge(*hazards)
 
@@ -56,12 +57,23 @@ def together(*effects: Effects) -> Effect:
     parts = flatten(list(part) if isinstance(part, tuple) else part for part in effects)
     for part in parts:
         if not isinstance(part, Effect):
-            found = "an expression" if isinstance(part, Expr) else repr(part)
-            raise mistake(
-                f"An effect is needed here, not {found}.",
-                "Write x.set(value) to change x, and put conditions in when(...).",
-            )
+            raise _no_effect(part)
+        if isinstance(part, Rule) and part._weight is not None:
+            raise mistake("An effect has no weight.", "Call weighted(...) on the whole rule, last.")
     return Effect((write for part in parts for write in part._writes), *(p._hazards for p in parts))
+
+
+def _no_effect(found: object) -> Exception:
+    name, mend = repr(found), "Write x.set(value) to change x, and put conditions in when(...)."
+    if isinstance(found, Expr):
+        name = "an expression"
+    elif isinstance(found, When):
+        name, mend = "a bare when(...)", "Add .then(...) to it."
+    elif found is None:
+        mend = "Does a function lack its `return`? For no effect, write []."
+    elif callable(found):
+        name, mend = "a function", "Call it."
+    return mistake(f"An effect is needed here, not {name}.", mend)
 
 
 def fault_if(broken: Expr, problem: str) -> Effect:
@@ -163,6 +175,8 @@ class When:
 
     def __init__(self, conditions: Sequence[object]) -> None:
         source = here()
+        if any(isinstance(given, Effect) for given in conditions):
+            raise mistake("A condition is needed here, not an effect.", "Move it to then(...).")
         tests = [every(condition(part) for part in flatten([given])) for given in conditions]
         self._guard = every(tests)
         self._conditions = tuple(Condition(test._node, source, i) for i, test in enumerate(tests))

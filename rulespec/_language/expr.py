@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NoReturn
 
 from rulespec._core import nodes
-from rulespec._core.nodes import FALSE, Node, const
+from rulespec._core.nodes import FALSE, TRUE, Node, const
 from rulespec._core.source import Source
 from rulespec._core.system import EMPTY
 from rulespec._errors import unknown
@@ -50,7 +50,7 @@ class Expr:
         if node.depth > DEEPEST:
             raise mistake(
                 f"This expression is nested more than {DEEPEST:,} deep.",
-                "Use every, some, sum or map instead of a long chain.",
+                "Use every, some, total or map instead of a long chain.",
             )
         if max(-node.low, node.high) >= LARGEST_RESULT:
             raise mistake(
@@ -81,12 +81,13 @@ class Expr:
         """Apply a plain function, dict or list to whatever value this turns out to have.
 
         The function runs once for each possible value. An empty value gives `none`, or is a fault.
+        So is a number that is no index of the list.
         """
         if self._node.high - self._node.low >= MOST_MEMBERS:
             raise mistake(f"map takes up to {MOST_MEMBERS:,} values.", "Use arithmetic instead.")
-        function = table if callable(table) else table.__getitem__
         low = max(self._node.low, 0) if self._type.kind == "enum" else self._node.low
-        results = [function(self._type.member(c)) for c in range(low, self._node.high + 1)]
+        values = [self._type.member(code) for code in range(low, self._node.high + 1)]
+        results = [_look_up(table, value) for value in values]
         empty = self.is_empty._node if low != self._node.low else FALSE
         if none is not _NO_DEFAULT and empty is not FALSE:
             return _pick(self, EMPTY, [none, *results])
@@ -207,6 +208,18 @@ class Expr:
         return f"<Expr {self._node!r}>"
 
 
+def _look_up(table: Any, value: Any) -> object:
+    if callable(table):
+        return table(value)
+    if isinstance(table, Sequence) and table and is_number(value) and not 0 <= value < len(table):
+        last = lift(table[-1])  # Python would count a negative index from the end
+        return Expr(last._node, last._type, hazard(TRUE, "the list has no such index"))
+    try:
+        return table[value]
+    except (LookupError, TypeError):
+        raise mistake(f"map has no entry for {value!r}.", "Give one for every value.") from None
+
+
 def lift(value: object) -> Expr:
     """A plain value as a constant expression."""
     if isinstance(value, Expr):
@@ -215,7 +228,13 @@ def lift(value: object) -> Expr:
         return Expr(const(value), BOOL if isinstance(value, bool) else INT)
     if value is None:
         return Expr(const(EMPTY), Type("enum"))
-    if isinstance(value, float) or not isinstance(value, Hashable) or callable(value):
+    is_part_of_game = hasattr(value, "_cells") or hasattr(value, "_writes")
+    if (
+        isinstance(value, float)
+        or not isinstance(value, Hashable)
+        or callable(value)
+        or is_part_of_game
+    ):
         raise mistake(
             f"A {type(value).__name__} cannot be a value in a game.",
             "Use a whole number, a condition or a member of an enumeration.",
@@ -256,14 +275,16 @@ def mismatch(verb: str, a: object, b: object) -> Exception:
 
 def overlap(expr: Expr, enumeration: Type) -> bool:
     """Whether the expression could ever be a member of the enumeration, or None."""
-    if expr._type.kind != "enum":
-        return expr._type is INT and any(map(is_number, enumeration.members))
+    if expr._type is BOOL:
+        return any(isinstance(member, bool) for member in enumeration.members)
+    if expr._type is INT:
+        return any(map(is_number, enumeration.members))
     return not expr._type.members or any(m in enumeration.codes for m in expr._type.members)
 
 
 def recode(expr: Expr, enumeration: Type) -> tuple[Node, Node]:
     """The expression in an enumeration's codes, and the condition that it is not a member."""
-    node, members = expr._node, expr._type.members
+    node, members = expr._node, (False, True) if expr._type is BOOL else expr._type.members
     if expr._type is INT:
         numbers: list[Any] = [member for member in enumeration.members if is_number(member)]
         if list(enumeration.members) == list(range(numbers[0], numbers[0] + len(numbers))):

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import sys
 from functools import lru_cache
 from itertools import islice
@@ -22,10 +23,15 @@ def is_library(file: str) -> bool:
 
 def here() -> Source:
     """The innermost place on the stack that the spec's author wrote."""
-    frame: FrameType = sys._getframe(1)
+    frame = _authors_frame()
+    return _place(frame.f_code.co_filename, frame.f_code, frame.f_lasti, frame.f_lineno)
+
+
+def _authors_frame() -> FrameType:
+    frame = sys._getframe(2)
     while frame.f_back and is_library(frame.f_code.co_filename):
         frame = frame.f_back
-    return _place(frame.f_code.co_filename, frame.f_code, frame.f_lasti, frame.f_lineno)
+    return frame
 
 
 @lru_cache(maxsize=4096)
@@ -38,6 +44,48 @@ def mistake(problem: str, mend: str = "", source: Source | None = None) -> SpecE
     source = source or here()
     lines = [f"{source}: {problem}", f"    {source.text}" if source.text else "", mend]
     return SpecError("\n".join(line for line in lines if line))
+
+
+_MAKES_AN_EFFECT = {
+    "add", "clear", "commit", "end_turn", "give", "give_top", "go_again", "otherwise", "put",
+    "remove", "roll", "set", "shuffle", "swap", "then", "turn_to", "weighted",
+}  # fmt: skip
+
+
+def refuse_forgotten_effect() -> None:
+    """An effect is being made. Written as a statement, it would silently do nothing."""
+    frame = _authors_frame()
+    if _is_statement(frame.f_code.co_filename, frame.f_code, frame.f_lasti, frame.f_lineno):
+        raise mistake(
+            "This effect is made and then forgotten, so it would never happen.",
+            "Put it in what the rule returns: `return when(...).then(effect, ...)`.",
+        )
+
+
+@lru_cache(maxsize=4096)
+def _is_statement(file: str, code: CodeType, offset: int, line: int) -> bool:
+    match _place(file, code, offset, line).statement():
+        case ast.Call(func=ast.Attribute(attr=name)) | ast.Attribute(attr=name):
+            return name in _MAKES_AN_EFFECT
+    return False
+
+
+# Python's own complaints about beginners' mistakes, by a pattern in "line: complaint".
+_MENDS = {
+    r"^@[\w.]*spec\b.*: TypeError": "Write @spec(players=2), with the number of players.",
+    r"^(@[\w.]+)(\s+#.*)?: TypeError": r"Write \1(), with parentheses.",
+    r"'(Expr|Cell|Effect)' object is not callable": "Leave out the () after its name.",
+    r"'(Array|Grid|Pile|Hand)' object does not support item": "Put a[key].set(x) in then(...).",
+    r"'(Pile|Hand)' has no len": "Use its `size`.",
+    r"[-+]?= .*: UnboundLocalError": "To change x, put x.set(...) or x.add(...) in then(...).",
+    r"of 'Game' object has no setter": "To pass the move, put game.turn_to(seat) in then(...).",
+}
+
+
+def python_error(error: BaseException, source: Source) -> SpecError:
+    problem = f"{type(error).__name__}: {error}"
+    found = ((re.search(p, f"{source.text}: {problem}"), mend) for p, mend in _MENDS.items())
+    return mistake(problem, next((m.expand(mend) for m, mend in found if m), ""), source)
 
 
 def tested_too_early() -> SpecError:
@@ -81,6 +129,8 @@ def _construct(node: ast.AST) -> tuple[str, ast.AST, str] | None:
             return f"`{name}`", first, f"Use {_INSTEAD[name]}(...)."
         case ast.If() | ast.IfExp():
             return "`if`", node.test, _USE_WHEN
+        case ast.Assert():
+            return "`assert`", node.test, "Claim it with game.always(name, condition)."
         case ast.While():
             return "`while`", node.test, "Loop a fixed number of times, with choose(...) inside."
     return None

@@ -94,13 +94,17 @@ class Player:
 
     def chance(self, probability: Fraction) -> Expr:
         """A condition that holds with this probability, drawn afresh in each position."""
+        if not (isinstance(probability, Fraction | int) and 0 <= probability <= 1):
+            raise mistake(f"{probability!r} is not an exact probability.", "Use Fraction(1, 6).")
+        if probability.denominator > _LARGEST_DIE:
+            raise mistake("This probability is too fine.", "Use limit_denominator(1_000_000).")
         return self._roll(probability.denominator) < probability.numerator
 
     def pick(self, options: Mapping[Any, Expr]) -> Expr:
         """One of the keys whose conditions hold, picked evenly. None if none holds."""
         faces = lcm(*range(1, len(options) + 1))
-        if faces > _LARGEST_DIE:
-            raise mistake("`pick` takes at most 22 options.", "Pick in two steps.")
+        if not options or faces > _LARGEST_DIE:
+            raise mistake("`pick` takes 1 to 22 options.", "Pick among more in two steps.")
         tests = list(options.values())
         rank = self._roll(faces) % total(tests)
         picked: Any = None
@@ -116,7 +120,10 @@ class Player:
 
     def _as_seen(self, roots: Sequence[Node]) -> list[Node]:
         seen = {node: by_seat[self.seat] for node, by_seat in self._draft.seen.items()}
-        shown = {s.value: s.seen[self.seat] for s in self._draft.shown if s.value.args}
+        shown: dict[Node, Node] = {}
+        for sight in self._draft.shown:
+            if sight.seen[self.seat] is not FALSE and sight.value.op != "const":
+                shown[sight.value] = or_(shown.get(sight.value, FALSE), sight.seen[self.seat])
         blanked = nodes.substitute(
             roots, {n: nodes.var(str(i), n.low, n.high) for i, n in enumerate(shown)}
         )
@@ -126,7 +133,9 @@ class Player:
                     f"Seat {self.seat} never sees `{variable.name}`, so its policy cannot use it.",
                     "Use what the game reveals or shows.",
                 )
-        masks = {n: nodes.ite(when, n, const(n.low)) for n, when in (seen | shown).items()}
+        masks = {n: nodes.ite(when, n, const(n.low)) for n, when in seen.items()}
+        for value, unshown in zip(shown, nodes.substitute(list(shown), masks), strict=True):
+            masks[value] = nodes.ite(shown[value], value, unshown)
         return nodes.substitute(roots, masks)
 
     def _weights(self, system: System) -> dict[str, Node]:
@@ -146,11 +155,10 @@ class Player:
         return {name: or_(wish, undecided) for name, wish in wanted.items()}
 
 
-def follow(system: System, draft: Draft, policies: Sequence[str], stray: Fraction) -> System:
+def follow(system: System, draft: Draft, policies: Sequence[str]) -> System:
     """The system in which each seat plays its policy: a Markov chain.
 
-    Moves keep their names and order. A move that the policy would not make is no longer legal,
-    except that with probability `stray` the mover ignores the policy.
+    Moves keep their names and order. A move that the policy would not make is no longer legal.
     """
     players = [Player(draft, seat) for seat in range(system.players)]
     for player, name in zip(players, policies, strict=True):
@@ -158,12 +166,11 @@ def follow(system: System, draft: Draft, policies: Sequence[str], stray: Fractio
             if name not in draft.policies:
                 raise RulespecError(unknown("policy", name, [UNIFORM, *draft.policies]))
             draft.policies[name](player)
-    strays = players[0].chance(stray)._node
     weights = [player._weights(system) for player in players]
     memory = [variable for player in players for variable in player._memory.values()]
     learning = tuple(update for player in players for update in player._recalled.items())
     read = nodes.support(
-        [strays, *(new for _, new in learning), *(w for ws in weights for w in ws.values())]
+        [*(new for _, new in learning), *(w for ws in weights for w in ws.values())]
     )
     counts_turns = _NEW_TURN.node in read
     moves = []
@@ -173,7 +180,7 @@ def follow(system: System, draft: Draft, policies: Sequence[str], stray: Fractio
         moves.append(
             replace(
                 move,
-                guard=and_(move.guard, or_(chosen, strays)),
+                guard=and_(move.guard, chosen),
                 updates=move.updates + learning + turn,
             )
         )

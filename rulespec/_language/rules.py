@@ -16,7 +16,7 @@ from rulespec._language.expr import Expr, condition, every, flatten, lift, numbe
 from rulespec._language.mistakes import here, mistake
 from rulespec._language.policy import Player
 from rulespec._language.settings import Settings
-from rulespec._language.types import BOOL, Finite, label, values_of
+from rulespec._language.types import BOOL, Finite, is_number, label, values_of
 
 RuleFunction = TypeVar("RuleFunction", bound=Callable[..., Rule])
 Claim = Expr | bool | Mapping[Any, Expr | bool]
@@ -95,6 +95,8 @@ class Rules(Settings):
             ]
         else:
             shared = lift(winners)._type is BOOL
+            if is_number(winners) and winners not in self.seats:
+                raise mistake(f"There is no seat {winners}.", "Seats count from 0.")
             won = [lift(winners) if shared else lift(winners) == seat for seat in self.seats]
         points = [number(score) for score in scores]
         if len(won) != self.players or len(points) not in (0, self.players):
@@ -128,6 +130,8 @@ class Rules(Settings):
 
     def policy(self, name: str) -> Callable[[Callable[[Player], None]], None]:
         """Declare a way to play, for `--policy`. The function runs once for each seat."""
+        if callable(name):
+            raise mistake("A policy needs a name.", 'Write @game.policy("its-name").')
         self._draft.claim("policy", name)
         return lambda function: self._draft.policies.__setitem__(name, function)
 
@@ -162,11 +166,7 @@ class Rules(Settings):
         for arguments in product(*domains):
             rule = function(*arguments)
             if not isinstance(rule, Rule):
-                found = "no .then(...)" if isinstance(rule, When) else type(rule).__name__
-                raise mistake(
-                    f"The rule `{name}` must return when(...).then(...), but has {found}.",
-                    "With no condition, write `return when().then(...)`.",
-                )
+                raise _no_rule(name, rule)
             listed = ", ".join(str(label(argument)) for argument in arguments)
             moves[f"{name}({listed})" if arguments else name] = (arguments, rule)
         if len(moves) < prod(map(len, domains)):
@@ -174,6 +174,17 @@ class Rules(Settings):
         meaning = " ".join((function.__doc__ or "").split())
         draft.rules.append(DraftRule(name, phrases, meaning, chance, here(), moves))
         return function
+
+
+def _no_rule(name: str, found: object) -> Exception:
+    what, mend = "something else", "With no condition, write `return when().then(...)`."
+    if found is None:
+        what, mend = "nothing", "Add the `return`. To leave a move out, return when(False).then()."
+    elif isinstance(found, When):
+        what, mend = "a bare when(...)", "Add .then(...) to it."
+    elif isinstance(found, Effect):
+        what = "a bare effect"
+    return mistake(f"The rule `{name}` must return when(...).then(...), but returns {what}.", mend)
 
 
 def _domains(function: Callable[..., Rule], over: Mapping[str, Finite]) -> list[list[Any]]:
@@ -185,7 +196,10 @@ def _domains(function: Callable[..., Rule], over: Mapping[str, Finite]) -> list[
     for name, parameter in parameters.items():
         finite = over.get(name, parameter.annotation)
         if name not in over and isinstance(finite, str):  # from __future__ import annotations
-            finite = {"bool": bool, **function.__globals__}.get(finite, int)
+            try:
+                finite = eval(finite, function.__globals__)
+            except NameError:
+                finite = parameter.empty
         if finite in (int, str, parameter.empty) or (name not in over and _is_record(finite)):
             raise mistake(
                 f"It is not clear which values `{name}` of `{function.__name__}` can take.",

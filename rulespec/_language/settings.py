@@ -10,11 +10,9 @@ from rulespec._core.system import spell
 from rulespec._errors import RulespecError, listing, unknown
 from rulespec._language.draft import Cites, Draft
 from rulespec._language.mistakes import mistake
-from rulespec._tables import Column, load_table
+from rulespec._tables import YES_OR_NO, Column, is_copy, load_table
 
 P = TypeVar("P", int, bool, str, Fraction)
-
-_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 class Reading(str):
@@ -90,8 +88,9 @@ class Settings:
         draft = self._draft
         draft.claim("parameter", name)
         shipped = os.path.join(os.path.dirname(draft.spec.file), default)
-        table = load_table(name, draft.given_parameters.get(name, shipped), columns, most_rows)
-        if stand_in and table.copies(shipped, columns):
+        source = draft.given_parameters.get(name, shipped)
+        table = load_table(name, source, columns, most_rows)
+        if stand_in and (source is shipped or is_copy(table, name, shipped, columns)):
             draft.notes.append(
                 f"The {name} table is a stand-in: figures are not about the published game."
             )
@@ -111,9 +110,11 @@ class Settings:
         draft.claim("ambiguity", name)
         if not isinstance(readings, Mapping) or len(readings) < 2:
             raise mistake(
-                f"The ambiguity {name!r} needs two or more readings, as a dict of name and meaning.",
+                f"The ambiguity {name!r} needs a dict of two or more readings and their meanings.",
                 "With no rival reading, use game.assume(...).",
             )
+        for reading_name in readings:
+            draft.claim(f"reading of {name}", reading_name)
         chosen = draft.given_readings.get(name, next(iter(readings)))
         if chosen not in readings:
             raise RulespecError(unknown(f"reading of {name} called", chosen, readings))
@@ -130,8 +131,9 @@ class Settings:
 
         Under `unruled`, declare no rule for the case. The audit then finds the play that is stuck.
         """
-        silence = {UNRULED: "The rulebook has no rule for this."}
-        return self.ambiguity(name, {**readings, **silence}, cites=cites, why=why)
+        if isinstance(readings, Mapping):
+            readings = {**readings, UNRULED: "The rulebook has no rule for this."}
+        return self.ambiguity(name, readings, cites=cites, why=why)
 
     def assume(self, text: str, *, cites: Cites = ()) -> None:
         """Record a decision that has no rival worth modelling."""
@@ -150,7 +152,7 @@ def _parse(name: str, given: object, default: object) -> Any:
         return str(given)
     try:
         if isinstance(default, bool):
-            return _YES_OR_NO[text.lower()]
+            return YES_OR_NO[text.lower()]
         if isinstance(default, int):
             return int(text)
         if "e" not in text.lower() and 0 <= Fraction(text) <= 1:

@@ -1,0 +1,27 @@
+"""Shorthands for tests that write a game of their own."""
+
+from rulespec import load, spec, start
+
+
+def built(define=None, *, players=1):
+    """A decorator that turns a spec's function into the built game."""
+    if define is None:
+        return lambda function: built(function, players=players)
+    return load(spec(players=players)(define))
+
+
+def play(game, *moves, deal=None):
+    state = start(game, deal=deal)
+    for move in moves:
+        state = state.apply(move)
+    return state
+
+
+def contents(state, name):
+    """What the cells of an array, grid, pile or hand hold, in order."""
+    return [value for cell, value in state.view().items() if cell.startswith(f"{name}[")]
+
+
+def items(state, pile):
+    """A pile's items, from the top."""
+    return [item for item in contents(state, pile) if item is not None]

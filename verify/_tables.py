@@ -1,0 +1,39 @@
+"""Writing a game's tables out for editing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+from rulespec import RulespecError, System, load
+from rulespec._files import StrPath, check_writable, write_text
+from rulespec._loading import GameRef
+from rulespec._spreadsheets import as_csv
+from verify._findings import heading
+
+
+@dataclass(frozen=True)
+class Tables:
+    """The result of :func:`write_tables`."""
+
+    game: System
+    files: Mapping[str, Path]
+    """Where each table was written, by the name of its parameter."""
+
+    def to_json(self) -> dict[str, Any]:
+        """The result as the command line's `--json` gives it."""
+        return {**heading(self.game), "files": {k: str(path) for k, path in self.files.items()}}
+
+
+def write_tables(game: GameRef, *, out: StrPath = ".", overwrite: bool = False) -> Tables:
+    """Write each table in force, such as a card list, to `NAME.csv` in the folder `out`."""
+    system = load(game)
+    tables = {p.name: p.value for p in system.about.parameters if p.is_table}
+    if not tables:
+        raise RulespecError(f"{system.name} has no tables.")
+    files = {name: Path(out) / f"{name.replace('/', '-')}.csv" for name in tables}
+    for path in files.values():
+        check_writable(path, overwrite=overwrite)
+    for name, rows in tables.items():
+        write_text(files[name], as_csv(cast(list[dict[str, str]], rows)), overwrite=overwrite)
+    return Tables(system, files)
