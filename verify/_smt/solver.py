@@ -1,0 +1,132 @@
+"""The one place where z3 is asked anything."""
+
+from collections.abc import Iterable, Sequence
+from threading import Event, Thread
+
+import z3
+
+from rulespec._core.nodes import Node
+from verify._budget import Budget
+from verify._smt.booleans import Booleans
+from verify._smt.encoding import Encoding, Integers
+from verify._smt.terms import Term
+
+BRIEF = 100_000
+"""Work, in z3's own units, that is over too soon to need interrupting."""
+
+_MOST_WORK = 2**32 - 1
+
+
+class Solver:
+    """Facts, and questions on top of them. Work is limited by count, so answers repeat."""
+
+    def __init__(self, encoding: Encoding, budget: Budget) -> None:
+        self._encoding = encoding
+        self._terms = encoding.terms
+        self._budget = budget
+        context = self._terms.context
+        if isinstance(encoding, Integers):
+            self._z3 = z3.SimpleSolver(ctx=context)
+        else:
+            self._z3 = z3.SolverFor(encoding.logic, ctx=context)
+        self._z3.set(ctrl_c=False)  # z3's own handler would swallow the interrupt
+        self._switches: dict[Node, Term] = {}
+        self._limit = -1
+
+    def add(self, *facts: Node) -> None:
+        for fact in facts:
+            self._assert(self._encoding.truth(fact))
+
+    def check(self, *conditions: Node, limit: int) -> bool | None:
+        """Whether the conditions can all hold, or None if that takes too much work. 0: no limit."""
+        if self._budget.expired:
+            return None
+        switches = [self._switch(condition) for condition in conditions]
+        axioms = self._encoding.axioms
+        self._assert(self._terms.and_(axioms))
+        axioms.clear()
+        answer = self._run(switches, min(limit or BRIEF, BRIEF))
+        if answer is None and not 0 < limit <= BRIEF:
+            answer = self._run_interruptibly(switches, limit)
+        return answer
+
+    def values(self, nodes: Iterable[Node]) -> list[int]:
+        """After a check that gave True. Variables that it did not involve are at their lowest."""
+        model, encoding = self._z3.model(), self._encoding
+        return [
+            node.low
+            if node.op == "var" and node not in encoding.variables
+            else encoding.read(model, node)
+            for node in nodes
+        ]
+
+    def _assert(self, term: Term) -> None:
+        if term is not self._terms.true:
+            z3.Z3_solver_assert(self._terms.ref, self._z3.solver, term)
+
+    def _switch(self, condition: Node) -> Term:
+        """A literal that turns the condition on for one check."""
+        if condition not in self._switches:
+            switch = self._switches[condition] = self._terms.fresh()
+            self._assert(
+                self._terms.or_([self._terms.not_(switch), self._encoding.truth(condition)])
+            )
+        return self._switches[condition]
+
+    def _run(self, switches: Sequence[Term], limit: int) -> bool | None:
+        if limit != self._limit:
+            self._limit = limit
+            self._z3.set(rlimit=min(limit, _MOST_WORK))
+        assumed = (z3.Ast * len(switches))(*switches)
+        answer = z3.Z3_solver_check_assumptions(
+            self._terms.ref, self._z3.solver, len(switches), assumed
+        )
+        return None if answer == z3.Z3_L_UNDEF else bool(answer == z3.Z3_L_TRUE)
+
+    def _run_interruptibly(self, switches: Sequence[Term], limit: int) -> bool | None:
+        """z3 works in a thread, so that this one can heed Ctrl-C and the deadline."""
+        answer: list[bool | None] = [None]
+        done = Event()
+
+        def work() -> None:
+            try:
+                answer[0] = self._run(switches, limit)
+            finally:
+                done.set()
+
+        Thread(target=work).start()
+        try:
+            while not done.wait(0.05) and not self._budget.expired:
+                pass
+        finally:
+            while not done.is_set():
+                z3.Z3_solver_interrupt(self._terms.ref, self._z3.solver)
+                done.wait(0.01)
+        return answer[0]
+
+
+class Portfolio:
+    """Puts a question to the SAT solver and, if that is slow, to the arithmetic one too."""
+
+    def __init__(self, budget: Budget, facts: Iterable[Node] = ()) -> None:
+        self._budget = budget
+        self._facts = list(facts)
+        self._solvers: dict[type[Encoding], tuple[Solver, int]] = {}
+
+    def add(self, *facts: Node) -> None:
+        self._facts += facts
+
+    def check(self, *conditions: Node, limit: int) -> bool | None:
+        for share in (BRIEF, limit):
+            for kind in (Booleans, Integers):
+                solver, told = self._solvers.get(kind) or (Solver(kind(), self._budget), 0)
+                solver.add(*self._facts[told:])
+                self._solvers[kind] = solver, len(self._facts)
+                answer = solver.check(*conditions, limit=share)
+                if answer is not None:
+                    self._answered = solver
+                    return answer
+        return None
+
+    def values(self, nodes: Iterable[Node]) -> list[int]:
+        return self._answered.values(nodes)
