@@ -1,0 +1,102 @@
+"""The growing arrays of a search, kept within a memory limit."""
+
+from array import array
+from collections.abc import Sequence
+
+from rulespec._core.system import Values
+from verify._budget import Budget
+from verify._native import search
+from verify._native.circuit import LANES
+from verify._native.machine import Growing, zeros
+from verify._native.packing import Packing
+from verify._native.subset import compiled
+
+MOST_STATES = 2**30
+
+_ENTERED_BETWEEN_CHECKS = 2**22
+_LARGE_ORDER = 24  # smaller tables grow fourfold, to be refilled less often
+
+
+class Store:
+    """See `search` for what the arrays hold."""
+
+    def __init__(
+        self, packing: Packing, starts: Sequence[Values], moves: int, keep_edges: bool
+    ) -> None:
+        self.packing = packing
+        self.starts = len(starts)
+        self.keep_edges = keep_edges
+        self.room = 0
+        """With more states than this, `make_room` must be called again."""
+        self.expandable = MOST_STATES
+        """And so it must after expanding this many more."""
+        self._moves = max(moves, 1)
+        self._counts = array("q", [0, len(starts), 0])
+        self._order = 0
+        self._table = zeros("I", 1)
+        self.states, self.parents = Growing("I"), Growing("I")
+        self.offsets, self.targets, self.labels = Growing("q"), Growing("I"), Growing("I")
+        words = array("I", [word for values in starts for word in packing.pack(values)])
+        self.states.reserve(len(words))
+        self.states.view[: len(words)] = words
+
+    @property
+    def expanded(self) -> int:
+        return self._counts[search.EXPANDED]
+
+    @property
+    def found(self) -> int:
+        return self._counts[search.FOUND]
+
+    @property
+    def transitions(self) -> int:
+        return self._counts[search.TRANSITIONS]
+
+    @property
+    def arrays(self) -> dict[str, int | memoryview]:
+        growing = ("states", "parents", "offsets", "targets", "labels")
+        return {
+            **{name: getattr(self, name).view for name in growing},
+            "counts": memoryview(self._counts),
+            "table": self._table,
+            "order": self._order,
+            "keep_edges": self.keep_edges,
+        }
+
+    def make_room(self, budget: Budget) -> bool:
+        """Prepare for more states, unless the budget does not allow it."""
+        block = LANES * self._moves  # what one run of the circuit can add
+        order = max(self._order, (2 * block).bit_length())
+        while self.found >= 1 << order - 1 and order < 31:
+            order += 2 if order < _LARGE_ORDER and 64 << order < budget.memory else 1
+        each = 4 * self.packing.words + 4 + 8 * self.keep_edges
+        free = budget.memory - (4 << order) - each * self.found
+        free -= 8 * self.transitions * self.keep_edges
+        if free <= 0:
+            return False
+        self.room = min(1 << order - 1, self.found + free // each)
+        self.states.reserve((self.room + block) * self.packing.words)
+        self.parents.reserve(self.room + block)
+        if self.keep_edges:
+            self.expandable = min(free // 16, max(self.transitions, 2**20)) // self._moves + 1
+            self.offsets.reserve(self.room + block + 1)
+            for edges in (self.targets, self.labels):
+                edges.reserve(self.transitions + self.expandable * self._moves + block)
+        return order == self._order or self._refill(order, budget)
+
+    def truncate(self, most: int) -> None:
+        if not self.keep_edges:  # edges may lead to any state that was found
+            self._counts[search.FOUND] = max(min(self.found, most), self.expanded, self.starts)
+
+    def close(self) -> None:
+        self._table = zeros("I", 1)
+
+    def _refill(self, order: int, budget: Budget) -> bool:
+        self._order, self._table = order, zeros("I", 1 << order)  # frees the old one first
+        enter = compiled(search.enter, WORDS=self.packing.words)
+        for first in range(0, self.found, _ENTERED_BETWEEN_CHECKS):
+            if budget.expired:
+                return False
+            until = min(first + _ENTERED_BETWEEN_CHECKS, self.found)
+            enter(**self.arrays, first=first, until=until)
+        return True
