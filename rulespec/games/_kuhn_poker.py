@@ -6,11 +6,20 @@ RANKS = {"jack": 0, "queen": 1, "king": 2}
 @spec(title="Kuhn poker", players=2, payoff="score")
 def kuhn_poker(game: Game) -> None:
     """Each antes one chip and gets one of three cards. There is one round of one-chip bets."""
+    showdown = game.ambiguity(
+        "showdown",
+        {
+            "shown": "Both cards are shown at a showdown.",
+            "unseen": "The players learn only who has won.",
+        },
+        why="At a table, the cards must be seen to be compared.",
+    )
+
     card = game.array("card", per=game.seats, of=RANKS, hidden=True)
     stake = game.array("stake", per=game.seats, of=range(1, 3))
     phase = game.phases("opening", "checked", "raised", "folded", "showdown")
     game.deal(RANKS, into=card)
-    game.reveal(card, when=phase == "showdown")
+    game.reveal(card, when=(phase == "showdown") & (showdown == "shown"))
     for seat in game.seats:
         game.reveal(card[seat], to=seat)
 
