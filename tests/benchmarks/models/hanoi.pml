@@ -1,0 +1,16 @@
+/* Hanoi with four pegs. A peg has a bit for each disc on it, the lowest for the smallest.
+   The benchmark fills in the template. */
+short a = $tower, b, c, d;
+
+#define TOP(peg) (peg & -peg)
+#define MOVE(from, to) \
+  d_step { from && !(to & (TOP(from) - 1)); to = to + TOP(from); from = from - TOP(from) }
+
+active proctype play() {
+  do
+  :: MOVE(a, b) :: MOVE(b, a) :: MOVE(a, c) :: MOVE(c, a)
+  :: MOVE(a, d) :: MOVE(d, a) :: MOVE(b, c) :: MOVE(c, b)
+  :: MOVE(b, d) :: MOVE(d, b) :: MOVE(c, d) :: MOVE(d, c)
+  :: d_step { a + b + c + d != $tower; assert(false) }  /* no disc is lost */
+  od
+}
