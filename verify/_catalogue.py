@@ -5,10 +5,11 @@ from typing import Any
 
 from rulespec import System, load
 from rulespec.games import SHIPPED
+from verify._notebook import Displayed
 
 
 @dataclass(frozen=True)
-class Catalogue:
+class Catalogue(Displayed):
     """The result of :func:`list_games`."""
 
     games: tuple[System, ...]

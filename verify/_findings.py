@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from rulespec import Ambiguity, System
+from verify._notebook import Displayed
 from verify._witness import Witness
 
 Verdict = Literal["proved", "violated", "tested", "unknown"]
@@ -23,7 +24,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(Displayed):
     """What was found out about one property."""
 
     name: str
@@ -34,6 +35,8 @@ class Finding:
     """One or two sentences for the game's designer."""
     players: tuple[int, ...]
     """The player counts that it holds for. The witness and the frequency are for the first."""
+    basis: str = ""
+    """How much stands behind the verdict, such as `all 5,478 positions` or `20,000 plays`."""
     witness: Witness | None = None
     frequency: Figure | None = None
     """The share of games in which it happens, under `policy`."""
@@ -46,6 +49,8 @@ class Finding:
     """The rulebook's phrases that it is about."""
     closed_by: tuple[str, ...] = ()
     """For a gap: each `ambiguity=reading` under which it was no longer found."""
+    endless_by_choice: bool | None = None
+    """For `can-finish`: whether players can go round in circles without chance, if known."""
 
     def to_json(self) -> dict[str, Any]:
         """The finding as the command line's `--json` gives it."""
@@ -58,7 +63,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Displayed):
     """The result of :func:`check`."""
 
     game: System
@@ -115,15 +120,20 @@ class Impact:
     """How much the choice between two readings matters under one policy."""
 
     policy: str
-    reached: Figure
-    """The share of games that come to a point of disagreement."""
+    reached: Figure | None
+    """The share of games that come to a point of disagreement. It is not known for best play."""
     figures: tuple[Figures, Figures]
     changes: tuple[Change, ...]
 
     def to_json(self) -> dict[str, Any]:
         """The impact as the command line's `--json` gives it."""
         changes = [{**asdict(c), "within_noise": c.within_noise} for c in self.changes]
-        return {"policy": self.policy, "reached": asdict(self.reached), "changes": changes}
+        return {
+            "players": self.figures[0].players,
+            "policy": self.policy,
+            "reached": self.reached and asdict(self.reached),
+            "changes": changes,
+        }
 
 
 @dataclass(frozen=True)
@@ -136,7 +146,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Pair:
+class Pair(Displayed):
     """Two readings, or two versions of a spec, compared."""
 
     readings: tuple[str, str]
@@ -144,11 +154,12 @@ class Pair:
     method: str
     summary: str
     players: tuple[int, ...]
-    """The player counts that it holds for. The witness and the impacts are for the first."""
+    """The player counts that it holds for. The witness is for the first."""
     witness: Witness | None = None
     """The play under the first reading. Its `twin` is the same play under the second."""
     differences: tuple[Difference, ...] = ()
     impacts: tuple[Impact, ...] = ()
+    """For each player count and policy."""
 
     def to_json(self) -> dict[str, Any]:
         """The pair as the command line's `--json` gives it."""
@@ -161,7 +172,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Displayed):
     """The result of :func:`compare`."""
 
     game: System
@@ -183,7 +194,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class GameAudit:
+class GameAudit(Displayed):
     """Everything found out about one game."""
 
     game: System
@@ -211,7 +222,7 @@ class GameAudit:
 
 
 @dataclass(frozen=True)
-class Audit:
+class Audit(Displayed):
     """The result of :func:`audit`."""
 
     games: tuple[GameAudit, ...]

@@ -5,10 +5,11 @@ from typing import Any, Literal
 
 from rulespec import State, Trace
 from rulespec._core.nodes import Node
+from verify._notebook import Displayed
 
 
 @dataclass(frozen=True)
-class Witness:
+class Witness(Displayed):
     """A play from a real set-up, replayed by the interpreter."""
 
     trace: Trace

@@ -50,6 +50,8 @@ memory_limit = click.option(
     "--memory-limit", metavar="SIZE", callback=_size_in_bytes,
     help="Such as 500M or 4G. Default: half of the machine's.",
 )  # fmt: skip
+deep = click.option("--deep", is_flag=True, help="Spend longer on proofs and shortest witnesses.")
+witness_folder = click.option("--out", metavar="DIR", help="Save the witnesses there, as traces.")
 force = click.option("--force", is_flag=True, help="Overwrite files that already exist.")
 
 

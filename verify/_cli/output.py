@@ -33,6 +33,11 @@ def say(*parts: str | tuple[str, str]) -> None:
         print("".join(text for text, _ in safe))
 
 
+def say_aside(text: str) -> None:
+    """Print a line that is no part of the result."""
+    print(_CONTROL.sub("?", text), file=sys.stderr, flush=True)
+
+
 def say_json(document: Any) -> None:
     print(json.dumps(document, indent=1, allow_nan=False))
 
@@ -63,7 +68,7 @@ def progress() -> Iterator[Progress]:
                 return
             if not sys.stderr.isatty():
                 due = time.monotonic() + _SECONDS_BETWEEN_LOG_LINES
-                print(_CONTROL.sub("?", text), file=sys.stderr, flush=True)
+                say_aside(text)
                 return
             from rich.console import Console
             from rich.text import Text

@@ -1,0 +1,183 @@
+"""Positions from which no end can be reached, and play that goes round in circles by choice."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+
+from rulespec import FaultError, State, System, Trace
+from rulespec._core.system import Values
+from verify._budget import Budget
+from verify._hunting import Sample
+from verify._native.exploration import Exploration
+from verify._native.explorer import Explorer
+from verify._native.playouts import Status
+from verify._slicing import sliced
+
+_GAMES_PER_PROBE = 64
+_SUSPECTS_PER_EFFORT = 60
+_STATES_PER_EFFORT = 12_000_000
+_LOOP_SEARCH_STATES = 1500
+
+
+@dataclass(frozen=True)
+class Trap:
+    trace: Trace  # up to the first position from which no end can be reached
+    positions: int  # all that can be reached from there
+
+
+def first_hopeless(graph: Exploration, system: System) -> int | None:
+    """In a whole state graph, the first state from which no end can be reached."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import breadth_first_order
+
+    offsets, targets, _ = graph.edges
+    ends = np.flatnonzero(graph.evaluate([system.over])[0])
+    size = graph.states + 1  # the extra state leads back to every end
+    forward = csr_array(
+        (np.ones(len(targets), bool), targets, np.append(offsets, len(targets))), shape=(size, size)
+    )
+    to_extra = csr_array(
+        (np.ones(len(ends), bool), (ends, np.full(len(ends), size - 1))), shape=(size, size)
+    )
+    hopeless = np.ones(size, bool)
+    hopeless[
+        breadth_first_order((forward + to_extra).T.tocsr(), size - 1, return_predecessors=False)
+    ] = False
+    return int(hopeless.argmax()) if hopeless.any() else None
+
+
+def can_circle(graph: Exploration, system: System) -> bool:
+    """Whether a whole state graph has a cycle with no chance move in it."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
+    offsets, targets, moves = graph.edges
+    chosen = ~np.array([move.chance for move in system.moves], bool)[moves]
+    sources = np.repeat(np.arange(graph.states), np.diff(offsets))[chosen]
+    edges = csr_array(
+        (np.ones(len(sources), bool), (sources, targets[chosen])), shape=(graph.states,) * 2
+    )
+    components, _ = connected_components(edges, connection="strong")
+    return bool(components < graph.states or edges.diagonal().any())
+
+
+def find_circle(play: Trace) -> list[str] | None:
+    """Players' moves that lead from some position near this play back to that position."""
+    import networkx as nx
+
+    graph: nx.DiGraph[State] = nx.DiGraph()
+    queue = list(islice(play.states(), 0, 40))
+    seen = set(queue)
+    for state in islice(queue, _LOOP_SEARCH_STATES):
+        try:
+            moves = () if state.chances else state.legal_moves
+            graph.add_edges_from((state, state.apply(move), {"move": move}) for move in moves)
+        except FaultError:
+            continue
+        fresh = [after for after in graph.succ.get(state, ()) if after not in seen]
+        queue += fresh
+        seen.update(fresh)
+    for component in nx.strongly_connected_components(graph):
+        first = next(state for state in queue if state in component) if len(component) > 1 else None
+        if first:
+            ways = nx.single_source_shortest_path(graph, first)
+            loop = min((ways[s] for s in graph.pred[first] if s in ways), key=len)
+            return [graph.edges[edge]["move"] for edge in nx.utils.pairwise(loop, cyclic=True)]
+    return next(([move] for _, _, move in nx.selfloop_edges(graph, data="move")), None)
+
+
+class TrapFinder:
+    """Finds a trap in a game too large to exhaust, knowing nothing of what traps look like.
+
+    Playouts from a position show cheaply that it can finish. Only exploring everything that
+    follows from it shows that it cannot, so that is kept for the earliest suspect.
+    """
+
+    def __init__(self, uniform: Sample, effort: int, budget: Budget) -> None:
+        self._uniform, self._effort, self._budget = uniform, effort, budget
+        self._system = uniform.system
+
+    def find(self, samples: Sequence[Sample]) -> Trap | Literal["too large"] | None:
+        """None means that every game that went on too long could still have finished."""
+        suspect = self._earliest_suspect(samples)
+        if suspect is None:
+            return None
+        play, states, first = suspect
+        for at in dict.fromkeys([first, len(states) - 1]):
+            positions = self._hopeless(states[at])
+            if positions == "too large":
+                return positions
+            if positions and at == first:
+                return Trap(Trace(self._system, play.moves[:at], play.deal), positions)
+            if positions:
+                return self._walk_back(play, states, first, positions)
+        return None
+
+    def _earliest_suspect(
+        self, samples: Sequence[Sample]
+    ) -> tuple[Trace, list[Values], int] | None:
+        """A game that hit the move cap, its states, and the first from which no playout ends."""
+        best: tuple[Sample, int, int] | None = None
+        for sample in samples:
+            capped = np.flatnonzero(sample.batch.status == Status.CAPPED)
+            for game in map(int, capped[: self._effort * _SUSPECTS_PER_EFFORT]):
+                if self._budget.expired or (best and not best[2]):
+                    break
+                states = self._states(sample.play(game, best[2] - 1 if best else sample.cap))
+                if not self._finishes(states[-1]):
+                    best = (
+                        sample,
+                        game,
+                        bisect_left(states, True, key=lambda s: not self._finishes(s)),
+                    )
+        if best is None:
+            return None
+        play = best[0].play(best[1], best[0].cap)
+        return play, self._states(play), best[2]
+
+    def _walk_back(self, play: Trace, states: list[Values], hopeful: int, positions: int) -> Trap:
+        """Once a play is hopeless it stays so, so halve the stretch in which that begins."""
+        hopeless = len(states) - 1
+        while hopeless - hopeful > 1:
+            middle = (hopeful + hopeless) // 2
+            answer = self._hopeless(states[middle])
+            if isinstance(answer, int) and answer:
+                hopeless, positions = middle, answer
+            else:
+                hopeful = middle
+        return Trap(Trace(self._system, play.moves[:hopeless], play.deal), positions)
+
+    def _finishes(self, values: Values) -> bool:
+        sample = self._uniform
+        for first, games in ((0, 1), (1, _GAMES_PER_PROBE)):
+            batch = sample.playouts.run(sample.seed, first, games, cap=sample.cap, start=values)
+            if (batch.status != Status.CAPPED).any():
+                return True
+        return False
+
+    def _hopeless(self, values: Values) -> int | Literal["too large"]:
+        """How many positions follow, if none of them ends the play; else 0."""
+        self._budget.report(f"{self._system.name}: exploring a position that may never end")
+        explorer, kept = self._explorer
+        found = explorer.run(
+            self._budget,
+            starts=[tuple(values[place] for place in kept)],
+            max_states=self._effort * _STATES_PER_EFFORT,
+            stop="any",
+        )
+        return 0 if found.hits[0] is not None else found.states if found.complete else "too large"
+
+    @cached_property
+    def _explorer(self) -> tuple[Explorer, list[int]]:
+        small = sliced(self._system)
+        place = {node: i for i, node in enumerate(self._system.nodes)}
+        return Explorer(small, [small.over]), [place[node] for node in small.nodes]
+
+    @staticmethod
+    def _states(play: Trace) -> list[Values]:
+        return [state._values for state in play.states()]

@@ -1,0 +1,93 @@
+"""`can-finish`: from every position, some play leads to an end."""
+
+from dataclasses import replace
+
+from verify._check.endless import Trap, TrapFinder, can_circle, find_circle, first_hopeless
+from verify._findings import Figure, Finding
+from verify._inquiry import COMPUTED_STATES, OUT_OF_TIME, Answer, Inquiry
+from verify._native.playouts import Status
+from verify._statistics import share
+from verify._witness import Witness
+
+NAME = "can-finish"
+HOPELESS = "The game can reach a position from which it can never end."
+HALTS = "The game can stop short of its end: see {}."
+
+
+def can_finish(inquiry: Inquiry) -> Finding:
+    rankings = [p.name for p in inquiry.system.properties if p.kind == "ranking"]
+    bounded = any(inquiry.answer(name).verdict == "proved" for name in rankings)
+    finding = _finding(inquiry, bounded)
+    endless, note = (False, _NO_CIRCLES) if bounded else _by_choice(inquiry)
+    return replace(finding, endless_by_choice=endless, details=(*finding.details, *note))
+
+
+_FINE = "From every position, some play leads to an end."
+_NO_CIRCLES = ("Players cannot go round in circles by choice.",)
+
+
+def _finding(inquiry: Inquiry, bounded: bool) -> Finding:
+    system, graph, effort = inquiry.system, inquiry.graph, inquiry.effort
+    halts = {name: inquiry.answer(name) for name in ("never-stuck", "in-range")}
+    whole = bool(graph and graph.complete)
+    if graph and whole and (index := first_hopeless(graph, system)) is not None:
+        witness = Witness(graph.trace(index), "moves")
+        witness.trace.final  # noqa: B018  (the replay)
+        causes = [name for name, answer in halts.items() if answer.witness]
+        answer = Answer("violated", "exhaustion", f"all {graph.states:,} positions", witness)
+        finding = inquiry.finding(NAME, answer, HALTS.format(causes[0]) if causes else HOPELESS)
+        return replace(finding, frequency=_never_ending(inquiry))
+    if graph and whole:
+        return inquiry.finding(
+            NAME, Answer("proved", "exhaustion", f"all {graph.states:,} positions"), _FINE
+        )
+    if bounded and all(answer.verdict == "proved" for answer in halts.values()):
+        return inquiry.finding(NAME, Answer("proved", "induction", "the ranking"), _FINE)
+    if halts["never-stuck"].verdict == "unknown":
+        return inquiry.finding(NAME, halts["never-stuck"], _FINE)
+
+    samples = list(inquiry.samples())
+    trap = TrapFinder(samples[0], effort.level, effort.budget).find(samples) if samples else None
+    if isinstance(trap, Trap):
+        proof = f"None of the {trap.positions:,} positions that can follow is an end."
+        answer = Answer("violated", "playouts", witness=Witness(trap.trace), details=(proof,))
+        return replace(inquiry.finding(NAME, answer, HOPELESS), frequency=_never_ending(inquiry))
+    if halts["never-stuck"].witness:
+        stuck = inquiry.finding("never-stuck", halts["never-stuck"], HALTS.format("never-stuck"))
+        return replace(stuck, name=NAME)
+    if effort.budget.expired:
+        return inquiry.finding(NAME, Answer("unknown", "playouts", details=(OUT_OF_TIME,)), _FINE)
+    if trap:
+        doubt = "Some games would not end, but too many positions follow for a proof. Try --deep."
+        return inquiry.finding(NAME, Answer("unknown", "playouts", details=(doubt,)), _FINE)
+    return inquiry.finding(
+        NAME, Answer("tested", "playouts", f"{inquiry.games_played:,} plays"), _FINE
+    )
+
+
+def _never_ending(inquiry: Inquiry) -> Figure | None:
+    """The share of uniformly random games that do not finish."""
+    if inquiry.graph and inquiry.graph.complete:
+        from verify._odds.figures import computed_figures
+
+        if figures := computed_figures(
+            inquiry.system, "uniform", inquiry.effort.budget, COMPUTED_STATES
+        ):
+            return figures.unfinished
+    for sample in inquiry.samples():
+        unfinished = int((sample.batch.status != Status.FINISHED).sum())
+        return share(unfinished, sample.games) if unfinished else None
+    return None
+
+
+def _by_choice(inquiry: Inquiry) -> tuple[bool | None, tuple[str, ...]]:
+    graph = inquiry.graph
+    circles = can_circle(graph, inquiry.system) if graph and graph.complete else None
+    if circles is False:
+        return False, _NO_CIRCLES
+    for sample in inquiry.samples():
+        if loop := find_circle(sample.play(0, 40)):
+            example = ", ".join(loop[:8]) + ", ..." * (len(loop) > 8)
+            return True, (f"Players can go on for ever by choice, such as by repeating {example}.",)
+        break
+    return circles, ("Players can go on for ever by choice.",) if circles else ()

@@ -1,0 +1,181 @@
+"""Whether what a player may do depends on something that they cannot see.
+
+It does if two positions look the same to the mover and yet allow different moves.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from rulespec import RulespecError, State, System, Trace, random_deal, start
+from rulespec._core import nodes
+from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, eq, ne, not_, or_
+from rulespec._errors import listing
+from verify._budget import Budget
+from verify._findings import Finding
+from verify._inquiry import OUT_OF_TIME, Answer, Inquiry
+from verify._native.exploration import Exploration
+from verify._witness import Witness, holds
+
+_MOVES_COMPARED = 60
+_TRIALS_PER_EFFORT = 400
+_LARGEST_GRAPH = 20_000_000  # states times things to see
+
+
+def no_peeking(inquiry: Inquiry) -> Finding:
+    answer = _answer(inquiry)
+    if not (answer.witness and answer.witness.twin):
+        return inquiry.finding(
+            "no-peeking", answer, "What a player may do depends only on what they see."
+        )
+    one, other = answer.witness.trace.final, answer.witness.twin.final
+    moves = sorted(set(one.legal_moves) ^ set(other.legal_moves))
+    ours, theirs = one.view(), other.view()
+    secrets = [name for name in ours if ours[name] != theirs[name]]
+    rules = {move.rule for move in one.game.moves if move.name in moves}
+    summary = (
+        f"Whether seat {one.mover} may play {listing(moves, 3)} depends on what they cannot see. "
+        f"Two positions that look alike to them differ in {listing(secrets, 4)}."
+    )
+    cites = tuple(c for rule in one.game.about.rules if rule.name in rules for c in rule.cites)
+    return replace(inquiry.finding("no-peeking", answer, summary), cites=cites)
+
+
+def _answer(inquiry: Inquiry) -> Answer:
+    system, effort = inquiry.system, inquiry.effort
+    if twin_condition(system, ()) is FALSE:
+        return Answer("proved", "dependencies", "no rule's condition reads anything hidden")
+    graph = inquiry.graph
+    if graph and graph.complete and _fits(graph, system):
+        witness = _twins_in(graph, system)
+        return Answer(
+            "violated" if witness else "proved",
+            "exhaustion",
+            f"all {graph.states:,} positions",
+            witness,
+        )
+    if inquiry.prover.satisfiable(twin_condition(system, ())) is False:
+        return Answer("proved", "dependencies", "any two states that look alike, by z3")
+    trials = effort.level * _TRIALS_PER_EFFORT
+    if witness := _twins_by_trial(system, trials, effort.seed, effort.budget):
+        return Answer("violated", "playouts", witness=witness)
+    if inquiry.prover.satisfiable(twin_condition(system, inquiry.lemmas())) is False:
+        return Answer("proved", "induction")
+    if effort.budget.expired:
+        return Answer("unknown", "playouts", details=(OUT_OF_TIME,))
+    return Answer("tested", "playouts", f"{trials:,} pairs of plays")
+
+
+def _deciding(system: System) -> Node:
+    return not_(or_(system.over, system.chance_to_move, system.faulty))
+
+
+def _view(system: System) -> list[Node]:
+    """The mover, and a number for each thing that they may see: below its range if they do not."""
+    return [
+        system.mover,
+        *(
+            nodes.ite(
+                nodes.pick(system.mover, *sight.seen), sight.value, const(sight.value.low - 1)
+            )
+            for sight in system.sights
+        ),
+    ]
+
+
+def twin_condition(system: System, lemmas: Sequence[Node]) -> Node:
+    """A condition on two copies of the state that can hold only if the game peeks."""
+    public = {sight.value for sight in system.sights if all(seen is TRUE for seen in sight.seen)}
+    twin = {n: nodes.var(f"twin.{n.name}", n.low, n.high) for n in system.nodes if n not in public}
+    guards = [move.guard for move in system.moves if not move.chance]
+    view, possible = _view(system), and_(_deciding(system), *lemmas)
+    other_guards, other_view = nodes.substitute(guards, twin), nodes.substitute(view, twin)
+    differ = or_(*map(ne, guards, other_guards))
+    return and_(differ, possible, *nodes.substitute([possible], twin), *map(eq, view, other_view))
+
+
+def _fits(graph: Exploration, system: System) -> bool:
+    return graph.states * (len(system.sights) + len(system.moves)) <= _LARGEST_GRAPH
+
+
+def _twins_in(graph: Exploration, system: System) -> Witness | None:
+    """The earliest such pair in a whole state graph."""
+    deciding = np.flatnonzero(graph.evaluate([_deciding(system)])[0])
+    views = graph.evaluate(_view(system)).T[deciding]
+    options = graph.evaluate([move.guard for move in system.moves]).T[deciding]
+    _, first, group = np.unique(views, axis=0, return_index=True, return_inverse=True)
+    odd = np.flatnonzero((options != options[first[group]]).any(axis=1))
+    if not len(odd):
+        return None
+    one, other = (graph.trace(int(deciding[i])) for i in (first[group[odd[0]]], odd[0]))
+    if not _peeks(one.final, other.final):
+        raise AssertionError(f"An engine and the interpreter disagree about {one!r}.")
+    return Witness(one, twin=other)
+
+
+def _twins_by_trial(system: System, trials: int, seed: int, budget: Budget) -> Witness | None:
+    """Play at random, change one hidden thing, and play the same moves again."""
+    random = Random(seed)
+    best: Witness | None = None
+    for trial in range(trials):
+        if budget.expired:
+            break
+        if trial % 4 == 0:
+            play, states = _random_play(
+                system, random, len(best.moves) - 1 if best else _MOVES_COMPARED
+            )
+        twin = _altered(play, states, random)
+        for at, (ours, theirs) in enumerate(zip(states, _states(twin), strict=False)):
+            if _peeks(ours, theirs) and not (best and len(best.moves) <= at):
+                one, other = (Trace(system, t.moves[:at], t.deal) for t in (play, twin))
+                best = Witness(one, twin=other)
+    return best
+
+
+def _peeks(a: State, b: State) -> bool:
+    return (
+        a.legal_moves != b.legal_moves
+        and a.mover == b.mover is not None
+        and a.view(a.mover) == b.view(a.mover)
+    )
+
+
+def _random_play(system: System, random: Random, length: int) -> tuple[Trace, list[State]]:
+    deal = random_deal(system, random.getrandbits(32))
+    states, moves = [start(system, deal=deal)], list[str]()
+    while (
+        len(moves) < length and not holds(system.any_fault, states[-1]) and states[-1].legal_moves
+    ):
+        moves.append(random.choice(states[-1].legal_moves))
+        states.append(states[-1].apply(moves[-1]))
+    return Trace(system, moves, deal), states
+
+
+def _altered(play: Trace, states: Sequence[State], random: Random) -> Trace:
+    """The play with two dealt items swapped, or with one move replaced by another."""
+    system, moves = play.game, list(play.moves)
+    if moves and (not system.deals or random.random() < 0.3):
+        at = random.randrange(len(moves))
+        moves[at] = random.choice(states[at].legal_moves)
+    elif system.deals:
+        deal = random.choice(system.deals)
+        dealt = list(play.deal[deal.name])
+        undealt = Counter(map(deal.domain.decode, deal.cards)) - Counter(dealt)
+        cards = [*dealt, *undealt.elements()]
+        i, j = random.randrange(len(cards)), random.randrange(len(cards))
+        cards[i], cards[j] = cards[j], cards[i]
+        return Trace(system, moves, {**play.deal, deal.name: cards[: len(dealt)]})
+    return Trace(system, moves, play.deal)
+
+
+def _states(play: Trace) -> Iterator[State]:
+    """The play's positions, for as long as it is legal."""
+    with suppress(RulespecError):
+        for state in play.states():
+            if holds(play.game.faulty, state):
+                return
+            yield state

@@ -1,0 +1,43 @@
+from typing import Any
+
+import click
+
+from rulespec import System
+from verify._cli import options
+from verify._cli.findings import Saver, exit_code, say_finding
+from verify._cli.output import progress, say_heading, say_json
+
+
+@click.command("check")
+@options.game
+@click.option("--property", "properties", metavar="NAME", multiple=True, help="Default: all.")
+@click.option(
+    "--engine",
+    type=click.Choice(["auto", "native", "networkx", "z3"]),
+    default="auto",
+    help="Force exhaustion by native code or networkx, or rule it out with z3.",
+)
+@options.deep
+@options.witness_folder
+@options.force
+@options.effort
+@options.as_json
+def command(
+    game: System, out: str | None, force: bool, jobs: int | None, as_json: bool, **settings: Any
+) -> int:
+    """Check a game's built-in and declared properties."""
+    from verify._check import check
+
+    saver = Saver(out, force)
+    with progress() as report:
+        result = check(game, progress=report, **settings)
+    for finding in result.results:
+        saver.save(finding.name, finding.witness)
+    if as_json:
+        say_json(result.to_json())
+    else:
+        say_heading(game)
+        for finding in result.results:
+            say_finding(finding, saver.path_of)
+        saver.say_hint()
+    return exit_code(finding.verdict for finding in result.results)

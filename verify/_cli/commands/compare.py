@@ -1,0 +1,42 @@
+from typing import Any
+
+import click
+
+from rulespec import System
+from verify._cli import options
+from verify._cli.findings import Saver, say_comparison
+from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say_heading, say_json
+
+
+@click.command("compare")
+@options.game
+@click.argument("ambiguity", required=False)
+@click.option("--against", metavar="GAME", help="Compare with another version of the spec instead.")
+@click.option("--strict", is_flag=True, help="Exit with 1 if they differ.")
+@options.deep
+@options.witness_folder
+@options.force
+@options.effort
+@options.as_json
+def command(
+    game: System, strict: bool, out: str | None, force: bool, as_json: bool, **settings: Any
+) -> int:
+    """Show where an ambiguity's readings part, and how much it matters."""
+    from verify._compare import compare
+    from verify._findings import heading
+
+    saver = Saver(out, force)
+    with progress() as report:
+        result = compare(game, progress=report, **settings)
+    for pair in result.pairs:
+        saver.save("-or-".join(pair.readings), pair.witness)
+    if as_json:
+        say_json(heading(game) | result.to_json())
+    else:
+        say_heading(game)
+        say_comparison(result, saver.path_of)
+        saver.say_hint()
+    verdicts = {pair.verdict for pair in result.pairs}
+    return (
+        VIOLATED if strict and "differ" in verdicts else LIMIT_HIT if "unknown" in verdicts else 0
+    )

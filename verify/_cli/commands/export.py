@@ -1,0 +1,42 @@
+import sys
+from typing import Any
+
+import click
+
+from rulespec import System, Trace
+from verify._cli.output import progress, say, say_heading, say_json
+from verify._cli.searches import search_options
+from verify._export import FORMATS, export
+from verify._graph.graphs import MOST_STATES
+
+
+@click.command("export")
+@search_options
+@click.option("--to", type=click.Choice(FORMATS, case_sensitive=False), required=True)
+@click.option("--out", metavar="FILE", help="Default: standard output.")
+@click.option("--policy", metavar="NAME", help="For prism: the players follow this policy.")
+def command(
+    game: System,
+    start: Trace | None,
+    max_states: int | None,
+    force: bool,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Write a game in another tool's format.
+
+    graphml and dot give the state graph, smtlib the proof obligations and prism the model. itf
+    gives one play: the saved one given as GAME or with --trace, or else a random one from --seed.
+    """
+    with progress() as report:
+        made = export(
+            game, trace=start, max_states=max_states or MOST_STATES, overwrite=force,
+            progress=report, **settings,
+        )  # fmt: skip
+    if as_json:
+        say_json(made.to_json())
+    elif made.file:
+        say_heading(game)
+        say(f"Wrote {made.file}.")
+    else:
+        sys.stdout.buffer.write(made.text.encode(errors="backslashreplace"))

@@ -1,0 +1,138 @@
+"""Findings and comparisons, as the terminal shows them."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from verify._cli.output import LIMIT_HIT, VIOLATED, say
+from verify._findings import Comparison, Finding, Pair
+from verify._witness import Witness
+from verify._wording import (
+    counted,
+    describe_change,
+    how_often,
+    how_sure,
+    players_of,
+    when_it_happens,
+)
+
+Replay = Callable[[Witness], str | None]
+"""Where a witness was saved, if it was."""
+
+_MARKS = {
+    "violated": ("✗", "bold red"), "proved": ("✓", "green"), "tested": ("~", "yellow"),
+    "unknown": ("?", "magenta"), "differ": ("≠", "bold red"), "same": ("=", "green"),
+}  # fmt: skip
+_INDENT = " " * 6
+_MOVES_SHOWN = 24
+
+
+class Saver:
+    """Writes witnesses into the folder that --out names, if it names one."""
+
+    def __init__(self, folder: str | None, overwrite: bool) -> None:
+        self._folder, self._overwrite = folder, overwrite
+        self._paths: dict[int, str | None] = {}
+
+    def save(self, name: str, witness: Witness | None) -> None:
+        if not witness:
+            return
+        self._paths[id(witness)] = None
+        if self._folder:
+            stem = os.path.join(self._folder, re.sub(r"[^\w-]+", "-", name)[:80])
+            stem += f"-{len(self._paths)}" * (f"{stem}.json" in self._paths.values())
+            self._paths[id(witness)] = f"{stem}.json"
+            for trace, ending in ((witness.trace, ".json"), (witness.twin, ".twin.json")):
+                if trace:
+                    trace.save(stem + ending, overwrite=self._overwrite)
+
+    def path_of(self, witness: Witness) -> str | None:
+        return self._paths.get(id(witness))
+
+    def say_hint(self) -> None:
+        if self._paths and not self._folder:
+            say(("Add --out DIR to save the plays for `rulespec replay`.", "dim"))
+
+
+def exit_code(verdicts: Iterable[str]) -> int:
+    found = set(verdicts)
+    return VIOLATED if "violated" in found else LIMIT_HIT if "unknown" in found else 0
+
+
+def say_finding(finding: Finding, replay: Replay, among: Collection[int] = ()) -> None:
+    """`among` are all the player counts audited. A check's heading has its count and readings."""
+    settings = [f"{name}={reading}" for name, reading in finding.readings.items()]
+    settings += [players_of(finding.players)] if len(finding.players) < len(among) else []
+    where = f" ({', '.join(settings)})" if settings and among else ""
+    say(
+        "  ",
+        _MARKS[finding.verdict],
+        " ",
+        (finding.name, "bold"),
+        where,
+        "   ",
+        (how_sure(finding), "dim"),
+    )
+    if finding.verdict in ("violated", "unknown"):
+        say(_INDENT, finding.summary)
+    for phrase in finding.cites[:2] if finding.verdict == "violated" else ():
+        say(_INDENT, f'The rulebook says "{phrase}".')
+    if finding.witness:
+        _say_witness(finding.witness, replay, len(finding.players) > 1)
+    if finding.frequency:
+        say(_INDENT, how_often(finding.frequency, finding.policy))
+    for line in finding.details:
+        say(_INDENT, line)
+    if finding.closed_by:
+        say(_INDENT, f"Closed by: {', '.join(finding.closed_by)}.")
+
+
+def say_comparison(comparison: Comparison, replay: Replay, *, brief: bool = False) -> None:
+    if about := comparison.ambiguity:
+        phrase = f'  "{about.cites[0]}"' if about.cites else ""
+        say("  ", (about.name, "bold"), phrase)
+        for name, meaning in () if brief else about.readings.items():
+            say(_INDENT, (name, "bold"), f": {meaning}")
+    for pair in comparison.pairs:
+        _say_pair(pair, replay, brief)
+
+
+def _say_pair(pair: Pair, replay: Replay, brief: bool) -> None:
+    first, second = pair.readings
+    say("    ", _MARKS[pair.verdict], f" {first} / {second}  ", pair.summary)
+    if pair.witness and not brief:
+        _say_witness(pair.witness, replay)
+        _say_table(
+            [("", first, second), *((d.aspect, d.first, d.second) for d in pair.differences)]
+        )
+    for impact in pair.impacts if pair.verdict != "same" else ():
+        if brief and impact.figures[0].players != pair.players[0]:
+            continue
+        real = [describe_change(change) for change in impact.changes if not change.within_noise]
+        if impact.reached:
+            say(_INDENT, how_often(impact.reached, impact.policy, "They part in"))
+        elif real or not brief:
+            say(_INDENT, f"Under {impact.policy} play:")
+        if not brief:
+            real = [describe_change(change) for change in impact.changes]
+        for line in real:
+            say(_INDENT, "  ", line)
+
+
+def _say_witness(witness: Witness, replay: Replay, names_players: bool = False) -> None:
+    path = replay(witness)
+    moves = ", ".join(witness.moves[:_MOVES_SHOWN]) + ", ..." * (len(witness.moves) > _MOVES_SHOWN)
+    table = f"With {counted(witness.trace.game.players, 'player')}: " * names_players
+    say(_INDENT, table, when_it_happens(witness))
+    if moves and not path:
+        say(_INDENT, (moves, "dim"))
+    if path:
+        say(_INDENT, f"See it: rulespec replay {shlex.quote(path)}")
+
+
+def _say_table(rows: Sequence[tuple[str, str, str]]) -> None:
+    widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
+    for number, (aspect, first, second) in enumerate(rows):
+        line = f"{aspect:<{widths[0]}}  {first:<{widths[1]}}  | {second}"
+        say(_INDENT, (line, "" if number else "bold"))

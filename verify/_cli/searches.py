@@ -1,0 +1,60 @@
+"""What `explore`, `path` and `export` share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from rulespec import Trace, load
+from verify._cli import options
+from verify._cli.options import Command
+from verify._cli.output import say
+from verify._export import is_trace
+from verify._graph.searching import ENGINES, game_and_opening
+
+_OPTIONS: list[Callable[[Command], Command]] = [
+    click.argument("game"),
+    options.players,
+    options.parameters,
+    options.readings,
+    click.option(
+        "--from", "--trace", "start", metavar="TRACE",
+        help="Begin where this saved play ends, with its players, parameters and readings.",
+    ),
+    click.option("--seed", type=int, metavar="N", help="Picks one deal, if there are too many."),
+    click.option("--engine", type=click.Choice(ENGINES), default="auto", help="Default: auto."),
+    click.option("--max-states", type=click.IntRange(1), metavar="N", help="Then exit with 3."),
+    options.jobs,
+    options.time_limit,
+    options.memory_limit,
+    options.force,
+    options.as_json,
+]  # fmt: skip
+
+
+def search_options(command: Command) -> Command:
+    """The command gets a built `game`, and `start` as a trace or None. A search has one job."""
+
+    @wraps(command)
+    def with_start(game: str, start: Any, jobs: int | None, **rest: Any) -> int | None:
+        settings = {name: rest.pop(name) for name in ("players", "parameters", "readings")}
+        if start is None and is_trace(game):
+            start = Trace.load(game)
+            return command(game=load(start.game, **settings), start=start, **rest)
+        if start is None:
+            return command(game=load(game, **settings), start=None, **rest)
+        played, start = game_and_opening(game, start)
+        return command(game=load(played, **settings), start=start, **rest)
+
+    decorated: Command = with_start
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def say_start(start: Trace | None) -> None:
+    if start and start.moves:
+        say(f"  From the position after move {len(start.moves):,} of the given play.")
+    elif start:
+        say("  From one deal only.")

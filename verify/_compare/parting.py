@@ -1,0 +1,59 @@
+"""Where two systems part, or a proof that they never do."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulespec._core.nodes import FALSE, not_
+from verify._compare.differences import differences
+from verify._findings import Pair
+from verify._inquiry import Answer, Clauses, Inquiry
+from verify._product import Product
+from verify._witness import Witness
+
+AGREE = "agree"
+
+_WHAT = {
+    "set-up": "the set-up", "fault": "whether the spec breaks down", "result": "the result",
+    "mover": "who moves", "legal moves": "the legal moves", "chances": "the chances",
+    "view": "what is seen",
+}  # fmt: skip
+
+
+def agreement(product: Product) -> Clauses:
+    clauses = [
+        (f"they agree on {_WHAT[name]}", not_(node)) for name, node in product.aspects.items()
+    ]
+    return [*clauses, ("they make the same moves", product.in_step)]
+
+
+def settle(product: Product, inquiry: Inquiry, labels: tuple[str, str], *, polish: bool) -> Pair:
+    """The verdict. The product plays the second of the two, and the first follows."""
+    ours, theirs = ([sight.name for sight in s.sights] for s in (product.first, product.second))
+    seen = [name for name in ours if name in theirs]
+    answer = inquiry.answer(AGREE, polish=polish)
+    if answer.verdict == "proved" and product.sees_more is not FALSE:
+        # State that only one declares comes last: as a rule it is just bookkeeping.
+        claim = {AGREE: [("both show the same things", not_(product.sees_more))]}
+        answer = replace(inquiry, claims=claim, watched=()).answer(AGREE, polish=polish)
+        seen = list(dict.fromkeys(ours + theirs))
+    return _pair(product, answer, labels, seen)
+
+
+def _pair(product: Product, answer: Answer, labels: tuple[str, str], seen: Sequence[str]) -> Pair:
+    players = (product.first.players,)
+    basis = f" ({answer.basis})" if answer.basis else ""
+    if answer.verdict == "proved":
+        summary = f"They are the same game: proved by {answer.method}{basis}."
+        return Pair(labels, "same", answer.method, summary, players)
+    if not answer.witness:
+        summary = f"No difference was found{basis}, but none was ruled out."
+        advice = answer.details[0] if answer.verdict == "unknown" else "Try --deep."
+        return Pair(labels, "unknown", answer.method, f"{summary} {advice}", players)
+    second, first = product.split(answer.witness.trace)
+    found = differences(first.final, second.final, seen)
+    if not found:
+        raise AssertionError(f"An engine and the interpreter disagree about {first!r}.")
+    witness = Witness(first, answer.witness.fewest, twin=second)
+    moment = f"in turn {witness.turns}" if witness.moves else "from the start"
+    summary = f"They part {moment}, over {_WHAT[found[0].aspect]}."
+    return Pair(labels, "differ", answer.method, summary, players, witness, found)

@@ -1,0 +1,30 @@
+"""What should be true of every position, and what to say of a position where it is not."""
+
+from rulespec import FaultError, System, Trace
+from rulespec._core.nodes import Node, and_, not_
+from rulespec._errors import listing
+from verify._witness import holds
+
+
+def breaches(system: System) -> dict[str, Node]:
+    """For each such property, the condition that it is broken."""
+    declared = {p.name: not_(p.holds) for p in system.properties if p.kind != "sometimes"}
+    return {"in-range": system.any_fault, "never-stuck": system.stuck, **declared}
+
+
+def breach(name: str, trace: Trace) -> tuple[Trace, str]:
+    """For a play to a breach: the play, now with the move that faults if one does, and why."""
+    game, state = trace.game, trace.final
+    if name == "never-stuck":
+        return trace, "The game can get stuck: it is not over, and no rule says what happens next."
+    if name != "in-range":
+        clauses = next(claim.clauses for claim in game.properties if claim.name == name)
+        broken = [title for title, clause in clauses if not holds(clause, state)]
+        return trace, f"A play reaches a position where this fails: {listing(broken, 3)}."
+    faulting = [move.name for move in game.moves if holds(and_(move.guard, move.faulty), state)]
+    trace = Trace(game, [*trace.moves, *faulting[:1]], trace.deal)
+    try:
+        _ = trace.final.legal_moves
+    except FaultError as fault:
+        return trace, f"The spec breaks down in play. {fault}"
+    raise AssertionError(f"An engine and the interpreter disagree about {trace!r}.")

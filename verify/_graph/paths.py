@@ -1,0 +1,145 @@
+"""`path`: the fewest moves to a position or a named goal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rulespec import RulespecError, System, Trace
+from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, eq, substitute
+from rulespec._errors import listing, unknown
+from rulespec._files import StrPath
+from rulespec._loading import GameRef
+from verify._budget import Budget, Progress
+from verify._findings import heading
+from verify._graph.positions import wanted_codes
+from verify._graph.searching import (
+    Engine,
+    TooManyDeals,
+    engine_for,
+    game_and_opening,
+    origin_of,
+    search,
+)
+from verify._notebook import Displayed
+from verify._witness import Witness
+
+
+@dataclass(frozen=True)
+class Route(Displayed):
+    """The result of :func:`path`."""
+
+    game: System
+    reachable: bool | None
+    """Whether the start leads to the goal. None if a limit was hit first."""
+    summary: str
+    witness: Witness | None = None
+    """The whole play, from the set-up."""
+    start: Trace | None = None
+    """The play that the search went on from, unless it began with every deal."""
+    states: int = 0
+    """How many positions were found on the way."""
+
+    @property
+    def moves(self) -> tuple[str, ...] | None:
+        """The fewest moves from the start to the goal."""
+        return self.witness and self.witness.moves[len(self.start.moves) if self.start else 0 :]
+
+    def to_json(self) -> dict[str, Any]:
+        """The result as the command line's `--json` gives it."""
+        return {
+            **heading(self.game),
+            "reachable": self.reachable,
+            "summary": self.summary,
+            "moves": None if self.moves is None else list(self.moves),
+            "witness": self.witness and self.witness.to_json(),
+            "from_set_up": self.start is None,
+            "states": self.states,
+        }
+
+
+def path(
+    game: GameRef,
+    *,
+    goal: str | None = None,
+    to: Mapping[str, object] | None = None,
+    start: Trace | StrPath | None = None,
+    seed: int | None = None,
+    engine: Engine = "auto",
+    max_states: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    progress: Progress | None = None,
+) -> Route:
+    """The fewest moves to a goal, if all players and chance help.
+
+    `goal` names a `sometimes` property or an ending. `to` gives values, as in
+    `{"board[b2]": 5}` or `{"board": "1,2,3/4,_,5/6,7,8"}`. Given both, both must hold.
+    `start` and `seed` are as for :func:`explore`.
+    """
+    budget = Budget.of(time_limit, memory_limit, progress)
+    system, opening = game_and_opening(game, start)
+    engine_name = engine_for(system, engine)
+    codes = wanted_codes(system, to or {})
+    named = TRUE if goal is None and to else _named_goal(system, goal)
+    target = and_(named, *(eq(node, const(code)) for node, code in codes))
+    if target is FALSE:
+        return Route(system, False, "It cannot be reached: no position at all is like that.")
+    if engine == "auto" and (reason := _broken_invariant(system, dict(codes), budget)):
+        return Route(system, False, f"It cannot be reached: {reason}.")
+    try:
+        origin = origin_of(system, opening, seed)
+    except TooManyDeals as refusal:
+        return Route(system, None, str(refusal))
+
+    found = search(origin, [target], budget, engine=engine_name, max_states=max_states, stop=True)
+    route = Route(
+        system, None, "", None, None if origin.is_set_up else origin.opening, found.states
+    )
+    where = "" if origin.is_set_up else " from this start"
+    if found.hits[0] is not None:
+        route = replace(route, reachable=True, witness=origin.witness(found, found.hits[0], target))
+        count = len(route.moves or ())
+        summary = f"It takes {count:,} move{'s' * (count != 1)}{where}, and no play takes fewer."
+    elif found.complete:
+        route = replace(route, reachable=False)
+        summary = f"It cannot be reached{where}: all {found.states:,} positions were searched."
+    else:
+        # The last two layers may not have been looked at in full.
+        cleared = len(found.layers) - 3
+        learned = f" It takes more than {cleared:,} moves{where}, if it can be done." * (
+            cleared > 0
+        )
+        summary = (
+            f"The search stopped at {found.limit}, after {found.states:,} positions.{learned} "
+            "Raise the limit, or begin nearer with --from."
+        )
+    return replace(route, summary=summary)
+
+
+def _named_goal(system: System, name: str | None) -> Node:
+    goals = {ending.name: ending.condition for ending in system.endings}
+    goals |= {p.name: p.holds for p in system.properties if p.kind == "sometimes"}
+    if name is None:
+        named = f", or --goal with one of {listing(goals)}" if goals else ""
+        raise RulespecError(f"Say where to go: --to NAME=VALUE{named}.")
+    if name not in goals:
+        raise RulespecError(unknown("goal", name, goals))
+    return goals[name]
+
+
+def _broken_invariant(system: System, codes: Mapping[Node, int], budget: Budget) -> str | None:
+    """Why these values cannot occur, if they break an invariant that z3 can prove.
+
+    That answers for games that no search could finish.
+    """
+    fixed = {node: const(code) for node, code in codes.items()}
+    claims = {p.name: p for p in system.properties if p.kind == "always"} if fixed else {}
+    broken = [name for name, claim in claims.items() if substitute([claim.holds], fixed) == [FALSE]]
+    if not broken:
+        return None
+    from verify._smt.prover import Prover
+
+    budget.report(f"Proving {broken[0]}")
+    proofs = Prover(system, budget).prove({name: claim.clauses for name, claim in claims.items()})
+    proved = [name for name in broken if proofs[name].proved]
+    return f"it breaks the invariant {proved[0]}, which is proved by induction" if proved else None
