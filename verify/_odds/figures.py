@@ -1,6 +1,5 @@
 """Computed figures for `compare` and `audit`, which sample instead when these give None."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 
 from rulespec import LimitError, System
@@ -8,7 +7,7 @@ from rulespec._core.nodes import Node
 from rulespec._loading import with_policies
 from verify._budget import Budget
 from verify._findings import Figure, Figures
-from verify._odds.graph import FINISHED, explore, sides
+from verify._odds.graph import FINISHED, explore, results
 from verify._odds.measures import measure
 from verify._odds.strategy import BEST, solved
 
@@ -19,7 +18,8 @@ def computed_figures(
     """How the game goes if all follow the policy, which may be `best` where `has_best_play`."""
     try:
         if policy == BEST:
-            graph = solved(system, [BEST] * system.players, [], budget, max_states=max_states).graph
+            solution = solved(system, [BEST] * system.players, [], budget, max_states=max_states)
+            graph = solution.graph.trimmed()
         else:
             graph = explore(with_policies(system, policy), [], budget, max_states)
         found = measure(graph, budget, patient=False)
@@ -48,12 +48,6 @@ def reach_probability(
     except LimitError:
         return None
     return _share(found.finished, found.error)
-
-
-def results(chances: Sequence[Fraction], system: System) -> list[Fraction]:
-    """From the chances by outcome, each side's chance of a sole win and then that of neither."""
-    count = sides(system) + 1
-    return [sum(chances[FINISHED + result :: count], Fraction(0)) for result in range(count)]
 
 
 def _share(chance: Fraction, error: float) -> Figure:

@@ -11,7 +11,7 @@ from rulespec import LimitError, System
 from rulespec._core.nodes import FALSE, Node, add, and_, const, eq, ite, mul
 from verify._budget import Budget
 from verify._native.explorer import Explorer
-from verify._odds.arrays import Array, offsets_of, totals
+from verify._odds.arrays import Array, offsets_of, ranks, totals
 from verify._odds.limits import afford, keep_going
 from verify._odds.unfolding import noise_as_moves
 from verify._slicing import sliced
@@ -70,11 +70,20 @@ class Graph:
             ends_turn=self.ends_turn[kept],
         )
 
+    def trimmed(self) -> "Graph":
+        """Without the moves of states that play no longer reaches."""
+        later = np.ones(self.size, bool)
+        later[list(self.starts)] = False
+        reached = ranks(self.targets, self.sources, later) >= 0
+        outcome = np.where(reached, self.outcome, STUCK)
+        return replace(self.only(reached[self.sources]), outcome=outcome)
+
     def until(self, condition: Node) -> "Graph":
         """The game that finishes when the condition is met, and is stuck wherever else it stops."""
         met = self.answers[condition] != 0
         outcome = np.where(met, FINISHED, np.where(self.outcome == GOING, GOING, STUCK))
-        return replace(self.only(~met[self.sources]), outcome=outcome, outcomes=FINISHED + 1)
+        stopped = replace(self.only(~met[self.sources]), outcome=outcome, outcomes=FINISHED + 1)
+        return stopped.trimmed()
 
 
 def sides(system: System) -> int:
@@ -82,13 +91,22 @@ def sides(system: System) -> int:
     return 1 if system.team else system.players
 
 
+def results(chances: Sequence[Fraction], system: System) -> list[Fraction]:
+    """From the chances by outcome, each side's chance of a sole win and then that of neither."""
+    count = sides(system) + 1
+    return [sum(chances[FINISHED + result :: count], Fraction(0)) for result in range(count)]
+
+
+def needed(system: System, questions: Sequence[Node]) -> System:
+    """With only the variables that bear on the outcome, the turns or the questions."""
+    return sliced(system, [_outcome(system), *(m.ends_turn for m in system.moves), *questions])
+
+
 def explore(
     system: System, questions: Sequence[Node], budget: Budget, max_states: int | None = None
 ) -> Graph:
-    """Only the variables that bear on the outcome, the turns or the questions are kept."""
     outcome = _outcome(system)
-    turns = [move.ends_turn for move in system.moves]
-    system = noise_as_moves(sliced(system, [outcome, *turns, *questions]))
+    system = noise_as_moves(needed(system, questions))
     found = Explorer(system, quick=True).run(budget, max_states=max_states, keep_edges=True)
     if not found.complete:
         raise LimitError(f"The search stopped at {found.limit}, after {found.states:,} positions.")

@@ -126,7 +126,7 @@ def _lengths(chain: Chain, budget: Budget) -> tuple[dict[int, float], Array, flo
             lengths[turn] = share
         more = 0.0
         if len(within.rows):
-            here, residual = _solve(within, here, here, budget)
+            here, residual = _solve(within, here, within.solve(here, epsilon(here), budget), budget)
             more = float(residual.sum())
         visits += here
         if not here[chain.outcomes :].sum() > _NEGLIGIBLE:

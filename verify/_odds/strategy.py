@@ -35,6 +35,10 @@ class Aim:
     stake: Node  # must be the same in all finished games: it is the base
     unit: int
 
+    @property
+    def nodes(self) -> list[Node]:
+        return [self.side, self.payoff, self.stake]
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -44,6 +48,10 @@ class Solution:
     base: int
     unit: int
     error: float
+    all_seeing: bool
+
+    def shown(self, value: Fraction) -> float | Fraction:
+        return value if self.payoffs.dtype == object else float(value)
 
     def value(self, state: int) -> Fraction:
         above, below = self.payoffs[state].as_integer_ratio()
@@ -62,8 +70,8 @@ def has_best_play(system: System) -> bool:
 
 def hidden(system: System, seats: Sequence[int]) -> list[str]:
     """The variables that bear on the result and that one of these seats may not see."""
-    aim = _aim(system, seats)
-    matters = set(sliced(system, [aim.side, aim.payoff]).nodes)
+    aim = aim_of(system, seats)
+    matters = set(sliced(system, aim.nodes).nodes)
     return [
         sight.name
         for sight in system.sights[: len(system.variables)]
@@ -88,15 +96,16 @@ def solved(
             f"{system.players} rivals have no one best play: it depends on who helps whom."
             " Give `best` to one seat and other policies to the rest, or use two players."
         )
-    if not all_seeing and (unseen := hidden(system, seats)):
+    unseen = hidden(system, seats)
+    if unseen and not all_seeing:
         raise RulespecError(
             f"{system.name} has hidden information: a player cannot always see"
             f" {listing(unseen, most=3)}. Best play is computed only where all is in view."
             " With --all-seeing it is computed for players who see everything."
         )
     system = with_policies(system, [UNIFORM if name == BEST else name for name in policies])
-    aim = _aim(system, seats)
-    asked = [aim.side, aim.payoff, aim.stake, *questions]
+    aim = aim_of(system, seats)
+    asked = [*aim.nodes, *questions]
     graph = explore(system, asked, budget, max_states)
     stakes = graph.answers[aim.stake][graph.outcome >= FINISHED]
     if len(stakes) and stakes.min() != stakes.max():
@@ -110,10 +119,10 @@ def solved(
     best = _quickest(graph, side, values, best, 0 if exact else _EQUALLY_GOOD)
     base = int(stakes[0]) if len(stakes) else aim.stake.low * (aim.stake.op == "const")
     error = (error * scale + _ROUNDING * (scale + abs(base))) / aim.unit
-    return Solution(graph.only(best), values, scale, base, aim.unit, error)
+    return Solution(graph.only(best), values, scale, base, aim.unit, error, bool(unseen))
 
 
-def _aim(system: System, seats: Sequence[int]) -> Aim:
+def aim_of(system: System, seats: Sequence[int]) -> Aim:
     me, rivals = seats[0], not system.team and len(seats) > 1
     signs = [const((-1 if rivals and n else 1) * (n in seats)) for n in range(system.players)]
     side = ite(system.chance_to_move, FALSE, pick(system.mover, *signs))

@@ -1,0 +1,174 @@
+import shlex
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+
+import click
+
+from rulespec import LimitError, RulespecError, State, System, Trace, start
+from verify._cli import options
+from verify._cli.output import LIMIT_HIT, progress, say, say_heading, say_json
+from verify._findings import heading
+from verify._odds.odds import Number, Odds, odds
+from verify._odds.strategy import BEST
+
+_PERCENTILES = (10, 50, 90, 99)
+
+
+@click.command("odds")
+@options.game
+@click.option(
+    "--policy", "policies", metavar="NAME", multiple=True,
+    help="uniform (the default), best, or one of the game's. Repeat it to give one for each seat.",
+)  # fmt: skip
+@click.option("--exact", is_flag=True, help="Give fractions too.")
+@click.option("--all-seeing", is_flag=True, help="Let best play see what the rules hide.")
+@click.option("--after", metavar="TRACE", help="Start where this saved play ends.")
+@click.option(
+    "--move", "moves", metavar="NAME", multiple=True, help="Start after this move. Repeatable."
+)
+@click.option(
+    "--property", "properties", metavar="NAME", multiple=True,
+    help="A `sometimes` property to give the chance of. Repeatable. Default: all.",
+)  # fmt: skip
+@options.effort
+@options.as_json
+def command(
+    game: System,
+    policies: Sequence[str],
+    exact: bool,
+    all_seeing: bool,
+    after: str | None,
+    moves: Sequence[str],
+    properties: Sequence[str],
+    time_limit: float | None,
+    memory_limit: int | None,
+    as_json: bool,
+    **_: object,
+) -> int | None:
+    """Compute who wins, how often and how soon, under given policies or with best play."""
+    names = [name.strip() for given in policies for name in _split(given, game)] or ["uniform"]
+    position = _position(game, after, moves)
+    try:
+        with progress() as report:
+            result = odds(
+                game, policy=names, exact=exact, all_seeing=all_seeing, position=position,
+                properties=properties or None, time_limit=time_limit, memory_limit=memory_limit,
+                progress=report,
+            )  # fmt: skip
+    except LimitError as error:
+        sampling = _simulate_command(game, names)
+        if as_json:
+            nothing = dict.fromkeys(["wins", "ties", "mean_turns"])
+            say_json({**heading(game), **nothing, "limit": str(error), "instead": sampling})
+        raise LimitError(f"{error}\nSample the odds instead: {sampling}") from None
+    if as_json:
+        say_json(result.to_json())
+    else:
+        _show(result)
+    return LIMIT_HIT if result.limit else None
+
+
+def _split(given: str, game: System) -> list[str]:
+    return [given] if given in game.about.policies else given.split(",")
+
+
+def _position(game: System, after: str | None, moves: Sequence[str]) -> State | None:
+    if not (after or moves):
+        return None
+    if game.deals and not after:
+        raise RulespecError(f"{game.name} begins with a deal, so --move needs --after TRACE too.")
+    state = Trace.load(after, game=game).final if after else start(game)
+    for move in moves:
+        state = state.apply(move)
+    return state
+
+
+def _simulate_command(game: System, policies: Sequence[str]) -> str:
+    from rulespec._trace import describe_game
+
+    about = game.about
+    words = ["rulespec", "simulate", describe_game(game)["game"]]
+    if game.players != about.spec.players[0]:
+        words += ["--players", str(game.players)]
+    for parameter in about.parameters:
+        if parameter.value != parameter.default:
+            words += [
+                "--set",
+                f"{parameter.name}={'FILE' if parameter.is_table else parameter.value}",
+            ]
+    for ambiguity in about.ambiguities:
+        if ambiguity.chosen != ambiguity.default:
+            words += ["--reading", f"{ambiguity.name}={ambiguity.chosen}"]
+    sampled = ["uniform" if name == BEST else name for name in policies]
+    if set(sampled) != {"uniform"}:
+        words += [word for name in sampled for word in ("--policy", name)]
+    return shlex.join([*words, "--games", "1000000"])
+
+
+def _show(result: Odds) -> None:
+    game = result.game
+    say_heading(game)
+    names = result.policies if len(set(result.policies)) > 1 else result.policies[:1]
+    say(f"  Policy {', '.join(names)} · computed over {result.states:,} positions")
+    if result.all_seeing:
+        bound = "an upper bound" if game.team or len(names) > 1 else "not the real game's value"
+        say(
+            (
+                f"  All-seeing: best play here sees what the rules hide, so this is {bound}.",
+                "yellow",
+            )
+        )
+
+    rows: dict[str, Number | None] = {}
+    if game.team:
+        rows |= {"won": result.wins[0], "lost": result.losses}
+    else:
+        rows |= {f"seat {seat} wins": chance for seat, chance in enumerate(result.wins)}
+        rows["ties"] = result.ties
+    rows["never ends"] = result.unfinished
+    rows |= {name: p for name, p in (("stuck", result.stuck), ("faulty", result.faulty)) if p}
+    if len(result.endings) > 1:
+        rows |= {f"ends by {name}": chance for name, chance in result.endings.items()}
+    rows |= {f"ever {name}": chance for name, chance in result.properties.items()}
+    for name, number in (("mean turns", result.mean_turns), ("value", result.value)):
+        if number is not None:
+            rows[name] = number
+    rows |= {f"value after {move}": value for move, value in result.move_values.items()}
+    width = max(map(len, rows))
+    for label, number in rows.items():
+        say(f"  {label:{width}}  ", _figure(number))
+    if result.best_moves:
+        say("  Best now: ", (", ".join(result.best_moves), "bold"))
+    if spread := _spread(result):
+        say(f"  Finished within: {spread}")
+    if not result.exact:
+        error = max(result.error, result.turns_error, result.value_error or 0)
+        say((f"  Before rounding, no figure is out by more than {_rounded_up(error)}.", "dim"))
+    if result.limit:
+        say((f"  {result.limit}", "yellow"))
+
+
+def _figure(number: Number | None) -> str:
+    if number is None:
+        return "unknown"
+    if not isinstance(number, Fraction):
+        return f"{number:z.9f}"
+    from verify._odds.rationals import spell
+
+    return f"{float(number):z.9f} = {spell(number)}"
+
+
+def _spread(result: Odds) -> str:
+    finished = sum(result.lengths.values()) + result.longer
+    so_far = dict(zip(result.lengths, accumulate(result.lengths.values()), strict=True))
+    reached = {}
+    for percent in _PERCENTILES:
+        enough = [turns for turns, share in so_far.items() if share >= finished * percent / 100]
+        if enough:
+            reached[enough[0]] = so_far[enough[0]] / finished
+    return ", ".join(f"{n:,} turn{'s' * (n != 1)} {share:.1%}" for n, share in reached.items())
+
+
+def _rounded_up(error: float) -> str:
+    return f"{error * 1.5:.0e}"
