@@ -22,19 +22,23 @@ def default_picture(game: System, view: View) -> Iterator[Panel]:
             singles.append(component.name)
         elif component.kind == "grid":
             face = _coloured(game, component.rows[0][1][0])
-            rows = ([key, *(view.tile(n, face) for n in names)] for key, names in component.rows)
-            yield Panel(component.name, [[None, *component.columns], *rows])
+            yield Panel(component.name, _table(component, view, face))
         elif component.kind == "array":
             yield Panel(component.name, _array(component, view))
         elif component.kind == "pile" or (component.kind == "hand" and _few(game, component)):
             yield Panel(component.name, _items(component, view))
         elif component.kind == "hand":
-            rows = ([key, *map(view.tile, names)] for key, names in component.rows)
-            yield Panel(component.name, [[None, *component.columns], *rows])
+            yield Panel(component.name, _table(component, view))
     declared = {variable.name for variable in game.variables}
     singles += [sight.name for sight in game.sights if sight.name not in declared]
     for part in _lines(range(len(singles)), 6):
         yield Panel("", [[singles[i] for i in part], [view.tile(singles[i]) for i in part]])
+
+
+def _table(component: Component, view: View, face: Face | None = None) -> Iterator[Row]:
+    yield [None, *component.columns]
+    for key, names in component.rows:
+        yield [key, *(view.tile(name, face) for name in names)]
 
 
 def _array(component: Component, view: View) -> Iterator[Row]:

@@ -42,14 +42,18 @@ def parameter_table(game: System) -> Table:
     return Table("Parameters", ("Name", "Value", "Meaning"), rows)
 
 
-def subtitle(game: System) -> str:
-    """The player count, and whatever is not as by default."""
+def settings(game: System) -> list[str]:
+    """Whatever is not as by default."""
     about = game.about
     changed = [f"{a.name}={a.chosen}" for a in about.ambiguities if a.chosen != a.default]
     changed += [
         f"{p.name}={p.value}" for p in about.parameters if not p.is_table and p.value != p.default
     ]
-    return " · ".join([f"{game.players} player{'s' * (game.players > 1)}", *changed])
+    return changed
+
+
+def subtitle(game: System) -> str:
+    return " · ".join([f"{game.players} player{'s' * (game.players > 1)}", *settings(game)])
 
 
 def heading_html(game: System) -> str:

@@ -15,14 +15,14 @@ def as_seen(state: State, name: str, seats: Collection[int]) -> str:
     move = _programs(state.game).named[name]
     if not move.chance and set(seats) == {state.mover}:
         return name
-    after = View(_forced(state, move), seats)
+    after = View(forced(state, move), seats)
     if not after._hidden and not View(state, seats)._hidden:
         return name
     others = [other for other in state.game.moves if other is not move]
     variables = [variable.name for variable in state.game.variables]
 
     def looks_alike(other: Move) -> bool:
-        view = View(_forced(state, other), seats)
+        view = View(forced(state, other), seats)
         if other in state._legal:
             return view == after
         # Derived values, such as a hand's size, mean nothing after a move that cannot be made.
@@ -45,7 +45,7 @@ def known(state: State, seats: Collection[int], conditions: Sequence[Node]) -> l
     return substitute(conditions, {s.value: const(code) for s, code in seen if s.name in view})
 
 
-def _forced(state: State, move: Move) -> State:
+def forced(state: State, move: Move) -> State:
     """The position that the move would give, legal or not."""
     codes = state._evaluate(*[new for _, new in move.updates])
     changed = {old: code for (old, _), code in zip(move.updates, codes, strict=True)}

@@ -12,10 +12,11 @@ function picture({ pieces, root }, frame, other) {
   const table = make("div", "rs-table");
   const panels = frame.slice(3).map((panel, index) => {
     const [width, height, ...places] = pieces[panel];
-    const before = new Set(other?.[index + 3] >= 0 ? pieces[other[index + 3]].slice(2) : places);
+    const theirs = pieces[other?.[index + 3] ?? panel].slice(2);
+    const before = new Set(theirs.map((place) => pieces[place][3]));
     const tiles = places.map((place) => {
-      const [x, y, piece] = pieces[place];
-      const lit = !before.has(place) && /^<(rect|path)/.test(pieces[piece]);
+      const [x, y, piece, identity] = pieces[place];
+      const lit = !before.has(identity) && /^<(rect|path)/.test(pieces[piece]);
       return `<g transform="translate(${x} ${y})"${lit ? ' class="rs-lit"' : ""}>${pieces[piece]}</g>`;
     });
     return `<svg ${root} viewBox="0 0 ${width} ${height}" style="--w:${width}px">${tiles.join("")}</svg>`;
@@ -92,7 +93,7 @@ function build(data, stepper) {
     button("›", "Next", "ArrowRight"), button("»", "Last", "End"), slider, counter,
   );
   const lit = sides.length > 1 ? "differs between the two, or else has just changed" : "has just changed";
-  const key = make("p", "rs-key", `Dashed: hidden from some player. Lit: ${lit}.`);
+  const key = make("p", "rs-key", `Dashed: hidden from some player. Blue edge: ${lit}.`);
   stepper.replaceChildren(controls, panes, key);
   show(last);
 }

@@ -23,9 +23,10 @@ class Stage:
     """Makes steppers. Put `script()` on the page after the last of them."""
 
     def __init__(self, name: str = "") -> None:
-        self._name = name or os.urandom(6).hex()
+        self.name = name or os.urandom(6).hex()
         self._pieces: dict[Hashable, int] = {}  # texts, bits of SVG, and tuples of their numbers
         self._panels: dict[Panel, int] = {}
+        self._identities: dict[Hashable, int] = {}  # a tile in its place, whatever the layout
         self._plays: list[Any] = []
 
     def stepper(
@@ -40,7 +41,7 @@ class Stage:
             for story in stories
         )
         return (
-            f'<div class="rs-stepper" data-stage="{escape(self._name)}" '
+            f'<div class="rs-stepper" data-stage="{escape(self.name)}" '
             f'data-play="{len(self._plays) - 1}">{fallback}</div>'
         )
 
@@ -48,7 +49,7 @@ class Stage:
         if not self._plays:
             return ""
         data = {
-            "name": self._name,
+            "name": self.name,
             "root": svg.ROOT,
             "pieces": list(self._pieces),
             "plays": self._plays,
@@ -84,9 +85,15 @@ class Stage:
     def _panel(self, panel: Panel) -> int:
         if panel not in self._panels:
             layout = svg.lay_out(panel)
-            places = (self._number((x, y, self._number(piece))) for x, y, piece in layout.places)
+            places = (
+                self._number((x, y, self._number(piece), self._identity(what)))
+                for x, y, piece, what in layout.places
+            )
             self._panels[panel] = self._number((layout.width, layout.height, *places))
         return self._panels[panel]
+
+    def _identity(self, what: Hashable) -> int:
+        return self._identities.setdefault(what, len(self._identities))
 
     def _number(self, piece: Hashable) -> int:
         return self._pieces.setdefault(piece, len(self._pieces))

@@ -25,14 +25,21 @@ _FILL_AND_EDGE = {
 }
 _INK, _MARK = "#26211a", "#e0397f"
 _LETTER, _LINE, _ICON, _SPACE, _TITLE = 6.4, 13, 21, 5, 20
-_LONGEST_LINE = 32
+_LONGEST_LINE, _FITS_A_CHIP = 32, 8
 _PAGE, _BETWEEN_PANELS = 720, 22
+
+
+class Placed(NamedTuple):
+    x: int  # of the centre
+    y: int
+    svg: str
+    what: tuple[int, int, Tile] | None = None  # the row, the column and the tile
 
 
 class Layout(NamedTuple):
     width: int
     height: int
-    places: tuple[tuple[int, int, str], ...]  # the centre of each piece of SVG
+    places: tuple[Placed, ...]
 
 
 def svg(panels: Sequence[Panel], label: str) -> str:
@@ -43,7 +50,7 @@ def svg(panels: Sequence[Panel], label: str) -> str:
             left, top = 0, bottom + _BETWEEN_PANELS // 2
         parts += [
             f'<g transform="translate({left + x} {top + y})">{piece}</g>'
-            for x, y, piece in layout.places
+            for x, y, piece, _ in layout.places
         ]
         right, bottom = max(right, left + layout.width), max(bottom, top + layout.height)
         left += layout.width + _BETWEEN_PANELS
@@ -58,6 +65,9 @@ def svg(panels: Sequence[Panel], label: str) -> str:
 def lay_out(panel: Panel) -> Layout:
     sizes = [[_size(tile) for tile in row] for row in panel.rows]
     widths = [max(w for w, _ in column) for column in zip_longest(*sizes, fillvalue=(0, 0))]
+    shapes = {tile.shape for row in panel.rows for tile in row}
+    if shapes <= {"square", "label"} and len(panel.rows) > 2:  # a board's fields are all alike
+        widths[1:] = [max(widths[1:], default=0)] * len(widths[1:])
     heights = [max((h for _, h in row), default=0) for row in sizes]
     lefts = list(accumulate((w + _SPACE for w in widths), initial=_SPACE))
     tops = list(accumulate((h + _SPACE for h in heights), initial=_TITLE))
@@ -66,13 +76,13 @@ def lay_out(panel: Panel) -> Layout:
         f"{escape(printable(panel.title))}</text>"
     )
     places = [
-        (left + w // 2, top + h // 2, _draw(tile, w, h))
-        for row, top, h in zip(panel.rows, tops, heights, strict=False)
-        for tile, left, w in zip(row, lefts, widths, strict=False)
+        Placed(left + w // 2, top + h // 2, _draw(tile, w, h), (r, c, tile))
+        for r, (row, top, h) in enumerate(zip(panel.rows, tops, heights, strict=False))
+        for c, (tile, left, w) in enumerate(zip(row, lefts, widths, strict=False))
         if tile != GAP
     ]
     wide = max(lefts[-1], round(width(panel.title) * _LETTER * 1.2) + 2 * _SPACE)
-    return Layout(wide, tops[-1], ((_SPACE, 13, title), *places))
+    return Layout(wide, tops[-1], (Placed(_SPACE, 13, title), *places))
 
 
 def _lines(tile: Tile) -> list[str]:
@@ -92,7 +102,9 @@ def _size(tile: Tile) -> tuple[int, int]:
     high = len(lines) * _LINE + bool(tile.icon) * _ICON
     if tile.shape == "label":
         return wide, high
-    least = {"square": (36, 36), "card": (36, 48), "chip": (50, 50), "pyramid": (50, 44)}
+    least = {"square": (36, 36), "card": (36, 48), "chip": (52, 52), "pyramid": (52, 48)}
+    if tile.shape == "chip" and len(tile.text) <= _FITS_A_CHIP:
+        wide = 0
     return max(least[tile.shape][0], wide + 10), max(least[tile.shape][1], high + 10)
 
 
@@ -106,7 +118,7 @@ def _draw(tile: Tile, room: int, headroom: int) -> str:
     if not tile.text and not tile.icon:
         paint = 'fill="#888" fill-opacity=".1" stroke="#888" stroke-opacity=".3"'
     elif tile.hidden:
-        paint = 'fill="#888" fill-opacity=".14" stroke="#888" stroke-dasharray="4 3"'
+        paint = f'fill="{edge}" fill-opacity=".14" stroke="#888" stroke-dasharray="4 3"'
     else:
         paint = f'fill="{fill}" stroke="{edge}"'
     corner = {"chip": min(w, h) // 2, "card": 5}.get(tile.shape, 3)
@@ -117,8 +129,9 @@ def _draw(tile: Tile, room: int, headroom: int) -> str:
         shade = f'<path d="M0 {-h / 2:g}L{w / 2:g} {h / 2:g}H{w / 4:g}Z" opacity=".14"/>'
         drop = h // 6
     mark = f'<{outline} fill="none" stroke="{_MARK}" stroke-width="3"/>' * tile.marked
-    ink = 'fill="currentColor" opacity=".72"' if tile.hidden else f'fill="{_INK}"'
-    return f"<{outline} {paint}/>{shade}{mark}<g {ink}>{_writing(tile, drop)}</g>"
+    ink = 'fill="currentColor" opacity=".8"' if tile.hidden else f'fill="{_INK}"'
+    small = ' font-size="9.5"' * (tile.shape == "chip")
+    return f"<{outline} {paint}/>{shade}{mark}<g {ink}{small}>{_writing(tile, drop)}</g>"
 
 
 def _writing(tile: Tile, drop: int = 0) -> str:

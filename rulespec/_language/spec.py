@@ -37,6 +37,7 @@ class Spec:
     summary: str
     define: Callable[[Game], None] | None
     picture: Callable[[System, View], Iterable[Panel]] | None = None
+    rulebook_file: str = ""
     identity: bytes = field(default_factory=lambda: os.urandom(8))
 
     def __post_init__(self) -> None:
@@ -87,14 +88,15 @@ def spec(
 
     def mark(define: Callable[[Game], None]) -> Spec:
         file = define.__code__.co_filename
+        path = os.path.join(os.path.dirname(file), rulebook) if rulebook else ""
         try:
-            book = (
-                Rulebook.read(os.path.join(os.path.dirname(file), rulebook)) if rulebook else None
-            )
+            book = Rulebook.read(path) if path else None
         except RulespecError as error:
             raise mistake(str(error), "A rulebook's path starts from the spec's folder.") from None
         name = define.__name__.replace("_", "-")
         summary = " ".join((define.__doc__ or "").split())
-        return Spec(name, title or name, counts, team, payoff, book, file, summary, define, picture)
+        return Spec(
+            name, title or name, counts, team, payoff, book, file, summary, define, picture, path
+        )
 
     return mark

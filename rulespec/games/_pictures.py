@@ -17,7 +17,7 @@ ICONS = {
     "sun": "🌞", "moon": "🌙", "sunrise": "🌅", "eclipse": "🌑",
 }  # fmt: skip
 SHORT_NAMES = {"mobile-phone": "phone", "yellow-mummy": "mummy"}
-RING = [[1, 2, 3], [8, None, 4], [7, 6, 5]]
+RING: list[list[int | None]] = [[1, 2, 3], [8, None, 4], [7, 6, 5]]
 ROOMS_PER_LINE = 7
 NO_CHIP, NO_CARD = Tile(shape="chip"), Tile(shape="card")
 
@@ -40,7 +40,9 @@ def board(view: View, rows: int = 3, cols: int = 3, lifted: object = None) -> Pa
             return replace(view.tile(f"under[{number}][0]", chip, shape="chip"), marked=True)
         return view.tile(f"board[{place}]", pyramid)
 
-    lines = ([str(r + 1), *(field(Field(r, c)) for c in range(cols))] for r in range(rows))
+    lines: list[Row] = [
+        [str(r + 1), *(field(Field(r, c)) for c in range(cols))] for r in range(rows)
+    ]
     return Panel("Board", [[None, *(str(Field(0, c))[0] for c in range(cols))], *lines])
 
 
@@ -104,8 +106,8 @@ def draw_mummy(game: System, view: View) -> Iterator[Panel]:
 
     yield Panel("Ring", [map(place, row) for row in RING])
     if all(f"ring[{p}]" in view for p in PYRAMIDS):
-        hidden = [[p and view.tile(f"ring[{p}]", chip) for p in row] for row in RING]
-        yield Panel("Under the ring", hidden)  # type: ignore[arg-type]
+        hidden = [[view.tile(f"ring[{p}]", chip) if p else None for p in row] for row in RING]
+        yield Panel("Under the ring", hidden)
     yield Panel("Look for", [[view.tile("turned", chip, shape="chip")]])
     yield Panel("Boxed", [view.tiles("box", chip) or [NO_CHIP]])
     yield Panel("Search chips, top first", map(stack, (1, 2, 3)))
@@ -133,6 +135,9 @@ def draw_gizeh(game: System, view: View) -> Iterator[Panel]:
     def row(seat: int) -> Row:
         names = [s.name for s in game.sights if s.name.startswith(f"row[{seat}][")]
         cards = [view.tile(name, character, shape="card") for name in names]
+        cards = [
+            c if i < int(view[f"row-length[{seat}]"] or 0) else NO_CARD for i, c in enumerate(cards)
+        ]
         picked = view.get(f"pick[{seat}]")
         return [
             seat_name(view, seat),

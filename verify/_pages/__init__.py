@@ -1,0 +1,1 @@
+"""Results as HTML, for the report, for notebooks and for Sphinx."""

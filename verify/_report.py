@@ -1,0 +1,122 @@
+"""An audit written to a folder: its JSON, its witnesses as traces, and one page."""
+
+import json
+import os
+import re
+import tempfile
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from rulespec import RulespecError, System, Trace
+from rulespec._files import StrPath, check_writable, write_text
+from verify._findings import Audit, GameAudit
+from verify._witness import Witness
+
+FORMAT = "rulespec-report"
+VERSION = 1
+PAGE, DATA = "index.html", "report.json"
+
+_LONGEST_NAME = 80
+_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # no file can be called so on Windows
+
+
+def write_report(audit: Audit, folder: StrPath, *, overwrite: bool = False) -> Path:
+    """Write `index.html`, `report.json` and a trace for each witness. Returns the page's path."""
+    from verify._pages.page import Page  # start-up counts
+
+    traces, paths = _traces(audit), witness_paths(audit)
+    for name in (PAGE, DATA, *traces):
+        _try_writing(Path(folder, name).parent)
+        check_writable(Path(folder, name), overwrite=overwrite)
+    page = Page("report", paths, still=False).render("report.html", audit=audit)
+    document = json.dumps(_document(audit, paths), indent=1, allow_nan=False)
+    for name, trace in traces.items():
+        trace.save(Path(folder, name), overwrite=overwrite)
+    write_text(Path(folder, DATA), document + "\n", overwrite=overwrite)
+    write_text(Path(folder, PAGE), re.sub(r"\n\s+", "\n", page.lstrip()), overwrite=overwrite)
+    return Path(folder, PAGE)
+
+
+def check_folder(folder: StrPath, overwrite: bool = False, games: Sequence[System] = ()) -> None:
+    """Refuse, before the long work, a folder that these games' report could not be written to."""
+    _try_writing(Path(folder))
+    for name in (PAGE, DATA):
+        check_writable(Path(folder, name), overwrite=overwrite)
+    for name in _unique(game.name for game in games):
+        inner = Path(folder, name)
+        _try_writing(inner)
+        # The traces' names are not known yet, so any JSON file there may be in the way.
+        for path in inner.glob("*.json"):
+            check_writable(path, overwrite=overwrite)
+
+
+def witness_paths(audit: Audit) -> dict[int, str]:
+    """Where in the folder each trace goes, by `id(witness.trace)` and `id(witness.twin)`."""
+    return {id(trace): path for path, trace in _traces(audit).items()}
+
+
+def _try_writing(folder: Path) -> None:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise RulespecError(f"Cannot write the report to {folder}: {error.strerror}.") from None
+
+
+def _traces(audit: Audit) -> dict[str, Trace]:
+    files = {}
+    folders = _unique(game.game.name for game in audit.games)
+    for folder, game in zip(folders, audit.games, strict=True):
+        named = list(_named_traces(game))
+        for name, (_, trace) in zip(_unique(name for name, _ in named), named, strict=True):
+            files[f"{folder}/{name}.json"] = trace
+    return files
+
+
+def _named_traces(audit: GameAudit) -> Iterator[tuple[str, Trace]]:
+    for finding in audit.results:
+        if witness := finding.witness:
+            name = "-".join([finding.name, *(f"{a}-{r}" for a, r in finding.readings.items())])
+            yield name, witness.trace
+            if witness.twin:
+                yield f"{name}-twin", witness.twin
+    for comparison in audit.ambiguities:
+        about = comparison.ambiguity.name if comparison.ambiguity else "versions"
+        for pair in comparison.pairs:
+            if witness := pair.witness:
+                first, second = pair.readings
+                yield f"{about}-{first}-vs-{second}", witness.trace
+                if witness.twin:
+                    yield f"{about}-{second}-vs-{first}", witness.twin
+
+
+def _unique(names: Iterable[str]) -> list[str]:
+    """File names that are safe in any file system, shell and link, and all different."""
+    taken: list[str] = []
+    for name in names:
+        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+        stem = "-".join(re.findall("[a-z0-9]+", plain))[:_LONGEST_NAME] or "unnamed"
+        unique, number = stem, 1
+        while unique in taken or _DEVICES.fullmatch(unique):
+            number += 1
+            unique = f"{stem}-{number}"
+        taken.append(unique)
+    return taken
+
+
+def _document(audit: Audit, paths: dict[int, str]) -> dict[str, Any]:
+    def locate(witness: Witness | None, entry: dict[str, Any]) -> None:
+        if witness:
+            entry["witness"]["trace"] = paths[id(witness.trace)]
+            entry["witness"]["twin"] = paths.get(id(witness.twin))
+
+    document = audit.to_json()
+    for game, entry in zip(audit.games, document["games"], strict=True):
+        for finding, result in zip(game.results, entry["results"], strict=True):
+            locate(finding.witness, result)
+        for comparison, ambiguity in zip(game.ambiguities, entry["ambiguities"], strict=True):
+            for pair, listed in zip(comparison.pairs, ambiguity["pairs"], strict=True):
+                locate(pair.witness, listed)
+    return {"format": FORMAT, "version": VERSION, **document}
