@@ -88,8 +88,10 @@ class Totals:
             len(batch.status),
             int(batch.moves.sum()),
             _histogram(batch.status),
-            *(_histogram(of[finished]) for of in (batch.winners, batch.ending, batch.turns)),
-            tallies=Counter(
+            _histogram(batch.winners[finished]),
+            _histogram(batch.ending[finished]),
+            _histogram(batch.turns[finished]),
+            Counter(
                 {
                     (group, times): games
                     for group, row in enumerate(batch.tallies)

@@ -101,8 +101,8 @@ class Playouts:
             if cancelled():
                 raise LimitError("The time limit was hit before these games were over.")
         status, ending, winners, moves, turns = results[:5]
-        by_watch = np.split(results[5:], [self._watches, 2 * self._watches])
-        return Batch(status, ending, winners, moves, turns, *by_watch, fired=fired)
+        hit_move, hit_turn, tallies = np.split(results[5:], [self._watches, 2 * self._watches])
+        return Batch(status, ending, winners, moves, turns, hit_move, hit_turn, tallies, fired)
 
     def trace(
         self,

@@ -150,7 +150,8 @@ class _Translation:
                 self._block(body)
                 self._jump(top, then=self._loop_ends.pop())
             case ast.For(ast.Name(name), ast.Call(ast.Name("unrolled"), [times]), body):
-                for self._constants[name] in range(int(self._value(times))):
+                for number in range(int(self._value(times))):
+                    self._constants[name] = number
                     self._block(body)
                 self._constants.pop(name, None)
             case ast.For(ast.Name() as counter, ast.Call(ast.Name("range"), [*start, stop]), body):

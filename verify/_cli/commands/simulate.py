@@ -1,0 +1,122 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rulespec import RulespecError, System
+from rulespec._files import check_writable
+from verify._cli import options
+from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
+
+if TYPE_CHECKING:
+    from verify._findings import Figure
+    from verify._simulation import Simulation
+
+
+@click.command("simulate")
+@options.game
+@click.option("--games", default=10_000, metavar="N", help="How many to play. Default: 10,000.")
+@click.option(
+    "--policy", "policies", metavar="NAME", multiple=True,
+    help="One for all seats, or one for each seat in turn. Default: uniform.",
+)  # fmt: skip
+@click.option(
+    "--max-moves", default=10_000, metavar="N", help="Then a game is unfinished. Default: 10,000."
+)
+@click.option("--trace", "number", type=int, metavar="N", help="Save game N, counting from 0.")
+@click.option("--out", metavar="FILE", help="Where to save it. Default: GAME-N.json.")
+@options.force
+@options.effort
+@options.scheduler
+@options.as_json
+def command(
+    game: System,
+    policies: tuple[str, ...],
+    number: int | None,
+    out: str | None,
+    force: bool,
+    as_json: bool,
+    **settings: Any,
+) -> int:
+    """Play random games: who wins, how long it takes and how often each rule fires."""
+    from verify._simulation import check_number, simulate
+
+    if number is not None:
+        check_number(number, max(settings["games"], 1))
+        out = f"{game.name}-{number}.json" if out is None else out
+        check_writable(out, overwrite=force)
+    elif out is not None:
+        raise RulespecError("--out saves one game: say which with --trace N.")
+    names = [name.strip() for given in policies or ["uniform"] for name in given.split(",")]
+    with progress() as report:
+        result = simulate(game, policy=names, progress=report, **settings)
+    saved = None
+    if out is not None and number is not None and number < result.games:
+        result.trace(number).save(out, overwrite=force)
+        saved = out
+    if as_json:
+        say_json({**result.to_json(), "trace": saved})
+    else:
+        _say(result)
+        if saved:
+            say(f"Game {number} is saved as {saved}.")
+    return VIOLATED if result.fault else 0 if result.complete else LIMIT_HIT
+
+
+def _say(result: "Simulation") -> None:
+    say_heading(result.game)
+    policies = ", ".join(result.policies if len(set(result.policies)) > 1 else result.policies[:1])
+    games = f"{result.games:,} game{'s' * (result.games > 1)}"
+    say(f"{games} · policy {policies} · seed {result.seed} · 95% intervals in brackets")
+    if not result.complete:
+        say(("The time limit was hit; these figures are for the games played by then.", "yellow"))
+
+    if result.game.team:
+        shares = {"wins": result.wins[0], "losses": result.losses}
+    else:
+        shares = {f"seat {seat} wins": won for seat, won in enumerate(result.wins)}
+        shares["ties"] = result.ties
+    shares |= {"stuck": result.stuck, "unfinished": result.unfinished}
+    shares |= {"faulty": result.faulty} if result.fault else {}
+    remarks = {name: f"  see --trace {number}" for name, number in result.examples.items()}
+    if "unfinished" in remarks:
+        remarks["unfinished"] = f"  after {result.max_moves:,} moves;{remarks['unfinished'][1:]}"
+    rows = {name: _percent(figure) + remarks.get(name, "") for name, figure in shares.items()}
+    if result.mean_turns:
+        span = f"{min(result.lengths):,} to {max(result.lengths):,}"
+        rows["mean turns"] = f"{_number(result.mean_turns)}  finished games took {span}"
+    _say_rows("Results", rows)
+    if len(result.endings) > 1:
+        _say_rows("Endings", {name: _percent(figure) for name, figure in result.endings.items()})
+    _say_rows(
+        "Times that each rule fires in a game",
+        {
+            name: f"{_number(use.per_game)}  in {_percentage(use.games.value)} of games"
+            for name, use in result.rules.items()
+        },
+    )
+    if result.fault:
+        say((f"The spec has a fault: {result.fault}", "red"))
+
+
+def _say_rows(title: str, rows: dict[str, str]) -> None:
+    say((title, "bold"))
+    width = max(map(len, rows), default=0)
+    for name, text in rows.items():
+        say(f"  {name:{width}}  {text}")
+
+
+def _percentage(share: float) -> str:
+    """With enough digits that rare never reads as never, nor usual as always."""
+    digits = 2
+    while 0 < share < 1 and round(100 * share, digits) in (0, 100):
+        digits += 1
+    return f"{share:.{digits}%}"
+
+
+def _percent(figure: "Figure") -> str:
+    value, low, high = map(_percentage, (figure.value, figure.low, figure.high))
+    return f"{value:>7} ({low} to {high})"
+
+
+def _number(figure: "Figure") -> str:
+    return f"{figure.value:7.2f} ({max(figure.low, 0):.2f} to {figure.high:.2f})"
