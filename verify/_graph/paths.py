@@ -1,11 +1,12 @@
 """`path`: the fewest moves to a position or a named goal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from rulespec import RulespecError, System, Trace
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, eq, substitute
+from rulespec._core.system import Property
 from rulespec._errors import listing, unknown
 from rulespec._files import StrPath
 from rulespec._loading import GameRef
@@ -14,6 +15,8 @@ from verify._findings import heading
 from verify._graph.positions import wanted_codes
 from verify._graph.searching import (
     Engine,
+    Found,
+    Origin,
     TooManyDeals,
     engine_for,
     game_and_opening,
@@ -22,6 +25,8 @@ from verify._graph.searching import (
 )
 from verify._notebook import Displayed
 from verify._witness import Witness
+
+_QUICKER_THAN_A_PROOF = 2_000_000  # states
 
 
 @dataclass(frozen=True)
@@ -84,14 +89,28 @@ def path(
     target = and_(named, *(eq(node, const(code)) for node, code in codes))
     if target is FALSE:
         return Route(system, False, "It cannot be reached: no position at all is like that.")
-    if engine == "auto" and (reason := _broken_invariant(system, dict(codes), budget)):
-        return Route(system, False, f"It cannot be reached: {reason}.")
-    try:
-        origin = origin_of(system, opening, seed)
-    except TooManyDeals as refusal:
-        return Route(system, None, str(refusal))
 
-    found = search(origin, [target], budget, engine=engine_name, max_states=max_states, stop=True)
+    def searched(most: int | None) -> Route:
+        try:
+            origin = origin_of(system, opening, seed)
+        except TooManyDeals as refusal:
+            return Route(system, None, str(refusal))
+        found = search(origin, [target], budget, engine=engine_name, max_states=most, stop=True)
+        return _route(origin, found, target)
+
+    broken = _broken_invariants(system, dict(codes)) if engine == "auto" else []
+    if broken:  # z3 may then answer for a game that no search could finish
+        route = searched(min(max_states or _QUICKER_THAN_A_PROOF, _QUICKER_THAN_A_PROOF))
+        if route.reachable is not None:
+            return route
+        if proved := _first_proved(system, broken, budget):
+            reason = f"it breaks the invariant {proved}, which is proved by induction"
+            return Route(system, False, f"It cannot be reached: {reason}.")
+    return searched(max_states)
+
+
+def _route(origin: Origin, found: Found, target: Node) -> Route:
+    system = origin.system
     route = Route(
         system, None, "", None, None if origin.is_set_up else origin.opening, found.states
     )
@@ -127,19 +146,14 @@ def _named_goal(system: System, name: str | None) -> Node:
     return goals[name]
 
 
-def _broken_invariant(system: System, codes: Mapping[Node, int], budget: Budget) -> str | None:
-    """Why these values cannot occur, if they break an invariant that z3 can prove.
-
-    That answers for games that no search could finish.
-    """
+def _broken_invariants(system: System, codes: Mapping[Node, int]) -> list[Property]:
     fixed = {node: const(code) for node, code in codes.items()}
-    claims = {p.name: p for p in system.properties if p.kind == "always"} if fixed else {}
-    broken = [name for name, claim in claims.items() if substitute([claim.holds], fixed) == [FALSE]]
-    if not broken:
-        return None
+    claims = [claim for claim in system.properties if claim.kind == "always"]
+    return [claim for claim in claims if substitute([claim.holds], fixed) == [FALSE]]
+
+
+def _first_proved(system: System, claims: Sequence[Property], budget: Budget) -> str | None:
     from verify._smt.prover import Prover
 
-    budget.report(f"Proving {broken[0]}")
-    proofs = Prover(system, budget).prove({name: claim.clauses for name, claim in claims.items()})
-    proved = [name for name in broken if proofs[name].proved]
-    return f"it breaks the invariant {proved[0]}, which is proved by induction" if proved else None
+    proofs = Prover(system, budget).prove({claim.name: claim.clauses for claim in claims})
+    return next((name for name, proof in proofs.items() if proof.proved), None)

@@ -10,8 +10,9 @@ from rulespec._core.evaluate import Program
 from rulespec._core.nodes import Node
 from rulespec._core.system import Values
 from rulespec._errors import unknown
-from rulespec._files import StrPath
-from rulespec._loading import GameRef
+from rulespec._files import StrPath, read_document
+from rulespec._loading import GameRef, find_spec, split_reference
+from rulespec._trace import FORMAT, LARGEST_TRACE, VERSION
 from verify._budget import Budget
 from verify._graph.sizes import most_states
 from verify._witness import Witness, confirm
@@ -21,8 +22,9 @@ ENGINES: tuple[str, ...] = get_args(Engine)
 
 MOST_DEALS = 200_000
 
-# In states times moves. Below this, Python is done before the compiler would be.
+# In states times moves. Below this, Python is done before LLVM has loaded.
 _SMALL = 20_000
+_WORTH_OPTIMISING = 5_000_000  # states
 
 
 class Found(Protocol):
@@ -77,16 +79,16 @@ def game_and_opening(game: GameRef, start: Trace | StrPath | None) -> tuple[Syst
     """
     if start is None:
         return load(game), None
+    spec = game.about.spec if isinstance(game, System) else find_spec(game)
     if isinstance(start, Trace):
-        named, trace = load(game), start
+        played = start.game.name
     else:
-        named, trace = load(game), Trace.load(start)
-    if named.name != trace.game.name:
-        raise RulespecError(f"That is a play of {trace.game.name}, not of {named.name}.")
-    settings: dict[str, Any] = {
-        key: getattr(trace.game, key) for key in ("players", "parameters", "readings")
-    }
-    system = game if isinstance(game, System) else load(game, **settings)
+        reference = str(read_document(start, FORMAT, VERSION, LARGEST_TRACE).get("game"))
+        played = split_reference(reference)[1] or reference
+    if played != spec.name:
+        raise RulespecError(f"That is a play of {played[:80]}, not of {spec.name}.")
+    trace = start if isinstance(start, Trace) else Trace.load(start, game=spec)
+    system = game if isinstance(game, System) else trace.game
     return system, Trace(system, trace.moves, trace.deal)
 
 
@@ -134,7 +136,8 @@ def search(
         return walk(system, starts, watch, budget, max_states=max_states, stop=stop)
     from verify._native.explorer import Explorer
 
-    return Explorer(system, watch).run(
+    quick = min(most_states(system), max_states or _WORTH_OPTIMISING) < _WORTH_OPTIMISING
+    return Explorer(system, watch, quick=quick).run(
         budget,
         starts=starts,
         max_states=max_states,
