@@ -1,4 +1,7 @@
-"""Turning the luck that is not a move, deals and policies' dice, into ordinary chance moves."""
+"""Turning the luck that is not a move, deals and policies' dice, into ordinary chance moves.
+
+The new moves belong to no rule, and to no turn.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -77,7 +80,7 @@ def deals_as_moves(system: System) -> tuple[System, Node]:
 
 
 def _luck(name: str, due: Node, weight: Node, updates: _Updates) -> Move:
-    return Move(name, name, and_(due, lt(FALSE, weight)), tuple(updates), True, weight, FALSE)
+    return Move(name, "", and_(due, lt(FALSE, weight)), tuple(updates), True, weight, FALSE)
 
 
 def _blank(node: Node) -> Variable:
