@@ -24,7 +24,7 @@ MOST_CASES = 72
 MOST_PAIRS = 300
 HEAVIEST_SUM = 2_000
 
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
     "mul": operator.mul,
     "div": lambda a, b: a // b if b else 0,
@@ -34,8 +34,6 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 
 class Booleans(Encoding):
     """A node's form is its cases, a bit-vector, or None for a sum, whose user decides."""
-
-    logic = "QF_FD"
 
     def __init__(self) -> None:
         super().__init__()
@@ -90,7 +88,7 @@ class Booleans(Encoding):
                 ways: dict[int, list[Term]] = {}
                 for x, is_x in a.items():
                     for y, is_y in b.items():
-                        value = _ARITHMETIC[node.op](x, y)
+                        value = ARITHMETIC[node.op](x, y)
                         ways.setdefault(value, []).append(terms.and_([is_x, is_y]))
                 return {value: terms.or_(way) for value, way in ways.items()}
         return None if node.op == "add" else self._arithmetic(node)

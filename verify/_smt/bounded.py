@@ -44,7 +44,7 @@ def search(
     kept = set(small.nodes)
     lemmas = [lemma for lemma in lemmas if kept.issuperset(nodes.support([lemma]))]
     play = Unrolling(small, from_start=True)
-    solver = Solver(Booleans(), budget)
+    solver = Solver(Booleans(), budget, few_questions=True)
     solver.add(*dealt_fairly(system))
     limit = WORK * effort
     turns_over = FALSE
@@ -52,7 +52,7 @@ def search(
         budget.report(f"searching all plays of {depth} moves")
         reached, *known = play.now([goal, *lemmas])
         solver.add(*known)
-        found = solver.check(reached, limit=limit)
+        found = solver.check(assuming=[reached], limit=limit)
         if found is None:
             return Search(None, depth - 1)
         if found:

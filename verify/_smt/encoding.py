@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import z3
 
@@ -13,8 +13,6 @@ from verify._smt.terms import Term, Terms
 
 class Encoding(ABC):
     """Translates each node once."""
-
-    logic: ClassVar[str]
 
     def __init__(self) -> None:
         self.terms = Terms()
@@ -64,8 +62,6 @@ class Encoding(ABC):
 
 class Integers(Encoding):
     """Good at arguments that count, such as adding up what is conserved of each kind."""
-
-    logic = "ALL"
 
     def __init__(self) -> None:
         super().__init__()

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from rulespec import System
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, eq, not_, substitute
 from rulespec._core.system import Move
 
-_LONG_SUM = 4
+_LONG_SUM = 5
 
 
 def dealt_fairly(system: System) -> list[Node]:
@@ -73,51 +74,97 @@ class _Effect:
         self._fixed = dict(_fixed_by(move.guard))
         values = substitute([new for _, new in move.updates], self._fixed)
         self.after = dict(zip((old for old, _ in move.updates), values, strict=True)) | {**rerolled}
-        self._changes: dict[Node, tuple[Node, Node, Node]] = {}
+        self._cases: dict[tuple[Node, bool], tuple[dict[Node, Node], dict[Node, Node]]] = {}
 
     def preserves(self, clause: Node) -> Node:
         return and_(*map(self._preserves, conjuncts(clause)))
 
     def _preserves(self, part: Node) -> Node:
-        # Summands that the move leaves alone cancel out. z3 does not notice, and times out.
-        if part.op == "eq" and part.args[1].op == "const":
-            subject = part.args[0]
-            if _is_long_sum(subject):
-                return eq(self._change(subject), FALSE)
-            if subject.op == "mod" and _is_long_sum(subject.args[0]):
-                total, modulus = subject.args
-                if modulus.op == "const":
-                    return eq(nodes.mod(self._change(total), modulus), FALSE)
-        after = substitute([part], self._fixed | self.after)[0]
+        known = {part.args[0]: FALSE} if part.op == "not" else {part: TRUE}
+        rewritten = {
+            atom: self._compare_again(atom, known.get(atom, atom), *compared)
+            for atom, compared in _comparisons(part)
+        }
+        if part in rewritten:
+            return rewritten[part]
+        after = substitute([part], self._fixed | self.after | rewritten)[0]
         return TRUE if after is part else after
+
+    def _compare_again(self, atom: Node, before: Node, total: Node, modulus: Node | None) -> Node:
+        """A comparison's value after the move, by way of its value before.
+
+        Summands that the move leaves alone cancel out. z3 does not notice, and times out.
+        """
+        change = self._change(total)
+        if modulus is not None:
+            change = nodes.mod(change, modulus)
+        unchanged = eq(change, FALSE)
+        if unchanged is TRUE or (before is TRUE and atom.op != "lt"):
+            return and_(unchanged, before)
+        if atom.op == "mod":
+            return eq(unchanged, before)
+        after = substitute([atom], self._fixed | self.after)[0]
+        if atom.op == "lt":
+            stays_true = and_(before, nodes.le(change, FALSE))
+            stays_false = and_(not_(before), nodes.le(FALSE, change))
+            return nodes.or_(stays_true, and_(not_(stays_false), after))
+        return nodes.ite(unchanged, before, and_(not_(before), after))
 
     def _change(self, total: Node) -> Node:
         """By how much a sum grows. Summands that change under one condition cancel together."""
         groups: dict[Node, list[Node]] = {}
         for summand in total.args:
-            written = [self.after[v] for v in nodes.support([summand]) if v in self.after]
+            written = [self.after[v] for v in _reads(summand) if v in self.after]
             if written:
                 condition = written[0].args[0] if written[0].op == "ite" else TRUE
                 groups.setdefault(condition, []).append(summand)
         changes = []
         for condition, summands in groups.items():
-            before = nodes.add(*substitute(summands, self._fixed))
-            branches = (
-                nodes.sub(nodes.add(*substitute(summands, self._given(condition, branch))), before)
-                for branch in ((1,) if condition is TRUE else (1, 2))
-            )
-            changes.append(nodes.ite(condition, next(branches), next(branches, FALSE)))
+            growth = self._growth(summands, condition, True)
+            if condition is not TRUE:
+                growth = nodes.ite(condition, growth, self._growth(summands, condition, False))
+            changes.append(growth)
         return nodes.add(*changes)
 
-    def _given(self, condition: Node, branch: int) -> dict[Node, Node]:
-        return self._fixed | {
-            old: new.args[branch] if new.op == "ite" and new.args[0] is condition else new
-            for old, new in self.after.items()
-        }
+    def _growth(self, summands: list[Node], condition: Node, holds: bool) -> Node:
+        old, new = (nodes.add(*substitute(summands, at)) for at in self._case(condition, holds))
+        return nodes.sub(new, old)
+
+    def _case(self, condition: Node, holds: bool) -> tuple[dict[Node, Node], dict[Node, Node]]:
+        """What is fixed if the condition holds, or does not, and the values after the move."""
+        if (condition, holds) not in self._cases:
+            fixed = self._fixed | dict(_fixed_by(condition if holds else not_(condition)))
+            known = fixed if condition is TRUE else fixed | {condition: const(holds)}
+            values = substitute(list(self.after.values()), known)
+            self._cases[condition, holds] = (
+                fixed,
+                fixed | dict(zip(self.after, values, strict=True)),
+            )
+        return self._cases[condition, holds]
 
 
-def _is_long_sum(node: Node) -> bool:
-    return node.op == "add" and len(node.args) >= _LONG_SUM
+@lru_cache(maxsize=256)
+def _comparisons(condition: Node) -> list[tuple[Node, tuple[Node, Node | None]]]:
+    """Each `a == b`, `a < b`, `a % m == k` or `a % 2` on a long sum, with the sum and modulus."""
+    found = []
+    for node in nodes.walk([condition]):
+        remainder = node.args[0] if node.op == "eq" and node.args[1].op == "const" else node
+        modulus = None
+        if remainder.op == "mod" and (remainder is not node or node.args[1] is const(2)):
+            total, modulus = remainder.args
+        elif node.op in ("eq", "lt") and any(arg.op == "add" for arg in node.args):
+            total = nodes.sub(*node.args)
+        else:
+            continue
+        is_long = total.op == "add" and len(total.args) >= _LONG_SUM
+        if is_long and (modulus is None or modulus.op == "const"):
+            found.append((node, (total, modulus)))
+    return found
+
+
+@lru_cache(maxsize=1 << 14)
+def _reads(node: Node) -> tuple[Node, ...]:
+    return (node,) if node.op == "var" else tuple(nodes.support([node]))
 
 
 def _fixed_by(guard: Node) -> Iterator[tuple[Node, Node]]:

@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rulespec import System
+from rulespec._core.evaluate import Program
+from rulespec._core.nodes import Node, support
 from rulespec._core.system import Value, spell
 from rulespec._errors import listing
+from verify._smt.induction import Obstacle
 
 
 @dataclass(frozen=True)
@@ -42,3 +46,25 @@ class Proof:
     reason: str = ""
     """Why it was not proved."""
     step: Step | None = None
+
+
+def failed(system: System, name: str, clause: Node, obstacle: Obstacle, too_late: bool) -> Proof:
+    """A failed induction, in words."""
+    if obstacle.values is None:
+        limit = "time limit" if too_late else "limit on z3's work"
+        return Proof(False, reason=f'"{name}" was not decided within the {limit}')
+    if obstacle.move is None:
+        return Proof(False, reason=f'"{name}" can fail straight after the set-up')
+    move = obstacle.move
+    before = dict(zip(system.nodes + system.noise, obstacle.values, strict=True))
+    results = Program([new for _, new in move.updates], list(before))(obstacle.values)
+    after = before | dict(zip((old for old, _ in move.updates), results, strict=True))
+    read = set(support([clause]))
+    shown = [v for v in system.variables if v.node in read or before[v.node] != after[v.node]]
+    step = Step(
+        name,
+        move.name,
+        {v.name: v.domain.decode(before[v.node]) for v in shown},
+        {v.name: v.domain.decode(after[v.node]) for v in shown},
+    )
+    return Proof(False, reason=f'the induction on "{name}" fails at {move.name}', step=step)

@@ -5,13 +5,13 @@ from threading import Event, Thread
 
 import z3
 
-from rulespec._core.nodes import Node
+from rulespec._core.nodes import TRUE, Node
 from verify._budget import Budget
 from verify._smt.booleans import Booleans
 from verify._smt.encoding import Encoding, Integers
 from verify._smt.terms import Term
 
-BRIEF = 100_000
+BRIEF = 400_000
 """Work, in z3's own units, that is over too soon to need interrupting."""
 
 _MOST_WORK = 2**32 - 1
@@ -20,39 +20,52 @@ _MOST_WORK = 2**32 - 1
 class Solver:
     """Facts, and questions on top of them. Work is limited by count, so answers repeat."""
 
-    def __init__(self, encoding: Encoding, budget: Budget) -> None:
+    def __init__(self, encoding: Encoding, budget: Budget, *, few_questions: bool = False) -> None:
+        """z3's SAT solver is best at a few hard questions, but slow to start on each."""
         self._encoding = encoding
         self._terms = encoding.terms
         self._budget = budget
-        context = self._terms.context
-        if isinstance(encoding, Integers):
-            self._z3 = z3.SimpleSolver(ctx=context)
+        if few_questions:
+            self._z3 = z3.SolverFor("QF_FD", ctx=self._terms.context)
         else:
-            self._z3 = z3.SolverFor(encoding.logic, ctx=context)
+            self._z3 = z3.SimpleSolver(ctx=self._terms.context)
+            self._z3.set(relevancy=0)
         self._z3.set(ctrl_c=False)  # z3's own handler would swallow the interrupt
         self._switches: dict[Node, Term] = {}
+        self._switched: dict[int, Node] = {}
         self._limit = -1
+        self.core: list[Node] = []
+        """After a check that gave False, the assumptions that it needed."""
 
     def add(self, *facts: Node) -> None:
         for fact in facts:
             self._assert(self._encoding.truth(fact))
 
-    def check(self, *conditions: Node, limit: int) -> bool | None:
-        """Whether the conditions can all hold, or None if that takes too much work. 0: no limit."""
+    def check(
+        self, question: Node = TRUE, *, assuming: Iterable[Node] = (), limit: int
+    ) -> bool | None:
+        """Whether all this can hold, or None if that takes too much work. A limit of 0 is none.
+
+        The solver forgets the question afterwards, but keeps what it learns about assumptions.
+        """
         if self._budget.expired:
             return None
-        switches = [self._switch(condition) for condition in conditions]
-        axioms = self._encoding.axioms
-        self._assert(self._terms.and_(axioms))
-        axioms.clear()
-        answer = self._run(switches, min(limit or BRIEF, BRIEF))
-        if answer is None and not 0 < limit <= BRIEF:
-            answer = self._run_interruptibly(switches, limit)
-        return answer
+        asked = self._encoding.truth(question)
+        switches = [self._switch(condition) for condition in assuming]
+        self._assert(self._terms.and_(self._encoding.axioms))
+        self._encoding.axioms.clear()
+        if question is TRUE:
+            return self._answer(switches, limit)
+        self._z3.push()
+        try:
+            self._assert(asked)
+            return self._answer(switches, limit)
+        finally:
+            self._z3.pop()
 
     def values(self, nodes: Iterable[Node]) -> list[int]:
         """After a check that gave True. Variables that it did not involve are at their lowest."""
-        model, encoding = self._z3.model(), self._encoding
+        model, encoding = self._model, self._encoding
         return [
             node.low
             if node.op == "var" and node not in encoding.variables
@@ -68,10 +81,22 @@ class Solver:
         """A literal that turns the condition on for one check."""
         if condition not in self._switches:
             switch = self._switches[condition] = self._terms.fresh()
+            self._switched[switch.value] = condition
             self._assert(
                 self._terms.or_([self._terms.not_(switch), self._encoding.truth(condition)])
             )
         return self._switches[condition]
+
+    def _answer(self, switches: Sequence[Term], limit: int) -> bool | None:
+        answer = self._run(switches, min(limit or BRIEF, BRIEF))
+        if answer is None and not 0 < limit <= BRIEF:
+            answer = self._run_interruptibly(switches, limit)
+        if answer:
+            self._model = self._z3.model()
+        elif answer is False:
+            core = self._z3.unsat_core() if switches else []
+            self.core = [self._switched[switch.ast.value] for switch in core]
+        return answer
 
     def _run(self, switches: Sequence[Term], limit: int) -> bool | None:
         if limit != self._limit:
@@ -116,13 +141,13 @@ class Portfolio:
     def add(self, *facts: Node) -> None:
         self._facts += facts
 
-    def check(self, *conditions: Node, limit: int) -> bool | None:
+    def check(self, question: Node, *, assuming: Sequence[Node] = (), limit: int) -> bool | None:
         for share in (BRIEF, limit):
             for kind in (Booleans, Integers):
                 solver, told = self._solvers.get(kind) or (Solver(kind(), self._budget), 0)
                 solver.add(*self._facts[told:])
                 self._solvers[kind] = solver, len(self._facts)
-                answer = solver.check(*conditions, limit=share)
+                answer = solver.check(question, assuming=assuming, limit=share)
                 if answer is not None:
                     self._answered = solver
                     return answer
@@ -130,3 +155,6 @@ class Portfolio:
 
     def values(self, nodes: Iterable[Node]) -> list[int]:
         return self._answered.values(nodes)
+
+    def core(self) -> list[Node]:
+        return self._answered.core
