@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rulespec._core import deals
 from rulespec._core.evaluate import Program
@@ -103,6 +103,9 @@ class State:
     def __repr__(self) -> str:
         shown = ", ".join(f"{name}={spell(value)}" for name, value in self.view().items())
         return f"<{self.game.name}: {shown}>"
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(repr(self))  # or Hypothesis would print every field
 
     def _repr_html_(self) -> str:
         from rulespec._display.overview import state_html

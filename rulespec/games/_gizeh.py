@@ -55,7 +55,7 @@ def gizeh(game: Game) -> None:
     symbols = game.array("symbols", per=cards.treasures or ["none"], of=range(4))
     just_gained = game.variable("just-gained", of=bool)
     fleeing = game.variable("fleeing", of=bool)
-    phase = game.phases("choosing", "shuffling", "looking", "between-rooms", "testing")
+    phase = game.phases("choosing", "looking", "between-rooms", "testing")
     game.deal(rooms, into=deck, cites="Shuffle the pyramid cards")
 
     room, row = path.top, rows[game.mover]
@@ -81,13 +81,9 @@ def gizeh(game: Game) -> None:
         ).then(
             character[game.mover].set(name),
             [[box.remove(card), row[place].set(card)] for place, card in enumerate(own)],
-            phase.set("shuffling"),
+            shuffle_row,
+            phase.set("looking"),
         )
-
-    @game.chance(cites="They lay its cards")
-    def shuffle_cards() -> Rule:
-        """A move of its own, because a shuffle takes the cards that are there before it."""
-        return when(phase == "shuffling").then(shuffle_row, phase.set("looking"))
 
     @game.rule(cites="They lay its cards")
     def lay_down() -> Rule:
@@ -233,7 +229,6 @@ def gizeh(game: Game) -> None:
     game.ranking(
         "game-ends",
         box.size,
-        phase == "shuffling",
         phase == "looking",
         ~fleeing,
         deck.size,
