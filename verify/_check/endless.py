@@ -88,7 +88,7 @@ def find_circle(play: Trace) -> list[str] | None:
             ways = nx.single_source_shortest_path(graph, first)
             loop = min((ways[s] for s in graph.pred[first] if s in ways), key=len)
             return [graph.edges[edge]["move"] for edge in nx.utils.pairwise(loop, cyclic=True)]
-    return next(([move] for _, _, move in nx.selfloop_edges(graph, data="move")), None)
+    return next(([graph.edges[s, s]["move"]] for s in nx.nodes_with_selfloops(graph)), None)
 
 
 class TrapFinder:

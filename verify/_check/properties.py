@@ -1,21 +1,26 @@
 """Each property as claims for an inquiry, and the inquiry's answers in a designer's words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
-from rulespec import FaultError, System, Trace
+from rulespec import System, Trace
 from rulespec._core.nodes import FALSE, Node, and_, not_, or_
 from rulespec._core.system import Property
-from rulespec._errors import listing
 from rulespec._language.rules import BUILT_IN_PROPERTIES
 from verify._check.finishing import can_finish
 from verify._check.peeking import no_peeking
 from verify._findings import Finding
+from verify._graph.breaches import breach
 from verify._hunting import Playable
 from verify._inquiry import Answer, Clauses, Effort, Inquiry
-from verify._witness import holds
 
-STUCK = "The game can get stuck: it is not over, and no rule says what happens next."
+_HOLDS = {
+    "in-range": "No range is left, and no index or divisor is bad.",
+    "never-stuck": "Until the game is over, some rule always applies.",
+    "always": "It holds in every position.",
+    "ranking": "Every move lowers the ranking, so no game goes on for ever.",
+}
 
 _RULE = "rule="  # no property's name has an equals sign
 
@@ -69,9 +74,11 @@ def check_properties(
     claims = {name: c for name, c in (safety_claims(system) | never).items() if name in needed}
     inquiry = Inquiry(playable, claims, effort, invariants(system), leads or {})
     declared = {p.name: p for p in system.properties}
-    built_in = {
-        "in-range": _in_range,
-        "never-stuck": _never_stuck,
+    built_in: dict[str, Callable[[Inquiry], Finding]] = {
+        **{
+            name: partial(_safety, name=name, summary=_HOLDS[name])
+            for name in ("in-range", "never-stuck")
+        },
         "can-finish": can_finish,
         "rules-used": _rules_used,
         "no-peeking": no_peeking,
@@ -82,43 +89,22 @@ def check_properties(
     ]
 
 
-def _in_range(inquiry: Inquiry) -> Finding:
-    answer = inquiry.answer("in-range")
-    if not answer.witness:
-        return inquiry.finding(
-            "in-range", answer, "No range is left, and no index or divisor is bad."
-        )
-    trace, state = answer.witness.trace, answer.witness.trace.final
-    faulting = [m.name for m in trace.game.moves if holds(and_(m.guard, m.faulty), state)][:1]
-    trace = Trace(trace.game, [*trace.moves, *faulting], trace.deal)
-    try:
-        trace.final.legal_moves  # noqa: B018
-    except FaultError as fault:
+def _safety(inquiry: Inquiry, name: str, summary: str) -> Finding:
+    answer = inquiry.answer(name)
+    if answer.witness:
+        trace, summary = breach(name, answer.witness.trace)
         answer = replace(answer, witness=replace(answer.witness, trace=trace))
-        return inquiry.finding("in-range", answer, f"The spec breaks down in play. {fault}")
-    raise AssertionError(f"An engine and the interpreter disagree about {trace!r}.")
-
-
-def _never_stuck(inquiry: Inquiry) -> Finding:
-    answer = inquiry.answer("never-stuck")
-    summary = STUCK if answer.witness else "Until the game is over, some rule always applies."
-    return inquiry.finding("never-stuck", answer, summary)
+    return inquiry.finding(name, answer, summary)
 
 
 def _declared(inquiry: Inquiry, claim: Property) -> Finding:
-    answer = inquiry.answer(claim.name)
-    citations = inquiry.system.about.citations
-    cites = tuple(c.phrase for c in citations if (c.kind, c.name) == ("property", claim.name))
     if claim.kind == "sometimes":
-        return replace(_sometimes(inquiry, claim.name, answer), cites=cites)
-    summary = "It holds in every position."
-    if claim.kind == "ranking":
-        summary = "Every move lowers the ranking, so no game goes on for ever."
-    if answer.witness:
-        state = answer.witness.trace.final
-        broken = [name for name, clause in claim.clauses if not holds(clause, state)]
-        summary = f"A play reaches a position where this fails: {listing(broken, 3)}."
-    return replace(inquiry.finding(claim.name, answer, summary), cites=cites)
+        finding = _sometimes(inquiry, claim.name, inquiry.answer(claim.name))
+    else:
+        finding = _safety(inquiry, claim.name, _HOLDS[claim.kind])
+    citations = inquiry.system.about.citations
+    cites = (c.phrase for c in citations if (c.kind, c.name) == ("property", claim.name))
+    return replace(finding, cites=tuple(cites))
 
 
 def _sometimes(inquiry: Inquiry, name: str, never: Answer) -> Finding:

@@ -12,7 +12,7 @@ from rulespec import RulespecError, load
 Command = Callable[..., int | None]
 
 
-def _assignments(_: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+def assignments(_: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for text in given:
         name, equals, value = (part.strip() for part in text.partition("="))
@@ -34,11 +34,11 @@ def _size_in_bytes(_: click.Context, option: click.Parameter, text: str | None) 
 
 players = click.option("--players", type=int, metavar="N", help="Default: the fewest allowed.")
 parameters = click.option(
-    "--set", "parameters", metavar="NAME=VALUE", multiple=True, callback=_assignments,
+    "--set", "parameters", metavar="NAME=VALUE", multiple=True, callback=assignments,
     help="A parameter of the game. Repeatable.",
 )  # fmt: skip
 readings = click.option(
-    "--reading", "readings", metavar="AMBIGUITY=READING", multiple=True, callback=_assignments,
+    "--reading", "readings", metavar="AMBIGUITY=READING", multiple=True, callback=assignments,
     help="A reading other than the default. Repeatable.",
 )  # fmt: skip
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document only.")
@@ -71,3 +71,6 @@ def game(command: Command) -> Command:
 def effort(command: Command) -> Command:
     """--seed, --jobs, --time-limit and --memory-limit, which scripts may give to any engine."""
     return seed(jobs(time_limit(memory_limit(command))))
+
+
+_assignments = assignments

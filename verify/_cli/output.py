@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from rulespec import System
+from rulespec._display.overview import subtitle
 from verify._budget import Progress
 
 VIOLATED = 1
@@ -44,13 +45,7 @@ def say_json(document: Any) -> None:
 
 def say_heading(game: System) -> None:
     """The game, whatever is not as by default, and its caveats."""
-    about = game.about
-    changed = [f"{a.name}={a.chosen}" for a in about.ambiguities if a.chosen != a.default]
-    changed += [
-        f"{p.name}={p.value}" for p in about.parameters if not p.is_table and p.value != p.default
-    ]
-    players = f"{game.players} player{'s' * (game.players > 1)}"
-    say((game.title, "bold"), " · ".join(["", players, *changed]))
+    say((game.title, "bold"), f" · {subtitle(game)}")
     for note in game.notes:
         say((f"  {note}", "yellow"))
 

@@ -74,9 +74,8 @@ def _moves(state: State, other: State) -> str:
     common = len(state.legal_moves) - len(own)
     if len(state.legal_moves) <= _SHOWN // 2:
         return listing(state.legal_moves) or "none: the game is stuck"
-    return " and ".join(
-        filter(None, [listing(own, _SHOWN // 2), common and f"the {common} in common"])
-    )
+    parts = [listing(own, _SHOWN // 2), f"the {common} in common" if common else ""]
+    return " and ".join(filter(None, parts))
 
 
 def _chances(state: State, other: State) -> str:

@@ -8,9 +8,10 @@ from itertools import islice
 from rulespec import RulespecError, System, Trace
 from rulespec._core.nodes import Node, and_, not_
 from rulespec._language.policy import UNIFORM
-from verify._check.properties import hopes, invariants, safety_claims
+from verify._check.properties import hopes, invariants
 from verify._compare.parting import AGREE, agreement, settle
 from verify._findings import Change, Figure, Figures, Impact, Pair
+from verify._graph.breaches import breaches
 from verify._hunting import MIXED, Playable, Sample, shortest
 from verify._inquiry import COMPUTED_STATES, Effort, Inquiry
 from verify._native.playouts import Status
@@ -63,8 +64,7 @@ def survey(order: Order) -> Survey:
     opens = {
         n: and_(p.in_step, p.read(p.second.stuck), not_(system.stuck)) for n, p in gaps.items()
     }
-    claims = safety_claims(system) if order.defects else {}
-    fails = {name: not_(and_(*dict(clauses).values())) for name, clauses in claims.items()}
+    fails = breaches(system) if order.defects else {}
     wanted = hopes(system) if order.defects else {}
     inquiry = Inquiry(
         playable,
@@ -77,7 +77,7 @@ def survey(order: Order) -> Survey:
     wants_mixed = order.defects and (len(playable.chains) == 1 or order.effort.level > 1)
     played = list(islice(inquiry.samples(), len(playable.chains) + wants_mixed))
     fair = {sample.policy: sample for sample in played if sample.policy != MIXED}
-    pair = rival and settle(rival, inquiry, order.labels, polish=order.polish)
+    pair = settle(rival, inquiry, order.labels, polish=order.polish) if rival else None
     return Survey(
         {policy: _figures(order, sample) for policy, sample in fair.items()} | _best_play(order),
         {policy: _reached(inquiry, sample) for policy, sample in fair.items() if rival},
