@@ -64,13 +64,18 @@ class Routine:
             if new is not column
         }
         operations = _needed(circuit, [*map(circuit.keep, outputs), *changes.values()])
-        if quick or len(operations) > _MOST_FUSED or any(w.bits > 64 for w in operations):
+        if quick or not can_fuse(circuit):
             self._steps = _tape(circuit, operations, changes)
         else:
             self._code = Code(_fused(operations, changes))
             self._steps = array("q", [self._code.address("fused"), *[0] * 4, *_ending()])
         self.function = self._steps[0]
         self.tape = self._steps.buffer_info()[0]
+
+
+def can_fuse(circuit: Circuit) -> bool:
+    wires = circuit.wires.values()
+    return len(wires) <= _MOST_FUSED and all(wire.bits <= 64 for wire in wires)
 
 
 def _needed(circuit: Circuit, roots: Iterable[Wire]) -> list[Wire]:

@@ -13,7 +13,7 @@ from rulespec._core.nodes import Node
 from rulespec._core.system import Values
 from verify._budget import Budget
 from verify._native import search
-from verify._native.backends import Routine
+from verify._native.backends import Routine, can_fuse
 from verify._native.circuit import LANES, Circuit, fill
 from verify._native.exploration import Exploration
 from verify._native.machine import zeros
@@ -23,13 +23,20 @@ from verify._native.subset import compiled
 
 MOST_DEALS = 200_000
 
+_WORTH_FUSING = 2**21  # states
 _WORK_BETWEEN_CHECKS = 2**27  # operations times states: some hundredths of a second
 
 
 class Explorer:
-    """A system compiled for search, with the conditions to `watch` for in every state."""
+    """A system compiled for search, with the conditions to `watch` for in every state.
 
-    def __init__(self, system: System, watch: Sequence[Node] = (), *, quick: bool = False) -> None:
+    `quick` runs it from a tape, and its opposite fuses it: see `backends`. By default it is fused
+    once a search has grown large enough to pay for that.
+    """
+
+    def __init__(
+        self, system: System, watch: Sequence[Node] = (), *, quick: bool | None = None
+    ) -> None:
         if system.noise:
             raise RulespecError("A policy that rolls dice of its own can be played, not explored.")
         self.system = system
@@ -50,8 +57,9 @@ class Explorer:
         degree = circuit.resize(degree, 32)
         after = [state.after(move.updates) for move in system.moves]
 
-        outputs = [*watched, *taken, degree, *(word for words in after for word in words)]
-        self._routine = Routine(circuit, outputs, quick=quick)
+        self._outputs = [*watched, *taken, degree, *(word for words in after for word in words)]
+        self._routine = Routine(circuit, self._outputs, quick=quick is not False)
+        self._may_fuse = quick is None
         self._degrees = degree.offset // 4
         self._watched = array("q", [condition.offset // 8 for condition in watched])
         self._successors = array("q")
@@ -101,6 +109,8 @@ class Explorer:
             elif not store.make_room(budget):
                 limit = "the time limit" if budget.expired else "the memory limit"
             else:
+                if self._may_fuse and store.expanded >= _WORTH_FUSING:
+                    arguments |= {"function": self._fused.function, "tape": self._fused.tape}
                 until = store.expanded + min(stride, store.expandable)
                 expand(**arguments, **store.arrays, grow=1, until=until, room=min(store.room, most))
                 budget.report(f"{store.found:,} states, {store.found - store.expanded:,} to expand")
@@ -121,6 +131,12 @@ class Explorer:
             start_weights=dict(enumerate(weights.values())),
             deals=list(deals.values()) if starts is None else None,
         )
+
+    @cached_property
+    def _fused(self) -> Routine:
+        if not can_fuse(self._circuit):
+            return self._routine
+        return Routine(self._circuit, self._outputs, quick=False)
 
     @cached_property
     def _dealt(self) -> list[tuple[Values, Values, Fraction]]:
@@ -151,7 +167,7 @@ class Explorer:
             "watched": memoryview(self._watched),
             "hits": memoryview(hits),
             "cursors": zeros("I", LANES),
-            "fresh": zeros("I", most_made * self._packing.words),
+            "fresh": zeros("I", most_made * self._packing.words + search.AHEAD),
             "origins": zeros("I", most_made),
             "hashes": zeros("q", most_made + search.AHEAD),
         }

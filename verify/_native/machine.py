@@ -71,13 +71,15 @@ class Growing:
         size = count * self.view.itemsize
         size += -size % _HUGE_PAGE if size > _HUGE_PAGE else 0
         self.view.release()
-        if sys.platform == "linux":  # which moves the pages and does not copy them
-            self._block.resize(size)
-            _ask_for_huge_pages(self._block)
-        else:
-            old, self._block = self._block, _block(size)
-            self._block.write(old)
-        self.view = memoryview(self._block).cast(self._kind)
+        try:
+            if sys.platform == "linux":  # which moves the pages and does not copy them
+                self._block.resize(size)
+                _ask_for_huge_pages(self._block)
+            else:
+                old, self._block = self._block, _block(size)
+                self._block.write(old)
+        finally:
+            self.view = memoryview(self._block).cast(self._kind)
 
 
 def _block(size: int) -> mmap.mmap:

@@ -29,6 +29,7 @@ class Packing:
                 piece = _Piece(word, shift, source, min(size - source, 32 - shift))
                 self.pieces[variable].append(piece)
                 source, used = source + piece.size, used + piece.size
+        self.bits = used
         self.words = max(-(-used // 32), 1)
 
     def pack(self, values: Values) -> tuple[int, ...]:

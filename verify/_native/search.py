@@ -3,6 +3,7 @@
 `states` holds the packed states in the order found, so it is the queue too. `table` is an open
 hash table of 2 ** `order` entries: a state's index plus 1 in the low `order` bits, and more of its
 hash above them. That spares most comparisons; a match is always confirmed against the state.
+If `order` is `DIRECT`, states are one word long and the table has a bit for every possible one.
 """
 
 from verify._native.circuit import LANES, MASK_WORDS
@@ -12,6 +13,7 @@ WORDS = 0  # in a state; given when compiling
 
 EXPANDED, FOUND, TRANSITIONS = range(3)  # in `counts`
 
+DIRECT = 0
 AHEAD = 24  # how many look-ups early an entry of the table is fetched
 ODD = 0x9E3779B97F4A7C15
 
@@ -49,18 +51,25 @@ def expand(
                 cursors[lane] = made
                 made += columns[degrees + lane]
             gather(masks, columns, lanes, moves, successors, cursors, fresh, origins)
-            for i in range(made):
-                hashes[i] = hash_of(fresh, i)
             found = counts[FOUND]
-            for i in range(made):
-                prefetch(table, hashes[i + AHEAD] >> 64 - order)
-                target = find_or_add(table, order, states, found, fresh, i, hashes[i])
-                if target == found:
+            if order == DIRECT:
+                for i in range(made):  # without a branch, which would be hard to predict
+                    prefetch(table, fresh[i + AHEAD] >> 5)
+                    states[found] = fresh[i]
                     parents[found] = first + (origins[i] & LANES - 1)
-                    found += 1
-                if keep_edges:
-                    targets[edge + i] = target
-                    labels[edge + i] = origins[i] >> lowest_bit(LANES)
+                    found += mark(table, fresh[i])
+            else:
+                for i in range(made):
+                    hashes[i] = hash_of(fresh, i)
+                for i in range(made):
+                    prefetch(table, hashes[i + AHEAD] >> 64 - order)
+                    target = find_or_add(table, order, states, found, fresh, i, hashes[i])
+                    if target == found:
+                        parents[found] = first + (origins[i] & LANES - 1)
+                        found += 1
+                    if keep_edges:
+                        targets[edge + i] = target
+                        labels[edge + i] = origins[i] >> lowest_bit(LANES)
             if keep_edges:
                 for lane in range(lanes):
                     offsets[first + lane + 1] = edge + cursors[lane]
@@ -113,8 +122,19 @@ def find_or_add(
     return found
 
 
+def mark(table: U32, state: int) -> int:
+    """Set a state's bit. Returns 1 if it is new."""
+    bits = table[state >> 5]
+    table[state >> 5] = bits | 1 << (state & 31)
+    return ~bits >> (state & 31) & 1
+
+
 def enter(table: U32, order: int, states: U32, first: int, until: int) -> int:
     """Enter states that are known to be new into the table."""
+    if order == DIRECT:
+        for index in range(first, until):
+            mark(table, states[index])
+        return 0
     for index in range(first, until):
         prefetch(table, hash_of(states, min(index + AHEAD, until - 1)) >> 64 - order)
         hashed = hash_of(states, index)

@@ -32,7 +32,7 @@ class Store:
         """And so it must after expanding this many more."""
         self._moves = max(moves, 1)
         self._counts = array("q", [0, len(starts), 0])
-        self._order = 0
+        self._order = -1  # there is no table yet
         self._table = zeros("I", 1)
         self.states, self.parents = Growing("I"), Growing("I")
         self.offsets, self.targets, self.labels = Growing("q"), Growing("I"), Growing("I")
@@ -64,17 +64,29 @@ class Store:
         }
 
     def make_room(self, budget: Budget) -> bool:
-        """Prepare for more states, unless the budget does not allow it."""
+        """Prepare for more states, unless the budget or the system does not allow it."""
+        try:
+            return self._grow(budget)
+        except (OSError, MemoryError):
+            return False
+
+    def truncate(self, most: int) -> None:
+        if not self.keep_edges:  # edges may lead to any state that was found
+            self._counts[search.FOUND] = max(min(self.found, most), self.expanded, self.starts)
+
+    def close(self) -> None:
+        self._table = zeros("I", 1)
+
+    def _grow(self, budget: Budget) -> bool:
         block = LANES * self._moves  # what one run of the circuit can add
-        order = max(self._order, (2 * block).bit_length())
-        while self.found >= 1 << order - 1 and order < 31:
-            order += 2 if order < _LARGE_ORDER and 64 << order < budget.memory else 1
+        order = self._next_order(block, budget)
         each = 4 * self.packing.words + 4 + 8 * self.keep_edges
-        free = budget.memory - (4 << order) - each * self.found
+        free = budget.memory - 4 * self._table_words(order) - each * self.found
         free -= 8 * self.transitions * self.keep_edges
         if free <= 0:
             return False
-        self.room = min(1 << order - 1, self.found + free // each)
+        room = 2 * self.found + block if order == search.DIRECT else 1 << order - 1
+        self.room = min(room, self.found + free // each)
         self.states.reserve((self.room + block) * self.packing.words)
         self.parents.reserve(self.room + block)
         if self.keep_edges:
@@ -84,15 +96,25 @@ class Store:
                 edges.reserve(self.transitions + self.expandable * self._moves + block)
         return order == self._order or self._refill(order, budget)
 
-    def truncate(self, most: int) -> None:
-        if not self.keep_edges:  # edges may lead to any state that was found
-            self._counts[search.FOUND] = max(min(self.found, most), self.expanded, self.starts)
+    def _next_order(self, block: int, budget: Budget) -> int:
+        """A hash table is kept half empty, and gives way to a direct one once that is no larger."""
+        if self._order == search.DIRECT:
+            return search.DIRECT
+        order = max(self._order, (2 * block).bit_length())
+        while self.found >= 1 << order - 1 and order < 31:
+            order += 2 if order < _LARGE_ORDER and 64 << order < budget.memory else 1
+        if self.packing.bits <= min(order + 5, 32) and not self.keep_edges:
+            return search.DIRECT
+        return order
 
-    def close(self) -> None:
-        self._table = zeros("I", 1)
+    def _table_words(self, order: int) -> int:
+        return 1 << (max(self.packing.bits - 5, 0) if order == search.DIRECT else order)
 
     def _refill(self, order: int, budget: Budget) -> bool:
-        self._order, self._table = order, zeros("I", 1 << order)  # frees the old one first
+        self._order, self._table = (
+            order,
+            zeros("I", self._table_words(order)),
+        )  # frees the old one first
         enter = compiled(search.enter, WORDS=self.packing.words)
         for first in range(0, self.found, _ENTERED_BETWEEN_CHECKS):
             if budget.expired:
