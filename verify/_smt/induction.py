@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from rulespec import System
 from rulespec._core.nodes import TRUE, Node, not_
 from rulespec._core.system import Move, Values
 from verify._budget import Budget
-from verify._smt.obligations import Obligations, conjuncts, dealt_fairly
-from verify._smt.solver import Portfolio
+from verify._smt.obligations import Obligations, conjuncts, counts, dealt_fairly
+from verify._smt.solver import BRIEF, Portfolio
 
 WORK = 4_000_000
 
@@ -36,6 +37,7 @@ class Induction:
         self.obstacles: dict[Node, Obstacle] = {}
         self._obligations = Obligations(system)
         self._states = Portfolio(budget, lemmas)
+        self._uncounted = Portfolio(budget, filterfalse(counts, lemmas))
         self._deals = Portfolio(budget, dealt_fairly(system))
         self._starts: dict[Node, Obstacle | None] = {}
         self._needed: dict[Node, list[Node]] = {}  # the assumptions that ruled a condition out
@@ -49,6 +51,7 @@ class Induction:
             self.lemmas.append(clause)
             if depth:
                 self._states.add(clause)
+                self._uncounted.add(TRUE if counts(clause) else clause)
 
     def deduce(self, clauses: Iterable[Node]) -> None:
         """Accept the clauses that follow from the lemmas."""
@@ -72,9 +75,11 @@ class Induction:
                 unchecked -= 1
         self.accept(standing, 1)
 
-    def in_any_state(self, clause: Node, assuming: Sequence[Node] = ()) -> Obstacle | None:
+    def in_any_state(
+        self, clause: Node, assuming: Sequence[Node] = (), *, hasty: bool = False
+    ) -> Obstacle | None:
         for part in conjuncts(clause):
-            if obstacle := self._rule_out(not_(part), assuming):
+            if obstacle := self._rule_out(not_(part), assuming, None, hasty):
                 return obstacle
         return None
 
@@ -86,22 +91,29 @@ class Induction:
             self._starts[clause] = None if answer is False else Obstacle(fails, deal, at_start=True)
         return self._starts[clause]
 
-    def in_a_step(self, clause: Node, assuming: Sequence[Node]) -> Obstacle | None:
+    def in_a_step(
+        self, clause: Node, assuming: Sequence[Node], *, hasty: bool = False
+    ) -> Obstacle | None:
         """`assuming` must include the clause."""
         for move, broken in self._obligations.breaks(clause):
-            if obstacle := self._rule_out(broken, assuming, move):
+            if obstacle := self._rule_out(broken, assuming, move, hasty):
                 return obstacle
         return None
 
     def _rule_out(
-        self, condition: Node, assuming: Sequence[Node], move: Move | None = None
+        self, condition: Node, assuming: Sequence[Node], move: Move | None, hasty: bool
     ) -> Obstacle | None:
+        """In haste, a hard question is asked again without the lemmas that count things."""
         needed = self._needed.get(condition)
         if needed is not None and all(n in self.depths or n in assuming for n in needed):
             return None
-        answer = self._states.check(condition, assuming=assuming, limit=self.limit)
+        solver = self._states
+        answer = solver.check(condition, assuming=assuming, limit=BRIEF if hasty else self.limit)
+        if answer is None and hasty:
+            solver = self._uncounted
+            answer = solver.check(condition, assuming=assuming, limit=self.limit)
         if answer is False:
-            self._needed[condition] = self._states.core()
+            self._needed[condition] = solver.core()
             return None
         inputs = self.system.nodes + self.system.noise
-        return Obstacle(condition, tuple(self._states.values(inputs)) if answer else None, move)
+        return Obstacle(condition, tuple(solver.values(inputs)) if answer else None, move)

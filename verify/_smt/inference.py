@@ -1,92 +1,154 @@
 """Guessing the lemmas that a claim needs.
 
 When z3 offers a state that defeats a proof, a few facts about that state are to blame. If no
-sampled state combines them, the guess is that none ever does, and the guess is to be proved in
-turn. If one does, it leads to a real state that refutes an earlier guess. Samples only steer:
-nothing is accepted but by induction.
+sampled state combines them, the guess is that no reachable one does, and the guess is to be
+proved in turn. If one does, it leads to a real state that refutes an earlier guess. Samples only
+steer: nothing is accepted but by induction.
 """
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from math import prod
-from operator import and_
 
 from rulespec._core import nodes
 from rulespec._core.nodes import TRUE, Node, const, eq, not_
 from verify._smt.induction import Induction, Obstacle
+from verify._smt.obligations import conjuncts
 from verify._smt.samples import Samples, States
 
 MOST_GUESSES = 150
+_CONVINCING = 4  # samples that would combine some facts if those were independent
+_FEW_VALUES = 8
+_RIVALS = 3
 
 
-def infer(induction: Induction, samples: Samples, claim: Node) -> None:
-    """Accept the claim, if lemmas that imply it can be found and proved."""
-    guesses: list[Node] = []
-    for _ in range(MOST_GUESSES * induction.effort):
-        obstacle = _first_obstacle(induction, claim, guesses)
-        if obstacle is None:
-            induction.accept([*guesses, claim], 1)
-            return
-        if obstacle.values is None:
-            break
-        if obstacle.at_start:
-            samples.run_from(samples.dealt(obstacle.values))
-        else:
-            facts = _blame(obstacle.condition, States(induction.system, [obstacle.values]), samples)
-            alike = _all_hold(facts, samples)
-            if not alike:
-                guesses.append(not_(nodes.and_(*_fewest(facts, samples))))
-                DEBUG and print("guess", obstacle.move and obstacle.move.name, sh(guesses[-1]))
+def twins(samples: Samples) -> Iterator[Node]:
+    """Equations between variables that vary, but have the same value in every sample."""
+    firsts: dict[frozenset[tuple[int, int]], Node] = {}
+    for variable in samples.system.nodes:
+        column = samples.column(variable)
+        first = firsts.setdefault(frozenset(column.items()), variable)
+        if first is not variable and len(column) > 1:
+            yield eq(first, variable)
+
+
+class Inference:
+    """One attempt to find and prove lemmas that imply a claim."""
+
+    def __init__(self, induction: Induction, samples: Samples) -> None:
+        self._induction, self._samples = induction, samples
+        self._guesses: list[Node] = []
+        self._certain = {TRUE, *(part for lemma in induction.lemmas for part in conjuncts(lemma))}
+
+    def prove(self, claim: Node) -> None:
+        induction, samples = self._induction, self._samples
+        for _ in range(MOST_GUESSES * induction.effort):
+            obstacle = self._first_obstacle(claim)
+            if obstacle is None:
+                return induction.accept([*self._guesses, claim], 1)
+            if obstacle.values is None:
+                break
+            if obstacle.at_start:
+                samples.run_from(samples.dealt(obstacle.values))
+            else:
+                facts = self._blame(obstacle.condition, States(samples.system, [obstacle.values]))
+                alike = samples.where_all(facts)
+                if not alike:
+                    self._guesses.append(_never(self._generalise(facts)))
+                    continue
+                if obstacle.move:
+                    state = samples.states[alike.bit_length() - 1]
+                    samples.run_from(samples.after(state, obstacle.move))
+            if samples.where(not_(claim)):
+                return None
+            self._guesses = [guess for guess in self._guesses if not samples.where(not_(guess))]
+        return induction.induct(self._guesses)
+
+    def _first_obstacle(self, claim: Node) -> Obstacle | None:
+        for guess in reversed(self._guesses):
+            if obstacle := self._obstacle_to(guess):
+                return obstacle
+        return self._induction.in_any_state(claim, self._guesses, hasty=True)
+
+    def _obstacle_to(self, guess: Node) -> Obstacle | None:
+        induction = self._induction
+        return induction.at_start(guess) or induction.in_a_step(
+            guess, [*self._guesses, guess], hasty=True
+        )
+
+    def _blame(self, condition: Node, state: States) -> list[Node]:
+        """Simple facts about the one state that are enough to make the condition hold."""
+        facts, seen, stack = [], set(self._certain), [condition]
+        while stack:
+            fact = stack.pop()
+            if fact in seen:
                 continue
-            if obstacle.move is None:
-                return
-            samples.run_from(samples.after(samples.states[alike.bit_length() - 1], obstacle.move))
-        if samples.where(not_(claim)):
-            return
-        DEBUG and print("refuted", sum(bool(samples.where(not_(guess))) for guess in guesses))
-        guesses = [guess for guess in guesses if not samples.where(not_(guess))]
-    induction.induct(guesses)
+            seen.add(fact)
+            negated = fact.op == "not"
+            atom = fact.args[0] if negated else fact
+            if atom.op in ("and", "or"):
+                parts = [not_(arg) if negated else arg for arg in atom.args]
+                if (atom.op == "or") != negated:
+                    true = [part for part in parts if state.where(part)]
+                    parts = [max(true, key=lambda part: (part in seen, self._share(part)))]
+                stack += parts
+            elif selector := _selector(atom):
+                value = const(next(iter(state.column(selector))))
+                stack += [eq(selector, value), nodes.substitute([fact], {selector: value})[0]]
+            else:
+                facts.append(fact)
+        return facts
+
+    def _generalise(self, facts: list[Node]) -> Sequence[Node]:
+        """Fewer facts, that most likely never hold together either."""
+        convincing = self._convincing_groups(facts)[:_RIVALS]
+        for group in convincing:
+            if not self._obstacle_to(_never(group)):
+                return group
+        if convincing:
+            return convincing[0]
+        inductive = self._inductive_part(facts)
+        for fact in list(inductive):
+            if fact in inductive:
+                inductive = (
+                    self._inductive_part([f for f in inductive if f is not fact]) or inductive
+                )
+        return inductive or facts
+
+    def _convincing_groups(self, facts: list[Node]) -> list[Sequence[Node]]:
+        """Facts too common to miss each other in the samples by luck. The commonest come first."""
+        samples = self._samples
+        pool = [f for f in dict.fromkeys([*facts, *_weakened(facts)]) if samples.where(not_(f))]
+        share = {fact: self._share(fact) for fact in pool}
+        kept = sorted(pool, key=share.__getitem__)
+        for fact in list(kept):
+            rest = [other for other in kept if other is not fact]
+            if not samples.where_all(rest):
+                kept = rest
+        pairs = [pair for pair in combinations(pool, 2) if not samples.where_all(pair)]
+        groups: list[Sequence[Node]] = [*pairs, kept] if len(kept) > 2 else [*pairs]
+        expected = [(len(samples.states) * prod(map(share.__getitem__, g)), g) for g in groups]
+        expected.sort(key=lambda entry: -entry[0])
+        return [group for times, group in expected if times >= _CONVINCING]
+
+    def _inductive_part(self, facts: list[Node]) -> list[Node]:
+        """The most of these facts that no move can bring together, if there are such."""
+        while not self._samples.where_all(facts):
+            obstacle = self._obstacle_to(_never(facts))
+            if obstacle is None:
+                return facts
+            if obstacle.at_start or obstacle.values is None:
+                break
+            before = States(self._samples.system, [obstacle.values])
+            facts = [fact for fact in facts if before.where(fact)]
+        return []
+
+    def _share(self, fact: Node) -> float:
+        return self._samples.where(fact).bit_count() / max(len(self._samples.states), 1)
 
 
-import os
-
-DEBUG = os.environ.get("SMTDEBUG")
-
-
-def sh(n):
-    return repr(n) if not n.args else f"{n.op}({','.join(map(sh, n.args))})"[:400]
-
-
-def _first_obstacle(induction: Induction, claim: Node, guesses: Sequence[Node]) -> Obstacle | None:
-    for guess in reversed(guesses):
-        if obstacle := induction.at_start(guess) or induction.in_a_step(guess, guesses):
-            return obstacle
-    return induction.in_any_state(claim, guesses)
-
-
-def _blame(condition: Node, state: States, samples: Samples) -> list[Node]:
-    """Simple facts about the one state that are enough to make the condition hold."""
-    facts, seen, stack = [], {TRUE}, [condition]
-    while stack:
-        fact = stack.pop()
-        if fact in seen:
-            continue
-        seen.add(fact)
-        negated = fact.op == "not"
-        atom = fact.args[0] if negated else fact
-        if atom.op in ("and", "or"):
-            parts = [not_(arg) if negated else arg for arg in atom.args]
-            if (atom.op == "or") != negated:
-                true = [part for part in parts if state.where(part)]
-                parts = [max(true, key=lambda p: (p in seen, samples.where(p).bit_count()))]
-            stack += parts
-        elif selector := _selector(atom):
-            value = const(next(iter(state.column(selector))))
-            stack += [eq(selector, value), nodes.substitute([fact], {selector: value})[0]]
-        else:
-            facts.append(fact)
-    return facts
+def _never(facts: Iterable[Node]) -> Node:
+    return not_(nodes.and_(*facts))
 
 
 def _selector(atom: Node) -> Node | None:
@@ -97,18 +159,12 @@ def _selector(atom: Node) -> Node | None:
     return None
 
 
-def _all_hold(facts: Sequence[Node], samples: Samples) -> int:
-    return reduce(and_, map(samples.where, facts), samples.all)
-
-
-def _fewest(facts: Sequence[Node], samples: Samples) -> Sequence[Node]:
-    """Facts that never hold together in the samples, and so common that it is hardly by luck."""
-    share = {f: (samples.where(f).bit_count() + 1) / (len(samples.states) + 2) for f in facts}
-    kept = sorted(facts, key=share.__getitem__)
-    for fact in list(kept):
-        rest = [other for other in kept if other is not fact]
-        if rest and not _all_hold(rest, samples):
-            kept = rest
-    small = (group for size in (1, 2) for group in combinations(facts, size))
-    groups = [*(group for group in small if not _all_hold(group, samples)), kept]
-    return max(groups, key=lambda group: prod(map(share.__getitem__, group)))
+def _weakened(facts: Iterable[Node]) -> Iterator[Node]:
+    """A variable that has one value does not have each of the others."""
+    for fact in facts:
+        if fact.op == "eq" and (fact.args[0].op, fact.args[1].op) == ("var", "const"):
+            variable, value = fact.args
+            others = [
+                v for v in range(variable.low, variable.high + 1)[:_FEW_VALUES] if v != value.low
+            ]
+            yield from (nodes.ne(variable, const(other)) for other in others)

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from rulespec import System
 from rulespec._core import nodes
+from rulespec._core.evaluate import Program
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, eq, not_, substitute
-from rulespec._core.system import Move
+from rulespec._core.system import Deal, Move
 
 _LONG_SUM = 5
 
@@ -43,6 +44,11 @@ def conjuncts(condition: Node) -> list[Node]:
     return list(found)
 
 
+def counts(condition: Node) -> bool:
+    """Whether it compares a long sum, as a law of conservation does."""
+    return bool(_comparisons(condition))
+
+
 class Obligations:
     def __init__(self, system: System) -> None:
         self.system = system
@@ -52,7 +58,11 @@ class Obligations:
         self._breaks: dict[Node, list[tuple[Move, Node]]] = {}
 
     def fails_at_start(self, clause: Node) -> Node:
-        return not_(substitute([clause], self._starts)[0])
+        at_start = substitute([clause], self._starts)[0]
+        totals = {node: node for node in nodes.walk([at_start]) if node.op == "add"}
+        for deal in self.system.deals:
+            totals = {old: _whatever_the_order(new, deal) for old, new in totals.items()}
+        return not_(substitute([at_start], {a: b for a, b in totals.items() if a is not b})[0])
 
     def breaks(self, clause: Node) -> list[tuple[Move, Node]]:
         """Each move that might break the clause, and when it does, given that the clause holds."""
@@ -65,6 +75,23 @@ class Obligations:
             )
             self._breaks[clause] = [(move, when) for move, when in broken if when is not FALSE]
         return self._breaks[clause]
+
+
+def _whatever_the_order(total: Node, deal: Deal) -> Node:
+    """Summands that score each slot of a full deal alike add up to the score of its cards."""
+    if total.op != "add" or not len(total.args) >= len(deal.slots) == len(deal.cards) > 1:
+        return total
+    by_slot: dict[Node, list[Node]] = {slot: [] for slot in deal.slots}
+    rest: list[Node] = []
+    for summand in total.args:
+        reads = _reads(summand)
+        (by_slot.get(reads[0], rest) if len(reads) == 1 else rest).append(summand)
+    first = deal.slots[0]
+    score = nodes.add(*by_slot[first])
+    if any(substitute([nodes.add(*own)], {s: first})[0] is not score for s, own in by_slot.items()):
+        return total
+    worth = Program([score], [first])
+    return nodes.add(*rest, const(sum(worth([card])[0] for card in deal.cards)))
 
 
 class _Effect:

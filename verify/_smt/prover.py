@@ -9,7 +9,7 @@ from verify._budget import Budget
 from verify._smt.booleans import Booleans
 from verify._smt.bounded import search
 from verify._smt.induction import Induction
-from verify._smt.inference import infer
+from verify._smt.inference import Inference, twins
 from verify._smt.proofs import Proof, Step, failed
 from verify._smt.samples import Samples
 from verify._smt.solver import Portfolio, Solver
@@ -50,19 +50,23 @@ class Prover:
         induction.induct(self._likely)
         self._likely = []
         induction.deduce(wanted)
+        induction.induct(wanted)
+        known = len(induction.lemmas)
         for attempt in (self._infer, self._induct_deeply):
             for name, clauses in claims.items():
                 for _, clause in clauses:
                     if induction.unproved([clause]) and self._may_hold(clause):
                         self._budget.report(f"proving {name}")
                         attempt(clause)
-        induction.induct(wanted)
+        if len(induction.lemmas) > known:
+            induction.induct(wanted)
         return {name: self._proof(clauses) for name, clauses in claims.items()}
 
     @cached_property
     def _samples(self) -> Samples:
         samples = Samples(self._system, self._budget)
         samples.gather(SAMPLED_MOVES * self._effort)
+        self._twins = list(twins(samples))
         return samples
 
     def _may_hold(self, clause: Node) -> bool:
@@ -72,7 +76,9 @@ class Prover:
 
     def _infer(self, clause: Node) -> None:
         if not self._system.noise:
-            infer(self._induction, self._samples, clause)
+            self._induction.induct(self._twins)
+            self._twins = []
+            Inference(self._induction, self._samples).prove(clause)
 
     def _induct_deeply(self, clause: Node) -> None:
         """k-induction: after k positions in which the clause holds, it holds in the next."""

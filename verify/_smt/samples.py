@@ -30,6 +30,7 @@ class States:
     """A set of states on which a node is evaluated all at once."""
 
     def __init__(self, system: System, states: Iterable[Values] = ()) -> None:
+        self.system = system
         self.states: list[Values] = []
         self._variables: dict[Node, Column] = {node: {} for node in system.nodes}
         self._columns: dict[Node, Column] = {}
@@ -46,6 +47,9 @@ class States:
 
     def where(self, condition: Node) -> int:
         return self.column(condition).get(1, 0)
+
+    def where_all(self, conditions: Iterable[Node]) -> int:
+        return reduce(operator.and_, map(self.where, conditions), self.all)
 
     def column(self, root: Node) -> Column:
         if root not in self._columns:
@@ -88,7 +92,7 @@ class Samples(States):
 
     def __init__(self, system: System, budget: Budget) -> None:
         super().__init__(system)
-        self._system, self._budget = system, budget
+        self._budget = budget
         self._random = Random(0)
         self._start = Program([variable.start for variable in system.variables], system.slots)
         self._legal = Program([move.succeeds for move in system.moves], system.nodes)
@@ -107,7 +111,7 @@ class Samples(States):
                 self.run_from(self._seen_in[rarest])
                 continue
             try:
-                self.run_from(self.dealt(deals.draw(self._system, self._random)))
+                self.run_from(self.dealt(deals.draw(self.system, self._random)))
             except RulespecError:  # the deal's condition is too rare to meet by luck
                 return
 
@@ -116,7 +120,7 @@ class Samples(States):
 
     def after(self, state: Values, move: Move) -> Values:
         if move not in self._updates:
-            nodes = self._system.nodes
+            nodes = self.system.nodes
             program = Program([new for _, new in move.updates], nodes)
             self._updates[move] = program, [nodes.index(old) for old, _ in move.updates]
         program, places = self._updates[move]
@@ -130,7 +134,7 @@ class Samples(States):
         run = [state]
         while len(run) < _RUN:
             rules: dict[str, list[Move]] = {}
-            for move, legal in zip(self._system.moves, self._legal(state), strict=True):
+            for move, legal in zip(self.system.moves, self._legal(state), strict=True):
                 if legal:
                     rules.setdefault(move.rule, []).append(move)
             if not rules:
@@ -140,8 +144,8 @@ class Samples(States):
             run.append(state)
             for place in self._updates[move][1]:
                 if state[place] != before[place]:
-                    self._sightings[place, _sketch(state[place], place, self._system)] += 1
-                    self._seen_in[place, _sketch(state[place], place, self._system)] = state
+                    self._sightings[place, _sketch(state[place], place, self.system)] += 1
+                    self._seen_in[place, _sketch(state[place], place, self.system)] = state
         fresh = [state for state in dict.fromkeys(run) if state not in self._known]
         self._known.update(fresh)
         self.extend(fresh)

@@ -33,6 +33,7 @@ class Solver:
         self._z3.set(ctrl_c=False)  # z3's own handler would swallow the interrupt
         self._switches: dict[Node, Term] = {}
         self._switched: dict[int, Node] = {}
+        self._asking = self._terms.fresh()
         self._limit = -1
         self.core: list[Node] = []
         """After a check that gave False, the assumptions that it needed."""
@@ -58,8 +59,9 @@ class Solver:
             return self._answer(switches, limit)
         self._z3.push()
         try:
-            self._assert(asked)
-            return self._answer(switches, limit)
+            # Asserted outright, it would be simplified, and its sums no longer match the facts'.
+            self._assert(self._terms.or_([self._terms.not_(self._asking), asked]))
+            return self._answer([self._asking, *switches], limit)
         finally:
             self._z3.pop()
 
@@ -94,8 +96,8 @@ class Solver:
         if answer:
             self._model = self._z3.model()
         elif answer is False:
-            core = self._z3.unsat_core() if switches else []
-            self.core = [self._switched[switch.ast.value] for switch in core]
+            core = (switch.ast.value for switch in self._z3.unsat_core())
+            self.core = [self._switched[key] for key in core if key in self._switched]
         return answer
 
     def _run(self, switches: Sequence[Term], limit: int) -> bool | None:
@@ -142,7 +144,7 @@ class Portfolio:
         self._facts += facts
 
     def check(self, question: Node, *, assuming: Sequence[Node] = (), limit: int) -> bool | None:
-        for share in (BRIEF, limit):
+        for share in sorted({BRIEF, limit}):
             for kind in (Booleans, Integers):
                 solver, told = self._solvers.get(kind) or (Solver(kind(), self._budget), 0)
                 solver.add(*self._facts[told:])
