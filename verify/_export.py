@@ -1,6 +1,7 @@
 """`export`: a game or a play in another tool's format."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal, get_args
@@ -46,7 +47,7 @@ def export(
     overwrite: bool = False,
     trace: Trace | StrPath | None = None,
     seed: int | None = None,
-    policy: str | None = None,
+    policy: str | Sequence[str] = (),
     engine: Engine = "auto",
     max_states: int = MOST_STATES,
     time_limit: float | None = None,
@@ -68,7 +69,7 @@ def export(
         game = trace.game
     elif trace is not None and to in ("smtlib", "prism"):
         raise RulespecError(f"The format {to} is for the whole game, so it takes no trace.")
-    if policy is not None and to != "prism":
+    if policy and to != "prism":
         raise RulespecError("Only the format prism takes a policy.")
     if out is not None:
         check_writable(out, overwrite=overwrite)
@@ -83,7 +84,7 @@ def export(
     elif to == "prism":
         from verify._odds.prism import to_prism
 
-        text = to_prism(system, policy=policy)
+        text = to_prism(system, policy=policy or None)
     elif to == "itf":
         from verify._ports.itf import to_itf
 

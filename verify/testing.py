@@ -1,6 +1,7 @@
 """Hypothesis strategies and a ready-made stateful test, for your own pytest suite."""
 
 import sys
+from collections.abc import Collection
 from random import Random
 from typing import ClassVar
 
@@ -9,16 +10,20 @@ from hypothesis import strategies as st
 from hypothesis.errors import HypothesisException
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
-from rulespec import State, System, Trace, load, start
+from rulespec import RulespecError, State, System, Trace, load, start
 from rulespec._core.deals import Dealt, decode, draw_one
 from rulespec._core.nodes import TRUE, Node
 from rulespec._core.system import Deal
+from rulespec._errors import unknown
 from rulespec._files import StrPath
 from rulespec._loading import GameRef
 from verify._graph.breaches import breach, breaches
+from verify._shortening import cut_down
 from verify._witness import holds
 
 __all__ = ["BrokenProperty", "GameMachine", "deals", "game_machine", "plays", "states"]
+
+_STEPS_TO_SHORTEN = 200
 
 
 class BrokenProperty(AssertionError):
@@ -131,21 +136,31 @@ class GameMachine(RuleBasedStateMachine):
         broken = self.state._evaluate(*self._breaches.values())
         if any(broken):
             name = list(self._breaches)[broken.index(1)]
-            raise BrokenProperty(name, *breach(name, self.trace))
+            # Hypothesis shrinks choices, whose meaning shifts when an earlier move is left out.
+            shorter = cut_down(self.trace, self._breaches[name], _STEPS_TO_SHORTEN)
+            raise BrokenProperty(name, *breach(name, shorter))
 
 
 def game_machine(
-    game: GameRef, *, max_moves: int = 100, never_stuck: bool = True, save_to: StrPath | None = None
+    game: GameRef,
+    *,
+    max_moves: int = 100,
+    skip: Collection[str] = (),
+    save_to: StrPath | None = None,
 ) -> type[GameMachine]:
     """A stateful test of `in-range`, `never-stuck` and each invariant and ranking of the game.
 
     Write `TestMyGame = game_machine("my_game.py").TestCase` in a test file. A failure raises
-    :class:`BrokenProperty`, and replaces the file `save_to` with the shortened play.
+    :class:`BrokenProperty`, and replaces the file `save_to` with the shortened play. `skip`
+    names properties that are known to fail.
     """
     system = load(game)
     checked = breaches(system)
-    if not never_stuck:
-        del checked["never-stuck"]
+    for name in {skip} if isinstance(skip, str) else set(skip):
+        if name == "in-range":
+            raise RulespecError("in-range cannot be skipped: no play goes on after a fault.")
+        if checked.pop(name, None) is None:
+            raise RulespecError(unknown("property", name, checked))
 
     class Machine(GameMachine):
         game = system
@@ -173,7 +188,7 @@ def _orders(deal: Deal) -> st.SearchStrategy[list[int]]:
 
 
 def _choices(system: System) -> st.SearchStrategy[int]:
-    """Places among the legal moves, counted round. Any list of them is a play, so all can shrink."""
+    """Places among the legal moves, counted round. Any list of them is a play, so it shrinks."""
     return st.integers(0, 4 * len(system.moves))
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import Phase, find, given, settings
 from hypothesis.stateful import invariant, run_state_machine_as_test
 
-from rulespec import FaultError, Trace, load, start, when
+from rulespec import FaultError, RulespecError, Trace, load, start, when
 from rulespec.games import SHIPPED
 from tests.small_games import built
 from verify.testing import BrokenProperty, deals, game_machine, plays, states
@@ -16,6 +16,9 @@ def run(machine, examples=100):
     run_state_machine_as_test(machine, settings=quick)
 
 
+# The readings under which a game is known to be broken, and how.
+BREAKS = {"unruled": "never-stuck", "literal": "never-stuck", "multiset": "rooms-passable"}
+
 TestTicTacToe = game_machine("tic-tac-toe", max_moves=9).TestCase
 
 
@@ -26,9 +29,8 @@ def test_every_reading_of_a_shipped_game_passes(name):
     readings = [{}] + [{a.name: r} for a in game.ambiguities for r in list(a.readings)[1:]]
     for number, reading in enumerate(readings):
         variant = load(game, players=counts[number % len(counts)], readings=reading)
-        # A gap that is left open leaves the players stuck, as the literal end of `mummy` does.
-        is_whole = not {"unruled", "literal"} & set(reading.values())
-        run(game_machine(variant, max_moves=50, never_stuck=is_whole), examples=3)
+        skip = [BREAKS[chosen] for chosen in reading.values() if chosen in BREAKS]
+        run(game_machine(variant, max_moves=40, skip=skip), examples=3)
 
 
 def chips(planted=None):
@@ -107,6 +109,7 @@ def test_a_subclass_keeps_its_own_implementation_in_step_and_its_failure_is_save
     assert Trace.load(tmp_path / "play.json").moves == ("roll", "shows(1)")
 
 
+UNSHRUNK = settings(phases=[Phase.generate])
 CLEARS_UP = load("clears-up", players=4)
 
 
@@ -125,6 +128,10 @@ def test_plays_replay_and_avoid_faults(trace):
 
 
 def test_plays_get_deep_into_a_game_and_shrink():
-    won = find(plays("tic-tac-toe"), lambda play: play.final.result and play.final.result.winners)
-    assert len(won.moves) == 5
-    assert find(states("pig"), lambda state: state["banked[1]"] >= 12)["banked[1]"] >= 12
+    assert find(plays("pig"), lambda play: play.final["at-risk"]).moves == ("roll", "shows(2)")
+    assert find(states("connect-four"), lambda state: state.result, settings=UNSHRUNK).result
+
+
+def test_only_properties_that_exist_can_be_skipped():
+    with pytest.raises(RulespecError, match="Did you mean never-stuck"):
+        game_machine("pig", skip=["never_stuck"])

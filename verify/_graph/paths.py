@@ -47,7 +47,8 @@ class Route(Displayed):
     @property
     def moves(self) -> tuple[str, ...] | None:
         """The fewest moves from the start to the goal."""
-        return self.witness and self.witness.moves[len(self.start.moves) if self.start else 0 :]
+        opening = len(self.start.moves) if self.start else 0
+        return self.witness.moves[opening:] if self.witness else None
 
     def to_json(self) -> dict[str, Any]:
         """The result as the command line's `--json` gives it."""

@@ -154,7 +154,7 @@ def edges_of(system: System, found: Any) -> Iterator[tuple[int, int, str]]:
         for source in range(found.states):
             yield from sorted(found.graph.edges(source, keys=True), key=lambda e: order[e[2]])
         return
-    offsets, targets, moves = map(memoryview, found.edges)
+    offsets, targets, moves = (column.data for column in found.edges)
     for source in range(found.states):
         for edge in range(offsets[source], offsets[source + 1]):
             yield source, targets[edge], names[moves[edge]]

@@ -1,4 +1,4 @@
-"""A system as one generated Python function, some ten times as fast as the interpreter."""
+"""A system as one generated Python function, which is quicker than the interpreter."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -26,12 +26,15 @@ def stepper(system: System, watch: Sequence[Node]) -> Stepper:
     names = {node: f"v{i}" for i, node in enumerate(system.nodes)}
     lines = [f"[{', '.join(names.values())}] = state", "found = []"]
     lines += _assignments([*watch, *(move.succeeds for move in system.moves)], names)
+    shared = len(names)
     for number, move in enumerate(system.moves):
-        local, updates = dict(names), dict(move.updates)
+        updates = dict(move.updates)
         lines.append(f"if {names[move.succeeds]}:")
-        lines += [f"    {line}" for line in _assignments(updates.values(), local)]
-        after = "".join(f"{local[updates.get(node, node)]}, " for node in system.nodes)
+        lines += [f"    {line}" for line in _assignments(updates.values(), names)]
+        after = "".join(f"{names[updates.get(node, node)]}, " for node in system.nodes)
         lines.append(f"    found.append(({number}, ({after})))")
+        while len(names) > shared:  # what was worked out under this `if` is not there for the next
+            names.popitem()
     lines.append(f"return [{', '.join(names[node] for node in watch)}], found")
     scope: dict[str, Any] = {}
     exec("\n    ".join(["def step(state):", *lines]), scope)

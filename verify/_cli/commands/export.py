@@ -14,7 +14,10 @@ from verify._graph.graphs import MOST_STATES
 @search_options
 @click.option("--to", type=click.Choice(FORMATS, case_sensitive=False), required=True)
 @click.option("--out", metavar="FILE", help="Default: standard output.")
-@click.option("--policy", metavar="NAME", help="For prism: the players follow this policy.")
+@click.option(
+    "--policy", metavar="NAME", multiple=True,
+    help="For prism: uniform (the default), best, or one of the game's. Or one for each seat.",
+)  # fmt: skip
 def command(
     game: System,
     start: Trace | None,
