@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
+from typing import Literal
 
 from rulespec import System
 from rulespec._core.nodes import TRUE, Node, not_
@@ -12,6 +13,13 @@ from verify._smt.obligations import Obligations, conjuncts, counts, dealt_fairly
 from verify._smt.solver import BRIEF, Portfolio
 
 WORK = 4_000_000
+
+Care = Literal["full", "hasty", "rough"]
+"""How to treat the lemmas that count things, which make states hard to find.
+
+`full` always uses them, `hasty` does where that is quick, and `rough` never. Whatever is ruled
+out without them is still ruled out; but an obstacle may then break one of them.
+"""
 
 
 @dataclass(frozen=True)
@@ -30,14 +38,14 @@ class Induction:
     """The invariants proved so far, and the questions that lead to more."""
 
     def __init__(self, system: System, budget: Budget, effort: int, lemmas: Sequence[Node]) -> None:
-        self.system, self.budget, self.effort = system, budget, effort
+        self.system, self.effort = system, effort
         self.limit = WORK * effort
         self.lemmas = list(lemmas)
         self.depths = dict.fromkeys([TRUE, *lemmas], 0)
         self.obstacles: dict[Node, Obstacle] = {}
         self._obligations = Obligations(system)
         self._states = Portfolio(budget, lemmas)
-        self._uncounted = Portfolio(budget, filterfalse(counts, lemmas))
+        self._rough_states = Portfolio(budget, filterfalse(counts, lemmas))
         self._deals = Portfolio(budget, dealt_fairly(system))
         self._starts: dict[Node, Obstacle | None] = {}
         self._needed: dict[Node, list[Node]] = {}  # the assumptions that ruled a condition out
@@ -51,7 +59,7 @@ class Induction:
             self.lemmas.append(clause)
             if depth:
                 self._states.add(clause)
-                self._uncounted.add(TRUE if counts(clause) else clause)
+                self._rough_states.add(TRUE if counts(clause) else clause)
 
     def deduce(self, clauses: Iterable[Node]) -> None:
         """Accept the clauses that follow from the lemmas."""
@@ -59,13 +67,13 @@ class Induction:
             if not self.in_any_state(clause):
                 self.accept([clause], 0)
 
-    def induct(self, clauses: Iterable[Node]) -> None:
+    def induct(self, clauses: Iterable[Node], care: Care = "full") -> None:
         """Accept the largest set of these clauses that is inductive, as Houdini does."""
         standing = self.unproved(clauses)
         queue, unchecked = list(standing), len(standing)
         while unchecked:
             clause = queue.pop(0)
-            obstacle = self.at_start(clause) or self.in_a_step(clause, standing)
+            obstacle = self.at_start(clause) or self.in_a_step(clause, standing, care)
             if obstacle:
                 self.obstacles[clause] = obstacle
                 standing.remove(clause)
@@ -76,10 +84,10 @@ class Induction:
         self.accept(standing, 1)
 
     def in_any_state(
-        self, clause: Node, assuming: Sequence[Node] = (), *, hasty: bool = False
+        self, clause: Node, assuming: Sequence[Node] = (), care: Care = "full"
     ) -> Obstacle | None:
         for part in conjuncts(clause):
-            if obstacle := self._rule_out(not_(part), assuming, None, hasty):
+            if obstacle := self._rule_out(not_(part), assuming, None, care):
                 return obstacle
         return None
 
@@ -91,29 +99,30 @@ class Induction:
             self._starts[clause] = None if answer is False else Obstacle(fails, deal, at_start=True)
         return self._starts[clause]
 
-    def in_a_step(
-        self, clause: Node, assuming: Sequence[Node], *, hasty: bool = False
-    ) -> Obstacle | None:
+    def in_a_step(self, clause: Node, assuming: Sequence[Node], care: Care) -> Obstacle | None:
         """`assuming` must include the clause."""
         for move, broken in self._obligations.breaks(clause):
-            if obstacle := self._rule_out(broken, assuming, move, hasty):
+            if obstacle := self._rule_out(broken, assuming, move, care):
                 return obstacle
         return None
 
     def _rule_out(
-        self, condition: Node, assuming: Sequence[Node], move: Move | None, hasty: bool
+        self, condition: Node, assuming: Sequence[Node], move: Move | None, care: Care
     ) -> Obstacle | None:
-        """In haste, a hard question is asked again without the lemmas that count things."""
         needed = self._needed.get(condition)
         if needed is not None and all(n in self.depths or n in assuming for n in needed):
             return None
-        solver = self._states
-        answer = solver.check(condition, assuming=assuming, limit=BRIEF if hasty else self.limit)
-        if answer is None and hasty:
-            solver = self._uncounted
-            answer = solver.check(condition, assuming=assuming, limit=self.limit)
-        if answer is False:
-            self._needed[condition] = solver.core()
-            return None
+        attempts = {
+            "full": [(self._states, self.limit)],
+            "hasty": [(self._rough_states, BRIEF), (self._states, BRIEF)],
+            "rough": [(self._rough_states, BRIEF)],
+        }
+        solved_by = None
+        for solver, limit in attempts[care]:
+            answer = solver.check(condition, assuming=assuming, limit=limit)
+            if answer is False:
+                self._needed[condition] = solver.core()
+                return None
+            solved_by = solver if answer else solved_by
         inputs = self.system.nodes + self.system.noise
-        return Obstacle(condition, tuple(solver.values(inputs)) if answer else None, move)
+        return Obstacle(condition, solved_by and tuple(solved_by.values(inputs)), move)

@@ -12,7 +12,7 @@ from math import prod
 
 from rulespec._core import nodes
 from rulespec._core.nodes import TRUE, Node, const, eq, not_
-from verify._smt.induction import Induction, Obstacle
+from verify._smt.induction import Care, Induction, Obstacle
 from verify._smt.obligations import conjuncts
 from verify._smt.samples import Samples, States
 
@@ -62,18 +62,18 @@ class Inference:
             if samples.where(not_(claim)):
                 return None
             self._guesses = [guess for guess in self._guesses if not samples.where(not_(guess))]
-        return induction.induct(self._guesses)
+        return induction.induct(self._guesses, "hasty")
 
     def _first_obstacle(self, claim: Node) -> Obstacle | None:
         for guess in reversed(self._guesses):
-            if obstacle := self._obstacle_to(guess):
+            if obstacle := self._obstacle_to(guess, "hasty"):
                 return obstacle
-        return self._induction.in_any_state(claim, self._guesses, hasty=True)
+        return self._induction.in_any_state(claim, self._guesses, "hasty")
 
-    def _obstacle_to(self, guess: Node) -> Obstacle | None:
+    def _obstacle_to(self, guess: Node, care: Care) -> Obstacle | None:
         induction = self._induction
         return induction.at_start(guess) or induction.in_a_step(
-            guess, [*self._guesses, guess], hasty=True
+            guess, [*self._guesses, guess], care
         )
 
     def _blame(self, condition: Node, state: States) -> list[Node]:
@@ -103,7 +103,7 @@ class Inference:
         """Fewer facts, that most likely never hold together either."""
         convincing = self._convincing_groups(facts)[:_RIVALS]
         for group in convincing:
-            if not self._obstacle_to(_never(group)):
+            if not self._obstacle_to(_never(group), "rough"):
                 return group
         if convincing:
             return convincing[0]
@@ -134,7 +134,7 @@ class Inference:
     def _inductive_part(self, facts: list[Node]) -> list[Node]:
         """The most of these facts that no move can bring together, if there are such."""
         while not self._samples.where_all(facts):
-            obstacle = self._obstacle_to(_never(facts))
+            obstacle = self._obstacle_to(_never(facts), "rough")
             if obstacle is None:
                 return facts
             if obstacle.at_start or obstacle.values is None:

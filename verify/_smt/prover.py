@@ -76,7 +76,7 @@ class Prover:
 
     def _infer(self, clause: Node) -> None:
         if not self._system.noise:
-            self._induction.induct(self._twins)
+            self._induction.induct(self._twins, "rough")
             self._twins = []
             Inference(self._induction, self._samples).prove(clause)
 

@@ -14,6 +14,7 @@ from verify._smt.terms import Term
 BRIEF = 400_000
 """Work, in z3's own units, that is over too soon to need interrupting."""
 
+_PATIENCE = 2  # brief failures in a row, after which integers are kept for the hard questions
 _MOST_WORK = 2**32 - 1
 
 
@@ -133,30 +134,37 @@ class Solver:
 
 
 class Portfolio:
-    """Puts a question to the SAT solver and, if that is slow, to the arithmetic one too."""
+    """Puts a question in Booleans and, if that is slow, in integers too."""
 
     def __init__(self, budget: Budget, facts: Iterable[Node] = ()) -> None:
         self._budget = budget
         self._facts = list(facts)
         self._solvers: dict[type[Encoding], tuple[Solver, int]] = {}
+        self._credit = _PATIENCE
 
     def add(self, *facts: Node) -> None:
         self._facts += facts
 
     def check(self, question: Node, *, assuming: Sequence[Node] = (), limit: int) -> bool | None:
         for share in sorted({BRIEF, limit}):
-            for kind in (Booleans, Integers):
-                solver, told = self._solvers.get(kind) or (Solver(kind(), self._budget), 0)
-                solver.add(*self._facts[told:])
-                self._solvers[kind] = solver, len(self._facts)
-                answer = solver.check(question, assuming=assuming, limit=share)
-                if answer is not None:
-                    self._answered = solver
-                    return answer
+            answer = self._ask(Booleans, question, assuming, share)
+            if answer is None and (self._credit > 0 or share > BRIEF):
+                answer = self._ask(Integers, question, assuming, share)
+                self._credit = self._credit - 1 if answer is None else _PATIENCE
+            if answer is not None:
+                return answer
         return None
 
     def values(self, nodes: Iterable[Node]) -> list[int]:
-        return self._answered.values(nodes)
+        return self._last.values(nodes)
 
     def core(self) -> list[Node]:
-        return self._answered.core
+        return self._last.core
+
+    def _ask(
+        self, kind: type[Encoding], question: Node, assuming: Sequence[Node], limit: int
+    ) -> bool | None:
+        self._last, told = self._solvers.get(kind) or (Solver(kind(), self._budget), 0)
+        self._last.add(*self._facts[told:])
+        self._solvers[kind] = self._last, len(self._facts)
+        return self._last.check(question, assuming=assuming, limit=limit)
