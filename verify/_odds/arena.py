@@ -178,7 +178,7 @@ class Arena:
             edges = edges & inside[self.sources] & inside[np.minimum(self.targets, self.size)]
             sources, targets = self.sources[edges], self.targets[edges]
             labels = components(sources, targets, self.size)
-            crossing = labels[sources] != labels[targets]
+            crossing: Array = labels[sources] != labels[targets]
             if not crossing.any():
                 return edges
             edges[np.flatnonzero(edges)[crossing]] = False

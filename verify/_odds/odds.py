@@ -203,7 +203,7 @@ def _about_best(
     }
     if best and (position or not best.game.deals):
         position = position or start(best.game)
-        if solution.graph.degrees[0]:
+        if solution.graph.degrees[0] and position.mover is not None:
             about |= {"best_moves": best.moves(position), "move_values": best.move_values(position)}
     return about
 

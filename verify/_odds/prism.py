@@ -33,23 +33,20 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
     if not rivals and free:
         choosers = {"team": or_(*choosers.values())}
     actions: dict[str, list[str]] = {name: [] for name in choosers}
-    commands = []
+    commands: list[str] = []
     for name, to_move in choosers.items():
         for move in (move for move in system.moves if not move.chance):
             action = writer.identifier(f"{name}_{move.name}" if rivals else f"do_{move.name}")
             actions[name].append(action)
             commands += writer.choice(action, and_(to_move, move.guard), move)
-    following = not_(or_(*choosers.values()))
-    commands += writer.lottery(following, [move for move in system.moves if not move.chance])
-    for rule in (True, False):
-        commands += writer.lottery(
-            TRUE, [m for m in system.moves if m.chance and bool(m.rule) == rule]
-        )
-    playing = or_(*(move.guard for move in system.moves))
+    for when, chance in ((not_(or_(*choosers.values())), False), (TRUE, True)):
+        for group in _overlapping([move for move in system.moves if move.chance == chance]):
+            commands += writer.lottery(when, group)
+    playing = _any_legal(system.moves)
     commands.append(f"[rest] faulted | {writer.condition(not_(playing))} -> true;")
 
     labels = [f'label "{name}" = {text};' for name, text in _labels(system, begun, writer)]
-    moving = or_(*(move.guard for move in system.moves if move.rule))
+    moving = _any_legal([move for move in system.moves if move.rule])
     turn = f"new_turn & !faulted & {writer.condition(moving)}"
     shared = ["luck", "rest"] if any(line.startswith("[luck]") for line in commands) else ["rest"]
     players = [
@@ -105,7 +102,7 @@ def _labels(system: System, begun: Node, writer: "_Writer") -> Iterator[tuple[st
         for seat in range(system.players):
             yield f"wins_{seat}", ends(map(and_, sole, (e.winners[seat] for e in endings)))
         yield "tie", ends(map(not_, sole))
-    yield "stuck", writer.condition(system.stuck)
+    yield "stuck", writer.condition(not_(or_(system.over, system.faulty, _any_legal(system.moves))))
     yield "faulty", f"faulted | {writer.condition(system.faulty)}"
     for ending in endings:
         yield writer.identifier(f"ending_{ending.name}"), writer.condition(ending.condition)
@@ -115,6 +112,42 @@ def _labels(system: System, begun: Node, writer: "_Writer") -> Iterator[tuple[st
         )
         if claim.kind != "ranking":
             yield writer.identifier(f"{claim.kind}_{claim.name}"), writer.condition(holds)
+
+
+def _factored(moves: Sequence[Move]) -> tuple[Node, list[Node]]:
+    """What the guards share, and the rest of each. Checkers write each formula out in full."""
+    parts = [_conjuncts(move.guard) for move in moves]
+    shared = [part for own in parts[:1] for part in own if all(part in other for other in parts)]
+    return and_(*shared), [and_(*(part for part in own if part not in shared)) for own in parts]
+
+
+def _any_legal(moves: Sequence[Move]) -> Node:
+    kinds = [[m for m in moves if m.rule], [m for m in moves if not m.rule]]
+    return or_(*(and_(shared, or_(*guards)) for shared, guards in map(_factored, kinds)))
+
+
+def _overlapping(moves: Sequence[Move]) -> list[list[Move]]:
+    """Groups such that moves of different groups are plainly never legal together."""
+    pins = {move: dict(map(_pin, _conjuncts(move.guard))) for move in moves}
+
+    def apart(a: Move, b: Move) -> bool:
+        return any(pins[b].get(node, value) is not value for node, value in pins[a].items())
+
+    groups, left = [], list(moves)
+    while left:
+        group = [left.pop(0)]
+        for member in group:
+            group += [move for move in left if not apart(member, move)]
+            left = [move for move in left if apart(member, move)]
+        groups.append(group)
+    return groups
+
+
+def _pin(condition: Node) -> tuple[Node, Node]:
+    """An expression, and the value that the condition gives it."""
+    if condition.op == "eq" and condition.args[1].op == "const":
+        return condition.args[0], condition.args[1]
+    return (condition.args[0], FALSE) if condition.op == "not" else (condition, TRUE)
 
 
 def _conjuncts(condition: Node) -> dict[Node, None]:
@@ -144,6 +177,7 @@ class _Writer:
         self._named = {move.guard for move in system.moves}
 
     def identifier(self, name: str) -> str:
+        name = name.replace("endmodule", "end_module")  # Storm finds it even inside a name
         stem = identifier = re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")
         copies = 1
         while identifier in self._taken:
@@ -168,10 +202,7 @@ class _Writer:
         """One command that draws among the legal moves. An illegal one has probability 0."""
         if and_(when, or_(*(move.guard for move in moves))) is FALSE:
             return
-        # Checkers write formulas out in full, so what the guards share is said only once.
-        parts = [_conjuncts(move.guard) for move in moves]
-        shared = [part for part in parts[0] if all(part in others for others in parts)]
-        guards = [and_(*(part for part in own if part not in shared)) for own in parts]
+        shared, guards = _factored(moves)
         total = add(*(ite(g, move.weight, FALSE) for g, move in zip(guards, moves, strict=True)))
         self._named.add(total)
         branches = [
@@ -180,7 +211,7 @@ class _Writer:
             for holds, update in self._cases(move)
             if (weight := ite(and_(guard, holds), move.weight, FALSE)) is not FALSE
         ]
-        yield f"[luck] !faulted & {self.condition(and_(when, *shared, or_(*guards)))} ->"
+        yield f"[luck] !faulted & {self.condition(and_(when, shared, or_(*guards)))} ->"
         for n, (branch, name) in enumerate(branches, 1):
             yield f"  {'+' if n > 1 else ' '} {branch}{';' * (n == len(branches))} // {_quoted(name)}"
 

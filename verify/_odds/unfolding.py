@@ -50,16 +50,20 @@ def deals_as_moves(system: System) -> tuple[System, Node]:
     dealt = nodes.var("(cards dealt)", 0, len(system.slots) + 1)
     begun = eq(dealt, const(dealt.high))
     moves: list[Move] = []
+    working = list(system.slots)
     for deal in system.deals:
-        for place, slot in enumerate(deal.slots):
-            step = system.slots.index(slot)
-            for card, copies in Counter(deal.cards).items():
-                left = sub(const(copies), add(*(eq(s, const(card)) for s in deal.slots[:place])))
-                updates = [(slot, const(card)), (dealt, const(step + 1))]
+        for card, copies in Counter(deal.cards).items():
+            gone = nodes.var(f"({deal.name} {card} gone)", 0, copies)
+            working.append(gone)
+            one_more = _clamped(add(gone, TRUE), 0, copies)
+            for slot in deal.slots:
+                step = system.slots.index(slot)
+                updates = [(slot, const(card)), (gone, one_more), (dealt, const(step + 1))]
+                left = sub(const(copies), gone)
                 moves.append(_luck(slot.name, eq(dealt, const(step)), left, updates))
     all_out = eq(dealt, const(len(system.slots)))
     accepted = and_(*(deal.condition for deal in system.deals))
-    cleared = [(slot, const(slot.low)) for slot in system.slots]
+    cleared = [(node, const(node.low)) for node in working]
     placed = [(v.node, v.start) for v in system.variables if v.start.op != "const"]
     moves += [
         _luck("deal again", and_(all_out, not_(accepted)), TRUE, [*cleared, (dealt, FALSE)]),
@@ -71,7 +75,7 @@ def deals_as_moves(system: System) -> tuple[System, Node]:
     variables = [v if v.start.op == "const" else _blank(v.node) for v in system.variables]
     return replace(
         system,
-        variables=(*variables, *map(_blank, (*system.slots, dealt))),
+        variables=(*variables, *map(_blank, (*working, dealt))),
         deals=(),
         moves=tuple(move for move in moves if move.guard is not FALSE),
         endings=tuple(replace(e, condition=and_(begun, e.condition)) for e in system.endings),
