@@ -161,7 +161,10 @@ class Game(Rules):
         dealing.deal(self._draft, items, into, each, such_that)
 
     def shuffle(self, name: str, items: Pile | Iterable[Cell], *, cites: Cites = ()) -> Effect:
-        """An effect that shuffles a pile or some cells in play, by chance moves of this name."""
+        """An effect that shuffles a pile or some cells in play, by chance moves of this name.
+
+        They follow the move that has the effect, so they include whatever that move puts there.
+        """
         cells = items if isinstance(items, Pile) else list(items)
         left = self._internal(f"{name}.left", range(max(len(list(cells)), 1)), 0)
         return chance.shuffle(self, name, left, cells, cites)

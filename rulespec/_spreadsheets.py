@@ -96,7 +96,7 @@ def _records(path: StrPath, sheet: _Sheet, top: int, columns: Sequence[str]) -> 
 def _lines(path: StrPath, rows: Iterable[Sequence[object]]) -> dict[int, list[str]]:
     lines = {}
     for number, row in enumerate(rows, 1):
-        if len(row) > row.count(None) + row.count(""):
+        if row.count(None) < len(row) and any(cell not in (None, "") for cell in row):
             if number > _MOST_LINES:
                 raise RulespecError(f"{path} is longer than the limit of {_MOST_LINES:,} lines.")
             lines[number] = [_unescaped(cell_text(cell)) for cell in row[:_MOST_COLUMNS]]
@@ -143,7 +143,7 @@ def _worksheets(path: StrPath, data: bytes, preferred: str) -> Iterator[_Sheet]:
         )[:_MOST_SHEETS]:
             sheet.reset_dimensions()  # some programs state them wrongly
             with warnings.catch_warnings(action="ignore"):
-                lines = _lines(path, sheet.iter_rows(values_only=True))
+                lines = _lines(path, sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True))
             yield _Sheet(lines)
     except RulespecError:
         raise

@@ -46,7 +46,9 @@ def is_copy(table: Table, name: str, path: str, columns: Sequence[Column]) -> bo
         other = load_table(name, path, columns, len(table.rows))
     except RulespecError:
         return False  # it is longer, or does not fit the user's other tables
-    ours, theirs = (sorted(normal(repr(row)) for row in t.cells) for t in (table, other))
+    ours, theirs = (
+        sorted(list(map(_loosely, row.values())) for row in t.cells) for t in (table, other)
+    )
     return ours == theirs
 
 

@@ -10,10 +10,11 @@ from rulespec._files import StrPath, check_writable, write_text
 from rulespec._loading import GameRef
 from rulespec._spreadsheets import as_csv
 from verify._findings import heading
+from verify._notebook import Displayed
 
 
 @dataclass(frozen=True)
-class Tables:
+class Tables(Displayed):
     """The result of :func:`write_tables`."""
 
     game: System

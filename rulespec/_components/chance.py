@@ -10,7 +10,7 @@ from rulespec._language.draft import Cites
 from rulespec._language.effects import Cell, Effect, Effects, Rule, together, when
 from rulespec._language.expr import Expr, largest
 from rulespec._language.rules import Rules
-from rulespec._language.types import BOOL
+from rulespec._language.types import BOOL, INT
 
 
 class Die:
@@ -67,4 +67,9 @@ def shuffle(
         step, name, cites, {"place": range(1, len(cells)), "other": range(len(cells))}, True
     )
     game._draft.countdowns.append(left._node)
-    return left.set(largest(items.size - 1, 0) if isinstance(items, Pile) else len(cells) - 1)
+    if not isinstance(items, Pile):
+        return left.set(len(cells) - 1)
+    # The move that starts the shuffle may also change the pile, and then the new size counts.
+    deepest = nodes.var(f"the deepest item for {name}", 0, len(cells) - 1)
+    game._draft.afterwards[deepest] = largest(items.size - 1, 0)._node
+    return left.set(Expr(deepest, INT))

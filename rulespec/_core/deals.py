@@ -19,10 +19,10 @@ MOST_REDEALS = 200_000
 
 def draw(system: System, random: Random) -> Values:
     """A code for each of `system.slots`."""
-    return tuple(code for deal in system.deals for code in _draw(deal, random))
+    return tuple(code for deal in system.deals for code in draw_one(deal, random))
 
 
-def _draw(deal: Deal, random: Random) -> list[int]:
+def draw_one(deal: Deal, random: Random) -> list[int]:
     acceptable = Program([deal.condition], deal.slots)
     for _ in range(MOST_REDEALS):
         cards = random.sample(deal.cards, len(deal.slots))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rulespec._core.nodes import FALSE, Node, and_, not_, or_
 from rulespec._errors import RulespecError, unknown
@@ -268,6 +268,9 @@ class System:
 
     def __repr__(self) -> str:
         return f"<{self.name} for {self.players}>"
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(repr(self))  # or Hypothesis would print every field
 
     def _repr_html_(self) -> str:
         from rulespec._display.overview import game_html

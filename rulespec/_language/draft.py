@@ -57,6 +57,7 @@ class Draft:
     properties: list[Property] = field(default_factory=list)
     rankings: dict[str, list[Node]] = field(default_factory=dict)
     countdowns: list[Node] = field(default_factory=list)  # the last measures of every ranking
+    afterwards: dict[Node, Node] = field(default_factory=dict)  # stand-ins for values after a move
     policies: dict[str, Callable[[Player], None]] = field(default_factory=dict)
     parameters: list[Parameter] = field(default_factory=list)
     ambiguities: list[Ambiguity] = field(default_factory=list)

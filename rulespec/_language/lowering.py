@@ -1,6 +1,6 @@
 """From a finished draft to the transition system."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import lcm
@@ -17,7 +17,7 @@ from rulespec._language.mistakes import mistake
 
 def lower(draft: Draft) -> System:
     scale = lcm(*(_denominator(rule) for r in draft.rules for _, rule in r.moves.values()))
-    lowered = [_lower_rule(rule, scale) for rule in draft.rules]
+    lowered = [_lower_rule(rule, scale, draft.afterwards) for rule in draft.rules]
     moves = [move for rule_moves, _ in lowered for move in rule_moves]
 
     going = not_(or_(*(ending.condition for ending in draft.endings)))
@@ -63,13 +63,21 @@ def lower(draft: Draft) -> System:
     )
 
 
-def _lower_rule(declared: DraftRule, scale: int) -> tuple[list[Move], Hazards]:
+def _lower_rule(
+    declared: DraftRule, scale: int, afterwards: Mapping[Node, Node]
+) -> tuple[list[Move], Hazards]:
     """The rule's moves with their own guards only, and the hazards in choosing among them."""
     moves, hazards = [], []
     for name, (_, rule) in declared.moves.items():
         guard = rule._head._guard
         weight = _weight(declared, rule, scale)
         updates, failures = resolve(Effect() if guard._node is FALSE else rule._body)
+        if any(write.value in afterwards for write in rule._body._writes):
+            values = nodes.substitute(list(afterwards.values()), updates)
+            news = nodes.substitute(
+                list(updates.values()), dict(zip(afterwards, values, strict=True))
+            )
+            updates = dict(zip(updates, news, strict=True))
         negative = {("a weight is negative", rule._source): nodes.lt(weight._node, FALSE)}
         hazards += [guard._hazards, only_if(guard._node, merge(weight._hazards, negative))]
         ends_turn = nodes.substitute([updates.pop(TURN_ENDS, FALSE)], {TURN_ENDS: FALSE})[0]

@@ -189,6 +189,20 @@ def test_a_shuffle_in_play_makes_every_order_as_likely(cards, as_pile):
     assert orders == dict.fromkeys(permutations(cards), Fraction(1, factorial(len(cards))))
 
 
+def test_a_shuffle_includes_what_the_same_move_puts_on_the_pile():
+    @built
+    def game(game):
+        pile = game.pile("pile", of=KINDS, holds=4, start="a")
+        mix = game.shuffle("mix", pile)
+
+        @game.rule()
+        def add():
+            return when().then(pile.put("b"), mix)
+
+    assert play(game, "add").legal_moves == ("mix(1, 0)", "mix(1, 1)")
+    assert items(play(game, "add", "mix(1, 0)"), "pile") == ["a", "b"]
+
+
 def test_secret_choices_show_only_once_all_are_made():
     @built(players=3)
     def game(game):

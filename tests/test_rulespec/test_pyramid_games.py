@@ -148,7 +148,7 @@ class TestMummy:
     FINDS_PACIFIER = ("draw(1)", "search(1)", "keep")
 
     def begin(self, cells=(), **readings):
-        """Stack 1 begins with two pacifiers, stack 2 with two mummies, stack 3 with the yellow one."""
+        """The stacks begin with two pacifiers, two mummies and the yellow mummy."""
         rest = 2 * list(self.KINDS[1:])
         stacks = [
             *2 * ["pacifier"],

@@ -15,7 +15,7 @@ from verify._graph.paths import path
 @search_options
 @click.option("--goal", metavar="NAME", help="A `sometimes` property, or an ending.")
 @click.option(
-    "--to", metavar="NAME=VALUE", multiple=True, callback=options._assignments,
+    "--to", metavar="NAME=VALUE", multiple=True, callback=options.assignments,
     help="Such as 'board[b2]=5', or all of board=1,2,3/4,_,5/6,7,8. Repeatable.",
 )  # fmt: skip
 @click.option("--save", metavar="FILE", help="Save the play as a trace.")
