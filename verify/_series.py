@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,20 +15,16 @@ from rulespec import FaultError, LimitError, RulespecError, State, System, Trace
 from rulespec._errors import unknown
 from rulespec._language.policy import UNIFORM
 from rulespec._loading import with_policies
+from verify._native.circuit import LANES
 from verify._native.playouts import Batch, Playouts, Status
-from verify._statistics import Totals
 
 Chooser = Callable[[State, Random], str]
 
 
-class Stretch(NamedTuple):
-    totals: Totals
-    firsts: dict[Status, int]
-    """The number of the first game with each status."""
-    seconds: float
-
-
 class Series(ABC):
+    lanes = 1
+    """So many games cost no more than one."""
+
     def __init__(self, game: System, seed: int, cap: int, deadline: float) -> None:
         self.game = game
         self.seed = seed
@@ -47,16 +43,10 @@ class Series(ABC):
         return time.time() >= self.deadline
 
 
-def play_stretch(series: Series, first: int, games: int) -> Stretch:
-    began = time.perf_counter()
-    batch = series.batch(first, games)
-    totals = Totals.of(batch)
-    firsts = {Status(s): first + int((batch.status == s).argmax()) for s in totals.statuses}
-    return Stretch(totals, firsts, time.perf_counter() - began)
-
-
 class NativeSeries(Series):
     """Games under policies in the rule language. `quick` is as for `Playouts`."""
+
+    lanes = LANES
 
     def __init__(
         self, game: System, seed: int, cap: int, deadline: float, names: Sequence[str], quick: bool

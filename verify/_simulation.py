@@ -1,10 +1,9 @@
 """Playing many seeded games and reporting how they go."""
 
 import math
-import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -15,7 +14,6 @@ from rulespec._loading import GameRef
 from rulespec._trace import MOST_MOVES
 from verify._budget import Budget, Progress
 from verify._findings import Figure, heading
-from verify._native.circuit import LANES
 from verify._native.playouts import Status
 from verify._notebook import Displayed
 from verify._series import (
@@ -24,13 +22,12 @@ from verify._series import (
     InterpretedSeries,
     NativeSeries,
     Series,
-    Stretch,
     evenly_among,
-    play_stretch,
 )
 from verify._statistics import Totals, mean, outcomes, share
+from verify._stretches import Stretch, play_series
 from verify._witness import confirm
-from verify._workers import Workers, workers
+from verify._workers import workers
 
 Policy = str | Callable[..., str]
 
@@ -38,8 +35,6 @@ MOST_GAMES = 10**15
 
 _BEST = "best"
 _WORTH_FUSING = 100_000  # games
-_LARGEST_STRETCH = 2**16
-_SECONDS_A_STRETCH = 0.25
 _EXAMPLES = {Status.STUCK: "stuck", Status.CAPPED: "unfinished", Status.FAULT: "faulty"}
 
 
@@ -175,7 +170,7 @@ def simulate(
         jobs = 1 if local else jobs
     with workers(jobs, executor, scheduler, threads=True) as pool:
         try:
-            played = _play(series, games, pool, budget)
+            played = play_series(series, games, pool, budget)
         finally:
             series.deadline = -math.inf
     if not played.totals.games:
@@ -201,35 +196,6 @@ def _choosers(system: System, policies: Sequence[Policy], budget: Budget) -> lis
         best = solve_game(system, None, [], budget, exact=False, all_seeing=False)
         solved[_BEST] = partial(evenly_among, best.moves)
     return [solved.get(each, each) if isinstance(each, str) else Asking(each) for each in policies]
-
-
-def _play(series: Series, games: int, pool: Workers, budget: Budget) -> Stretch:
-    """Stretches count in order, so that a time limit does not favour those with short games."""
-    began = time.perf_counter()
-    size = LANES if isinstance(series, NativeSeries) else 1
-    bytes_a_game = 8 * (10 + len(series.rules))
-    largest = min(_LARGEST_STRETCH, budget.memory // pool.count // bytes_a_game)
-    largest = max(min(largest, -(-games // pool.count)), size)
-    totals, submitted = Totals(), 0
-    firsts: dict[Status, int] = {}
-    queue: deque[Future[Stretch]] = deque()
-    while totals.games < games and not budget.expired:
-        while submitted < games and len(queue) < 3 * pool.count - 2:
-            stretch = min(size, games - submitted)
-            queue.append(pool.submit(play_stretch, series, submitted, stretch))
-            submitted += stretch
-        if pool.wait([queue[0]], min(budget.seconds_left, 0.5)):
-            try:
-                done = queue.popleft().result()
-            except LimitError:
-                if budget.seconds_left > 1:  # a worker's clock may be a little ahead
-                    raise
-                break
-            totals, firsts = totals + done.totals, done.firsts | firsts
-            if done.seconds < _SECONDS_A_STRETCH:
-                size = max(size, min(4 * done.totals.games, largest))
-        budget.report(f"{totals.games:,} of {games:,} games")
-    return Stretch(totals, firsts, time.perf_counter() - began)
 
 
 def _summary(
