@@ -18,7 +18,9 @@ def as_seen(state: State, name: str, seats: Collection[int]) -> str:
     after = View(forced(state, move), seats)
     if not after._hidden and not View(state, seats)._hidden:
         return name
-    others = [other for other in state.game.moves if other is not move]
+    others = [
+        other for other in state.game.moves if other is not move and other.chance == move.chance
+    ]
     variables = [variable.name for variable in state.game.variables]
 
     def looks_alike(other: Move) -> bool:

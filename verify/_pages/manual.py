@@ -19,6 +19,7 @@ from verify._wording import counted, how_sure
 Nodes = list[nodes.Node]
 
 _SAMPLE_MOVES = 60
+_PAGE_WIDTH = 80  # in letters, for builders of plain text
 _STYLE = """<style>
 .rs-rule { display: flex; flex-wrap: wrap; gap: 0 1.2em; border-top: 1px solid #8884 }
 .rs-rule > div { flex: 2 1 13em; min-width: 0 }
@@ -177,7 +178,9 @@ def _table(header: Sequence[str], rows: Iterable[Iterable[str | nodes.Element]])
         inline = isinstance(content, nodes.Inline)
         return nodes.entry("", nodes.paragraph("", "", content) if inline else content)
 
-    group = nodes.tgroup("", *(nodes.colspec(colwidth=1) for _ in header), cols=len(header))
+    group = nodes.tgroup(
+        "", *(nodes.colspec(colwidth=_PAGE_WIDTH // len(header)) for _ in header), cols=len(header)
+    )
     group += nodes.thead("", nodes.row("", *map(entry, header)))
     group += nodes.tbody("", *(nodes.row("", *map(entry, row)) for row in rows))
     return nodes.table("", group, classes=["colwidths-auto"], align="left")

@@ -130,6 +130,8 @@ def _words(node: ast.AST) -> str:
 class _Plain(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> ast.AST:
         match node := self.generic_visit(node):
+            case ast.UnaryOp(op=ast.Invert(), operand=ast.Compare(ops=[ast.Eq()]) as equal):
+                return ast.Compare(equal.left, [ast.NotEq()], equal.comparators)
             case ast.UnaryOp(op=ast.Invert(), operand=operand):
                 return ast.UnaryOp(ast.Not(), operand)
             case ast.BinOp(left=left, op=ast.BitAnd() | ast.BitOr() as op, right=right):

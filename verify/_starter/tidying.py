@@ -50,11 +50,14 @@ def _without_page_numbers(lines: Sequence[str]) -> list[str]:
     for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         if _PAGE_NUMBER.fullmatch(line) and not (line.isdecimal() and above and below):
             broken = True
-        elif line or not broken:
-            while broken and line[0].islower() and kept and not kept[-1]:
+        elif line and broken:
+            while kept and not kept[-1]:
                 kept.pop()
-            kept += ["", line] if broken and not line[0].islower() else [line]
+            unfinished = kept and len(kept[-1]) > _LONGEST_HEADING and kept[-1][-1] not in '.!?:"'
+            kept += [line] if unfinished or line[0].islower() else ["", line]
             broken = False
+        elif not broken:
+            kept.append(line)
     return kept
 
 
