@@ -2,7 +2,7 @@
 
 import nox
 
-nox.options.sessions = ["lint", "types", "tests", "docs"]
+nox.options.sessions = ["lint", "types", "tests", "audit", "docs"]
 nox.options.default_venv_backend = "uv|virtualenv"
 
 PROJECT = nox.project.load_toml("pyproject.toml")
@@ -17,7 +17,14 @@ def group(*names):
 def tests(session):
     """The tests that need only Python."""
     session.install("-e", ".[sphinx]", *group("tests"))
-    session.run("pytest", "-q", "-n", "auto", "-m", "not system", *session.posargs)
+    session.run("pytest", "-q", "-n", "auto", "-m", "not system and not slow", *session.posargs)
+
+
+@nox.session
+def audit(session):
+    """The audit of the four rulebook games finds what is known to be wrong with them."""
+    session.install("-e", ".", *group("tests"))
+    session.run("pytest", "-q", "-m", "slow", *session.posargs)
 
 
 @nox.session

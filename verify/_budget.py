@@ -30,7 +30,7 @@ class Budget:
             if limit is not None and not limit > 0:
                 raise RulespecError(f"The {name} limit must be more than 0.")
         deadline = math.inf if time_limit is None else time.time() + time_limit
-        return cls(deadline, memory_limit or _machine_memory() // 2, progress)
+        return cls(deadline, int(memory_limit or _machine_memory() // 2), progress)
 
     @property
     def seconds_left(self) -> float:

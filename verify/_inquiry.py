@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from rulespec import LimitError, System, Trace
+from rulespec import System, Trace
 from rulespec._core.deals import every_deal
 from rulespec._core.nodes import FALSE, Node, and_, not_
 from rulespec._language.policy import UNIFORM
 from verify._budget import Budget
+from verify._exhaustion import Graph, Walked
 from verify._findings import Figure, Finding
 from verify._hunting import MIXED, Playable, Sample, samples, shortest
-from verify._native.exploration import Exploration
 from verify._native.explorer import Explorer
 from verify._shortening import shorten
 from verify._witness import Witness, confirm
@@ -148,22 +148,17 @@ class Inquiry:
         return None, UNIFORM
 
     @cached_property
-    def graph(self) -> Exploration | None:
+    def graph(self) -> Graph | None:
         """As much of the state graph as is affordable."""
-        effort = self.effort
-        forced = effort.engine in ("native", "networkx")
-        if effort.engine == "z3" or not (forced or every_deal(self.system, _MOST_DEALS)):
+        system, effort, goals = self.system, self.effort, list(self.goals.values())
+        if effort.engine == "networkx":
+            return Walked(system, goals, effort.budget)
+        forced = effort.engine == "native"
+        if effort.engine == "z3" or not (forced or every_deal(system, _MOST_DEALS)):
             return None
-        explorer = Explorer(self.system, list(self.goals.values()), quick=not forced)
         most = None if forced else effort.level * _STATES_PER_EFFORT
-        try:
-            return explorer.run(
-                effort.budget, max_states=most, keep_edges=bool(self.system.endings)
-            )
-        except LimitError:
-            if forced:
-                raise
-            return None
+        explorer = Explorer(system, goals, quick=not forced)
+        return explorer.run(effort.budget, max_states=most, keep_edges=bool(system.endings))
 
     @property
     def _graph_limit(self) -> str:

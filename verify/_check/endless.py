@@ -12,8 +12,8 @@ import numpy as np
 from rulespec import FaultError, State, System, Trace
 from rulespec._core.system import Values
 from verify._budget import Budget
+from verify._exhaustion import Graph
 from verify._hunting import Sample
-from verify._native.exploration import Exploration
 from verify._native.explorer import Explorer
 from verify._native.playouts import Status
 from verify._slicing import sliced
@@ -30,7 +30,7 @@ class Trap:
     positions: int  # all that can be reached from there
 
 
-def first_hopeless(graph: Exploration, system: System) -> int | None:
+def first_hopeless(graph: Graph, system: System) -> int | None:
     """In a whole state graph, the first state from which no end can be reached."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import breadth_first_order
@@ -51,7 +51,7 @@ def first_hopeless(graph: Exploration, system: System) -> int | None:
     return int(hopeless.argmax()) if hopeless.any() else None
 
 
-def can_circle(graph: Exploration, system: System) -> bool:
+def can_circle(graph: Graph, system: System) -> bool:
     """Whether a whole state graph has a cycle with no chance move in it."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components

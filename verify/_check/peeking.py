@@ -16,9 +16,9 @@ from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, eq, ne, not_, or_
 from rulespec._errors import listing
 from verify._budget import Budget
+from verify._exhaustion import Graph
 from verify._findings import Finding
 from verify._inquiry import OUT_OF_TIME, Answer, Inquiry
-from verify._native.exploration import Exploration
 from verify._witness import Witness, holds
 
 _MOVES_COMPARED = 60
@@ -98,11 +98,11 @@ def twin_condition(system: System, lemmas: Sequence[Node]) -> Node:
     return and_(differ, possible, *nodes.substitute([possible], twin), *map(eq, view, other_view))
 
 
-def _fits(graph: Exploration, system: System) -> bool:
+def _fits(graph: Graph, system: System) -> bool:
     return graph.states * (len(system.sights) + len(system.moves)) <= _LARGEST_GRAPH
 
 
-def _twins_in(graph: Exploration, system: System) -> Witness | None:
+def _twins_in(graph: Graph, system: System) -> Witness | None:
     """The earliest such pair in a whole state graph."""
     deciding = np.flatnonzero(graph.evaluate([_deciding(system)])[0])
     views = graph.evaluate(_view(system)).T[deciding]

@@ -71,6 +71,3 @@ def game(command: Command) -> Command:
 def effort(command: Command) -> Command:
     """--seed, --jobs, --time-limit and --memory-limit, which scripts may give to any engine."""
     return seed(jobs(time_limit(memory_limit(command))))
-
-
-_assignments = assignments
