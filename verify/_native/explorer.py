@@ -147,6 +147,8 @@ class Explorer:
                 f"{system.name} can be dealt in more than {MOST_DEALS:,} ways, too many to explore."
                 " Start from one position, or use `check` or `simulate`."
             )
+        if not deals:
+            raise RulespecError(f"No deal of {system.name} meets its `such_that`.")
         set_up = Program([variable.start for variable in system.variables], system.slots)
         return [(tuple(set_up(deal)), deal, weight) for deal, weight in deals]
 

@@ -173,6 +173,16 @@ def test_too_many_deals_and_policies_with_dice_are_refused():
         search(with_policies(load("clears-up"), "memory"))
 
 
+def test_a_game_that_cannot_be_dealt_is_not_found_to_be_flawless():
+    @built
+    def impossible(game):
+        cards = game.array("cards", per=range(2), of=range(2))
+        game.deal([0, 1], into=cards, such_that=cards[0] == cards[1])
+
+    with pytest.raises(RulespecError, match="such_that"):
+        search(impossible)
+
+
 @pytest.mark.parametrize("keep_edges", [False, True])
 def test_the_memory_limit_ends_a_search_with_what_it_found(keep_edges):
     found = search(hanoi(4, 20), budget=Budget.of(memory_limit=2**23), keep_edges=keep_edges)
