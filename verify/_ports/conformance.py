@@ -293,6 +293,6 @@ class Examination:
 
     def _compared(self) -> tuple[str, ...]:
         offer = self._session.offer
-        views = "views" if isinstance(offer, bool) else f"views of {' and '.join(offer)}"
+        views = "views" if isinstance(offer, bool) else f"views ({', '.join(offer)})"
         chances = ["chances"] * self._session.gave_chances
         return ("legal moves", "mover", "result", "refusals", *chances, *[views] * bool(offer))

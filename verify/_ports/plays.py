@@ -39,6 +39,7 @@ class Play:
         return Trace(game, [m for m, legal, _ in self.steps(game) if m and legal], self.deal)
 
 
+@lru_cache(maxsize=16_384)  # choosing, testing and shrinking go over the same ground
 def after(state: State, move: str) -> State | None:
     """The position after a legal move, unless the spec has a fault there."""
     try:

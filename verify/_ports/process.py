@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -20,6 +21,7 @@ from verify._ports.replies import BrokenPortError, excerpt
 _LOG_BYTES = 4000
 _LOG_LINES = 20
 _GRACE_SECONDS = 0.5
+_GLANCE_SECONDS = 0.25
 _LOGS_GO_ELSEWHERE = "Standard output is for replies only; write logs to standard error."
 
 
@@ -86,19 +88,25 @@ class Process:
         return "\n".join(self._log.decode(errors="replace").rstrip().splitlines()[-_LOG_LINES:])
 
     def _next_line(self) -> bytes:
-        wait = min(self._reply_limit, self._budget.seconds_left)
-        try:
-            if line := self._lines.get(timeout=wait):
-                return line
-        except Empty:
-            if wait < self._reply_limit:
-                raise LimitError("The time limit was hit.") from None
-            if self._child.poll() is None:
+        deadline = time.monotonic() + self._reply_limit
+        while True:
+            has_failed = self._child.poll()  # a child of its may still hold the pipe open
+            with suppress(Empty):
+                if line := self._lines.get(timeout=min(_GLANCE_SECONDS, self._reply_limit)):
+                    return line
+                break
+            if has_failed:
+                break
+            if self._budget.expired:
+                raise LimitError("The time limit was hit.")
+            if time.monotonic() > deadline:
+                if self._child.poll() is not None:
+                    break
                 raise BrokenPortError(
                     "hang",
                     f"The port gave no reply within {self._reply_limit:g} s. Does it end each "
                     "reply with a newline, and flush it? If it is just slow, raise --reply-limit.",
-                ) from None
+                )
         code = self._exit_code(_GRACE_SECONDS)
         if code is None:
             raise BrokenPortError("crash", "The port closed its output instead of replying.")

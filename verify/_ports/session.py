@@ -37,6 +37,7 @@ class Failure:
         return self.kind in ("crash", "hang", "protocol")
 
 
+@lru_cache(maxsize=1024)
 def expected(state: State, offer: Offer) -> Message:
     """The position, with as much of the views as is on offer."""
     right = position(state, views=bool(offer))

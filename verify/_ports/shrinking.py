@@ -10,8 +10,8 @@ from verify._ports.plays import Play, after
 from verify._ports.session import Failure, Session
 from verify._ports.steering import wander
 
-_ALLOWANCE = 30_000  # requests; counted, not timed, so that the result repeats
-_COST_OF_A_RESTART = 3000
+_ALLOWANCE = 10_000  # requests; counted, not timed, so that the result repeats
+_COST_OF_A_RESTART = 1000
 _FRESH_TRIES = 150
 
 

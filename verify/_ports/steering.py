@@ -1,7 +1,6 @@
 """Choosing the plays: random ones, and ones steered to whatever those would miss."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from random import Random
 from weakref import WeakKeyDictionary
 
@@ -17,7 +16,9 @@ from verify._witness import holds
 _RANDOM_MOVES = 3000  # for each unit of effort
 _LONGEST_RANDOM_PLAY = 500
 _MOST_HUNTED_CASES = 300
-_SCOUTING_MOVES = 600
+_SHORT = 60  # moves; for a longer play, other ways of playing are tried too
+_SCOUTS = 20
+_SCOUTING_MOVES = 30
 _TAIL = 12  # moves after a goal, for its consequences to show
 _MOST_REFUSALS = 32  # in one position
 _STRAY_REFUSALS = 0.2  # for each position
@@ -60,9 +61,11 @@ def partings(game: System, rival: System, seed: int, effort: int, budget: Budget
         both = Playable(pair.system, chains)
         for sample in samples(both, list(aspects.values()), seed, effort, budget):
             for name, node in aspects.items():
-                if name not in found and (trace := sample.shortest(node)):
-                    found[name] = pair.split(trace)[0]
-            if found.keys() - {"view"} or found.keys() == aspects.keys():
+                if trace := sample.shortest(node):
+                    ours = pair.split(trace)[0]
+                    found[name] = min(found.get(name, ours), ours, key=lambda t: len(t.moves))
+            short = {name for name, trace in found.items() if len(trace.moves) <= _SHORT}
+            if short - {"view"} or short == aspects.keys():  # a port may offer no views
                 break
     return list(found.values())
 
@@ -131,15 +134,12 @@ class _Planner:
 
     def _steer_apart(self, label: str, rival: System) -> None:
         # Most readings part soon in any game, which saves compiling the pair.
-        left = _SCOUTING_MOVES
-        for play in self._plays:
-            moves = tuple(play.trace(self._game).moves[:left])
+        for play in self._plays[:_SCOUTS]:
+            moves = tuple(play.trace(self._game).moves[:_SCOUTING_MOVES])
             made = parting(self._game, rival, Play(play.deal, moves), offer=False)
             if made is not None:
                 self._add(label, play.deal, moves[:made])
                 return
-            if (left := left - len(moves) - 1) <= 0:
-                break
         for trace in partings(self._game, rival, self._seed, self._effort, self._budget):
             self._add(label, trace.deal, trace.moves)
 
@@ -167,13 +167,15 @@ class _Planner:
             attempts += self._refusals.at(state, thorough=made == arrival and purpose != "random")
             before = state
         self._plays.append(Play(deal, tuple(attempts), purpose))
+        for goals in self._watched.values():
+            for goal in self._reached.intersection(goals):
+                del goals[goal]
         return len(moves)
 
     def _note(self, state: State, move: str | None) -> None:
-        with suppress(KeyError):
-            goals = self._watched[move]
-            met = state._evaluate(*goals.values())
-            self._reached.update(goal for goal, is_met in zip(goals, met, strict=True) if is_met)
+        goals = self._watched.get(move, {})
+        met = state._evaluate(*goals.values())
+        self._reached.update(goal for goal, is_met in zip(goals, met, strict=True) if is_met)
 
 
 class _Refusals:
