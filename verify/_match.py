@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -45,19 +45,19 @@ class _Table:
     best: Callable[[State], Sequence[str]] | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Match(Displayed):
     """The result of :func:`play`. It waits for a person's move, and is immutable like a state."""
 
-    state: State = field(repr=False)
+    state: State
     """The position, hidden things and all."""
-    _table: _Table = field(repr=False)
-    _before: Match | None = field(default=None, repr=False)
-    _move: str = field(default="", repr=False)
-    _made: int = field(default=0, repr=False)
-    _turn: int = field(default=1, repr=False)
-    _memory: tuple[int, ...] | None = field(default=None, repr=False)
-    _fault: str = field(default="", repr=False)  # that the last move has
+    _table: _Table
+    _before: Match | None = None
+    _move: str = ""
+    _made: int = 0
+    _turn: int = 1
+    _memory: tuple[int, ...] | None = None
+    _fault: str = ""  # that the last move has
 
     @property
     def game(self) -> System:
@@ -144,6 +144,9 @@ class Match(Displayed):
             "legal_moves": self.legal_moves,
             "outcome": self.outcome,
         }
+
+    def __repr__(self) -> str:
+        return f"<match of {self.game.name}: {self.outcome}>"
 
     @property
     def _open(self) -> bool:

@@ -30,11 +30,12 @@ def write_report(audit: Audit, folder: StrPath, *, overwrite: bool = False) -> P
     for name in (PAGE, DATA, *traces):
         _try_writing(Path(folder, name).parent)
         check_writable(Path(folder, name), overwrite=overwrite)
-    page = Page("report", paths, still=False).render("report.html", audit=audit)
     document = json.dumps(_document(audit, paths), indent=1, allow_nan=False)
     for name, trace in traces.items():
         trace.save(Path(folder, name), overwrite=overwrite)
     write_text(Path(folder, DATA), document + "\n", overwrite=overwrite)
+    # Last, so that a mistake in a spec's picture does not cost the results.
+    page = Page("report", paths, still=False).render("report.html", audit=audit)
     write_text(Path(folder, PAGE), re.sub(r"\n\s+", "\n", page.lstrip()), overwrite=overwrite)
     return Path(folder, PAGE)
 

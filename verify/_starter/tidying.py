@@ -14,11 +14,13 @@ _PLAIN = {
     **dict.fromkeys("\u2018\u2019\u201a\u201b", "'"),
     **dict.fromkeys("\u201c\u201d\u201e\u201f", '"'),
     **dict.fromkeys("\u2010\u2011", "-"),
-    **dict.fromkeys("\u200b\u2060\ufeff\x1a", ""),
+    **dict.fromkeys("\u200b\u2060\ufeff", ""),
     **dict.fromkeys("\f\v\x85\u2028", "\n"),
     "\u2029": "\n\n",
     **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
 }
+# Soft hyphens, a terminal's colours and control characters.
+_INVISIBLE = re.compile(r"\u00ad(?:[ \t]*\n)?|\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")
 _BULLET = re.compile("^(?:[\u2022\u25aa\u25cf\u25e6\u2023\uf0a7\uf0b7] ?|[*+\u2013\u00b7] )")
 _ITEM = re.compile(r"- |\d{1,3}[.)] ")
 _KEPT = re.compile(r"#|\||>|<!--|[=-]{3,}$")  # Markdown that is a line of its own
@@ -29,7 +31,7 @@ _SENTENCE_END = re.compile(r"[.!?:][\"')]*$")
 def tidy(text: str) -> str:
     """Rejoin lines and split words, straighten quotes and drop page numbers. No word changes."""
     text = unicodedata.normalize("NFC", text).translate(str.maketrans(_PLAIN))
-    text = re.sub("\u00ad(?:[ \t]*\n)?", "", text)
+    text = _INVISIBLE.sub("", text)
     lines = [_BULLET.sub("- ", " ".join(line.split())) for line in text.split("\n")]
     words = Counter(re.findall(r"\w+(?:-\w+)*", text.lower()))
     tidied = ""
