@@ -60,6 +60,11 @@ class Arena:
         chances: Array = weights / np.add.reduceat(weights, self.offsets[:-1])[self.sources]
         return chances
 
+    @cached_property
+    def endless(self) -> Array:
+        """The edges on which the game can go on for ever. Most games have none."""
+        return self._loops(np.ones(len(self.targets), bool))
+
     def ahead(self, values: Array) -> Array:
         """The value at the end of each edge."""
         return np.concatenate([values, self.exits]).take(self.targets)
@@ -109,7 +114,8 @@ class Arena:
         constants = np.full(self.size, self.reward, self.exits.dtype)
         leaving = chances[~inner] * self.exits[targets[~inner] - self.size]
         np.add.at(constants, sources[~inner], leaving)
-        inner &= self._forced_out(played, np.ones(self.size))[sources]
+        if not self.reward and self.endless.any():
+            inner &= self._forced_out(played, np.ones(self.size))[sources]
         matrix = Matrix(self.size, sources[inner], targets[inner], chances[inner])
         if self.exact:
             from verify._odds import rationals
@@ -131,7 +137,7 @@ class Arena:
             choice[switching] = self._first(regrets == 0)[switching]
             return True
         behind = values * side < -self.tolerance
-        if not (mine & behind).any():
+        if not ((mine & behind).any() and self.endless.any()):
             return False
         open_ = regrets <= self.tolerance
         if side == -1:  # against the maximiser's present strategy only
@@ -160,12 +166,13 @@ class Arena:
         Each move may add `step_error`, so this bounds how many moves close to the best can be
         made. Where they can go on for ever the values are level, and those moves add nothing.
         """
-        loops = self._loops(self.regrets(values) <= _CLOSE)
+        close = self.regrets(values) <= _CLOSE
+        loops = self._loops(close & self.endless) if self.endless.any() else self.endless
         group = components(self.sources[loops], self.targets[loops], self.size)
         level = np.zeros(group.max() + 1)
         level[group] = values
         uneven = float(abs(level[group] - values).max())
-        moves = self._most_moves((self.regrets(values) <= _CLOSE) & ~loops, group, loops, budget)
+        moves = self._most_moves(close & ~loops, group, loops, budget)
         error = (self.step_error(values) + 2 * uneven) * moves + uneven + self.tolerance
         return error if 4 * uneven <= self.tolerance and 2 * error < _CLOSE else math.inf
 
@@ -176,12 +183,15 @@ class Arena:
             spare = np.where(self.side == 0, options == np.diff(self.offsets), options)
             inside = np.append(~self._forced_out(edges, spare), False)
             edges = edges & inside[self.sources] & inside[np.minimum(self.targets, self.size)]
+            if not edges.any():
+                break
             sources, targets = self.sources[edges], self.targets[edges]
             labels = components(sources, targets, self.size)
-            crossing: Array = labels[sources] != labels[targets]
+            crossing = labels[sources] != labels[targets]
             if not crossing.any():
-                return edges
+                break
             edges[np.flatnonzero(edges)[crossing]] = False
+        return edges
 
     def _most_moves(self, edges: Array, group: Array, loops: Array, budget: Budget) -> float:
         """At least the expected number of these edges taken, with each group as one state."""

@@ -17,7 +17,7 @@ from verify._odds.limits import keep_going
 # Most games end soon enough for plain iteration to be done before scipy could be imported.
 _MOST_SWEEPS = 300
 _ALWAYS_FACTORISED = 3000  # states of one component
-_MOST_FACTOR_WORK = 1e10
+_MOST_FACTOR_WORK = 1e9
 _MOST_KRYLOV_STEPS = 5000
 _UNDERFLOW = 1e-290
 _SOLVING = "solving the equations"
@@ -125,7 +125,7 @@ def sparse_solver(matrix: Matrix, budget: Budget) -> Solver:
     def iterate(constants: Array) -> Array:
         scale = abs(constants).max() or 1.0
         x, _ = bicgstab(
-            system, constants / scale, x0=np.linspace(0.5, 1, matrix.size), rtol=1e-15,
+            system, constants / scale, x0=np.linspace(0.5, 1, matrix.size), rtol=1e-10,
             maxiter=_MOST_KRYLOV_STEPS, callback=lambda _: keep_going(budget, _SOLVING),
         )  # fmt: skip
         return np.asarray(x * scale)

@@ -23,7 +23,7 @@ from verify._odds.limits import MOST_ERROR, keep_going
 
 MOST_LENGTH = 10_000
 
-_MOST_LENGTH_WORK = 10**9  # steps times turns
+_MOST_LENGTH_WORK = 3 * 10**8  # steps times turns
 _NEGLIGIBLE = 1e-10  # the chance of a longer game, at which the distribution stops
 _REFINEMENTS = 6
 _ROUNDING = 2.0**-52
@@ -46,32 +46,33 @@ def measure(
     graph: Graph, budget: Budget, *, exact: bool = False, turns: bool = True, patient: bool = True
 ) -> Measures:
     """In floats if they prove good enough, then in longer floats, then if `patient` exactly."""
-    for kind in () if exact else (float, np.longdouble):
-        with np.errstate(all="ignore"):  # a failed solve shows in its bound
-            found = _in_floats(chain_of(graph, kind, budget), turns, budget)
-        if found and found.error <= MOST_ERROR:
-            scale = 1 if kind is float else max(found.mean_turns or 0, 1)
-            if found.turns_error <= MOST_ERROR * scale:
-                return found
-    if not patient:
-        raise LimitError("Floats are not precise enough for this game.")
-    return _in_fractions(chain_of(graph, object, budget), turns, budget)
+    chain = chain_of(graph, object if exact else float, budget)
+    turns = turns and chain.possible[-1] >= FINISHED
+    with np.errstate(all="ignore"):  # a failed solve shows in its bound
+        lengths, guess, error = _lengths(chain.rounded(), budget) if turns else ({}, None, 0.0)
+        found = None if exact else _in_floats(chain, turns, guess, budget)
+        if not (exact or (found and found.turns_error <= MOST_ERROR)):
+            found = _in_floats(chain_of(graph, np.longdouble, budget), turns, guess, budget)
+    if not (found and found.turns_error <= MOST_ERROR * max(found.mean_turns or 0, 1)):
+        if not patient:
+            raise LimitError("Floats are not precise enough for this game.")
+        found = _in_fractions(chain if exact else chain_of(graph, object, budget), turns, budget)
+    return replace(found, lengths=lengths, error=max(found.error, error))
 
 
-def _in_floats(chain: Chain, turns: bool, budget: Budget) -> Measures | None:
+def _in_floats(chain: Chain, turns: bool, guess: Array | None, budget: Budget) -> Measures | None:
+    """None if the chances may be too far out."""
     steps, ends = chain.steps, chain.possible
-    if len(ends) == 1 and not (turns and ends[0] >= FINISHED):
-        return Measures([Fraction(n == ends[0]) for n in range(chain.outcomes)], 0.0, None, 0.0, {})
-    turns = turns and ends[-1] >= FINISHED
-    lengths, guess, lengths_error = _lengths(chain, budget) if turns else ({}, chain.start, 0.0)
+    certain = [Fraction(n == ends[0]) for n in range(chain.outcomes)] if len(ends) == 1 else None
+    if certain and not turns:
+        return Measures(certain, 0.0, None, 0.0, {})
+    guess = chain.start if guess is None else guess.astype(chain.start.dtype)
     visits, residual = _solve(steps, chain.start, guess, budget)
     error = float(residual.sum() + 2 * epsilon(chain.start))
-    if not error <= MOST_ERROR:
+    if not error + _ROUNDING <= MOST_ERROR:
         return None
     chances = [_exactly(min(chance, 1)) for chance in visits[: chain.outcomes]]
-    if len(ends) == 1:
-        chances = [Fraction(n == ends[0]) for n in range(chain.outcomes)]
-    found = Measures(chances, max(error, lengths_error) + _ROUNDING, None, 0.0, lengths)
+    found = Measures(certain or chances, error + _ROUNDING, None, 0.0, {})
     if not turns:
         return found
 
@@ -156,9 +157,7 @@ def _in_fractions(chain: Chain, turns: bool, budget: Budget) -> Measures:
             rationals.solve(chain.steps, turning.times(visits), budget)[FINISHED : len(chances)]
         )
     mean = rationals.fraction(total) / found.finished
-    with np.errstate(all="ignore"):
-        lengths, _, error = _lengths(chain.rounded(), budget)
-    return Measures(chances, error, mean, float(mean) * _ROUNDING, lengths)
+    return replace(found, mean_turns=mean, turns_error=float(mean) * _ROUNDING)
 
 
 def _exactly(number: "np.floating | int") -> Fraction:

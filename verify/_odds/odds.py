@@ -163,7 +163,7 @@ def odds(
         },
         properties={name: shown(met[name].finished) if name in met else None for name in claims},
         lengths=found.lengths,
-        longer=max(float(found.finished) - math.fsum(found.lengths.values()), 0.0),
+        longer=max(min(float(found.finished), 1.0) - math.fsum(found.lengths.values()), 0.0),
         error=max(measures.error for measures in (found, *met.values())),
         turns_error=found.turns_error,
         limit=limit,
