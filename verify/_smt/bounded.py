@@ -14,6 +14,7 @@ from verify._smt.solver import Solver
 from verify._smt.unrolling import Unrolling
 
 WORK = 20_000_000
+_ASK_IF_OVER_EVERY = 5  # finding a play that goes on is as dear as the search itself
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def search(
     kept = set(small.nodes)
     lemmas = [lemma for lemma in lemmas if kept.issuperset(nodes.support([lemma]))]
     play = Unrolling(small, from_start=True)
-    solver = Solver(Booleans(), budget, few_questions=True)
+    solver = Solver(Booleans(), budget)
     solver.add(*dealt_fairly(system))
     limit = WORK * effort
     turns_over = FALSE
@@ -66,6 +67,7 @@ def search(
             count = nodes.add(turns_over, ends_turn)
             turns_over = nodes.var(f"turns#{depth}", 0, min(count.high, max(max_turns, 1)) or 1)
             solver.add(nodes.eq(turns_over, count))
-        if solver.check(limit=limit) is False:
+        is_due = depth % _ASK_IF_OVER_EVERY == 0 or depth == max_moves
+        if is_due and solver.check(limit=limit) is False:
             return Search(None, depth, exhausted=True)
     return Search(None, max_moves)

@@ -13,6 +13,7 @@ from verify._smt.obligations import Obligations, conjuncts, counts, dealt_fairly
 from verify._smt.solver import BRIEF, Portfolio
 
 WORK = 4_000_000
+_HOPELESS = 4  # fallen clauses of one claim, after which one more takes the rest with it
 
 Care = Literal["full", "hasty", "rough"]
 """How to treat the lemmas that count things, which make states hard to find.
@@ -62,25 +63,28 @@ class Induction:
                 self._rough_states.add(TRUE if counts(clause) else clause)
 
     def deduce(self, clauses: Iterable[Node]) -> None:
-        """Accept the clauses that follow from the lemmas."""
+        """Accept the clauses that follow from the lemmas, up to the first that does not."""
         for clause in self.unproved(clauses):
-            if not self.in_any_state(clause):
-                self.accept([clause], 0)
+            if self.in_any_state(clause):
+                return
+            self.accept([clause], 0)
 
-    def induct(self, clauses: Iterable[Node], care: Care = "full") -> None:
-        """Accept the largest set of these clauses that is inductive, as Houdini does."""
-        standing = self.unproved(clauses)
-        queue, unchecked = list(standing), len(standing)
-        while unchecked:
+    def induct(self, claims: Iterable[Sequence[Node]], care: Care = "full") -> None:
+        """Accept the largest set of the claims' clauses that is inductive, as Houdini does."""
+        siblings = {clause: claim for claim in claims for clause in claim}
+        standing = self.unproved(siblings)
+        queue = list(standing)
+        while queue:
             clause = queue.pop(0)
             obstacle = self.at_start(clause) or self.in_a_step(clause, standing, care)
             if obstacle:
                 self.obstacles[clause] = obstacle
-                standing.remove(clause)
-                unchecked = len(standing)
-            else:
-                queue.append(clause)
-                unchecked -= 1
+                fallen = [other for other in siblings[clause] if other not in standing]
+                hopeless = len(self.unproved(fallen)) >= _HOPELESS
+                dropped = set(siblings[clause]) if hopeless else {clause}
+                standing = [other for other in standing if other not in dropped]
+                waiting = [other for other in queue if other not in dropped]
+                queue = list(dict.fromkeys([*waiting, *standing]))
         self.accept(standing, 1)
 
     def in_any_state(

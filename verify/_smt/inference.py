@@ -16,7 +16,8 @@ from verify._smt.induction import Care, Induction, Obstacle
 from verify._smt.obligations import conjuncts
 from verify._smt.samples import Samples, States
 
-MOST_GUESSES = 150
+MOST_GUESSES = 80
+_LARGEST_BLAME = 400  # nodes; beyond this the guesses are only unrolling a play
 _CONVINCING = 4  # samples that would combine some facts if those were independent
 _FEW_VALUES = 8
 _RIVALS = 3
@@ -52,6 +53,8 @@ class Inference:
                 samples.run_from(samples.dealt(obstacle.values))
             else:
                 facts = self._blame(obstacle.condition, States(samples.system, [obstacle.values]))
+                if len(nodes.walk(facts)) > _LARGEST_BLAME * induction.effort:
+                    break
                 alike = samples.where_all(facts)
                 if not alike:
                     self._guesses.append(_never(self._generalise(facts)))
@@ -62,7 +65,7 @@ class Inference:
             if samples.where(not_(claim)):
                 return None
             self._guesses = [guess for guess in self._guesses if not samples.where(not_(guess))]
-        return induction.induct(self._guesses, "hasty")
+        return induction.induct([[guess] for guess in self._guesses], "rough")
 
     def _first_obstacle(self, claim: Node) -> Obstacle | None:
         for guess in reversed(self._guesses):
@@ -105,22 +108,20 @@ class Inference:
         for group in convincing:
             if not self._obstacle_to(_never(group), "rough"):
                 return group
-        if convincing:
-            return convincing[0]
         inductive = self._inductive_part(facts)
         for fact in list(inductive):
             if fact in inductive:
                 inductive = (
                     self._inductive_part([f for f in inductive if f is not fact]) or inductive
                 )
-        return inductive or facts
+        return inductive or next(iter(convincing), facts)
 
     def _convincing_groups(self, facts: list[Node]) -> list[Sequence[Node]]:
         """Facts too common to miss each other in the samples by luck. The commonest come first."""
         samples = self._samples
         pool = [f for f in dict.fromkeys([*facts, *_weakened(facts)]) if samples.where(not_(f))]
         share = {fact: self._share(fact) for fact in pool}
-        kept = sorted(pool, key=share.__getitem__)
+        kept = sorted((fact for fact in facts if fact in share), key=share.__getitem__)
         for fact in list(kept):
             rest = [other for other in kept if other is not fact]
             if not samples.where_all(rest):
@@ -160,11 +161,10 @@ def _selector(atom: Node) -> Node | None:
 
 
 def _weakened(facts: Iterable[Node]) -> Iterator[Node]:
-    """A variable that has one value does not have each of the others."""
+    """A variable such as a phase, which has one value, does not have each of the others."""
     for fact in facts:
         if fact.op == "eq" and (fact.args[0].op, fact.args[1].op) == ("var", "const"):
             variable, value = fact.args
-            others = [
-                v for v in range(variable.low, variable.high + 1)[:_FEW_VALUES] if v != value.low
-            ]
-            yield from (nodes.ne(variable, const(other)) for other in others)
+            if variable.low == 0 and variable.high < _FEW_VALUES:
+                others = (const(v) for v in range(variable.high + 1) if v != value.low)
+                yield from (nodes.ne(variable, other) for other in others)

@@ -1,10 +1,10 @@
 """Proving that conditions hold in every reachable state."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from rulespec import System
-from rulespec._core.nodes import Node, not_
+from rulespec._core.nodes import Node, and_, not_
 from verify._budget import Budget
 from verify._smt.booleans import Booleans
 from verify._smt.bounded import search
@@ -32,7 +32,6 @@ class Prover:
     ) -> None:
         self._system, self._budget, self._effort = system, budget, effort
         self._induction = Induction(system, budget, effort, lemmas)
-        self._likely = likely_invariants(system)
 
     @property
     def lemmas(self) -> list[Node]:
@@ -46,39 +45,44 @@ class Prover:
     def prove(self, claims: Mapping[str, Sequence[tuple[str, Node]]]) -> dict[str, Proof]:
         """Try to prove each claim's named clauses, by ever dearer means."""
         induction = self._induction
-        wanted = [clause for clauses in claims.values() for _, clause in clauses]
-        induction.induct(self._likely)
-        self._likely = []
-        induction.deduce(wanted)
-        induction.induct(wanted)
+        wanted = {name: [clause for _, clause in clauses] for name, clauses in claims.items()}
+        induction.induct(self._untried(likely_invariants(self._system)))
+        for clauses in wanted.values():
+            induction.deduce(clauses)
+        induction.induct(wanted.values())
         known = len(induction.lemmas)
-        for attempt in (self._infer, self._induct_deeply):
-            for name, clauses in claims.items():
-                for _, clause in clauses:
-                    if induction.unproved([clause]) and self._may_hold(clause):
-                        self._budget.report(f"proving {name}")
-                        attempt(clause)
+        for name, clauses in wanted.items():
+            unproved = induction.unproved(clauses)
+            if unproved and self._may_hold(and_(*unproved)):
+                self._budget.report(f"{name}: looking for lemmas")
+                all(map(self._try_harder, unproved))
         if len(induction.lemmas) > known:
-            induction.induct(wanted)
+            induction.induct(wanted.values())
         return {name: self._proof(clauses) for name, clauses in claims.items()}
 
     @cached_property
-    def _samples(self) -> Samples:
+    def _samples(self) -> Samples | None:
+        """None for a policy's chain, whose dice are not part of its states."""
+        if self._system.noise:
+            return None
         samples = Samples(self._system, self._budget)
         samples.gather(SAMPLED_MOVES * self._effort)
-        self._twins = list(twins(samples))
         return samples
 
-    def _may_hold(self, clause: Node) -> bool:
-        if self._budget.expired:
-            return False
-        return bool(self._system.noise) or not self._samples.where(not_(clause))
+    def _may_hold(self, claim: Node) -> bool:
+        return not (self._budget.expired or (self._samples and self._samples.where(not_(claim))))
 
-    def _infer(self, clause: Node) -> None:
-        if not self._system.noise:
-            self._induction.induct(self._twins, "rough")
-            self._twins = []
+    def _try_harder(self, clause: Node) -> bool:
+        if self._samples:
+            equations = ([equation] for equation in twins(self._samples))
+            self._induction.induct(self._untried(equations), "rough")
             Inference(self._induction, self._samples).prove(clause)
+        if self._induction.unproved([clause]) and self._may_hold(clause):
+            self._induct_deeply(clause)
+        return not self._induction.unproved([clause])
+
+    def _untried(self, claims: Iterable[list[Node]]) -> list[list[Node]]:
+        return [claim for claim in claims if self._induction.obstacles.keys().isdisjoint(claim)]
 
     def _induct_deeply(self, clause: Node) -> None:
         """k-induction: after k positions in which the clause holds, it holds in the next."""
@@ -107,14 +111,17 @@ class Prover:
             solver.add(holds)
 
     def _proof(self, clauses: Sequence[tuple[str, Node]]) -> Proof:
-        depths = self._induction.depths
-        for name, clause in clauses:
-            if clause not in depths:
-                obstacle = self._induction.obstacles[clause]
-                return failed(self._system, name, clause, obstacle, self._budget.expired)
-        return Proof(True, max((depths[clause] for _, clause in clauses), default=0))
+        depths, obstacles = self._induction.depths, self._induction.obstacles
+        unproved = [(name, clause) for name, clause in clauses if clause not in depths]
+        if not unproved:
+            return Proof(True, max((depths[clause] for _, clause in clauses), default=0))
+        for name, clause in unproved:
+            if clause in obstacles:
+                return failed(self._system, name, clause, obstacles[clause], self._budget.expired)
+        return Proof(False, reason=f'"{unproved[0][0]}" fell with another claim that it is part of')
 
 
-def likely_invariants(system: System) -> list[Node]:
-    declared = [n for p in system.properties if p.kind == "always" for _, n in p.clauses]
-    return [*system.hints, *declared]
+def likely_invariants(system: System) -> list[list[Node]]:
+    """The components' hints and the spec's own invariants, as claims of one or more clauses."""
+    declared = [[n for _, n in p.clauses] for p in system.properties if p.kind == "always"]
+    return [*([hint] for hint in system.hints), *declared]

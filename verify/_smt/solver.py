@@ -21,16 +21,13 @@ _MOST_WORK = 2**32 - 1
 class Solver:
     """Facts, and questions on top of them. Work is limited by count, so answers repeat."""
 
-    def __init__(self, encoding: Encoding, budget: Budget, *, few_questions: bool = False) -> None:
-        """z3's SAT solver is best at a few hard questions, but slow to start on each."""
+    def __init__(self, encoding: Encoding, budget: Budget) -> None:
         self._encoding = encoding
         self._terms = encoding.terms
         self._budget = budget
-        if few_questions:
-            self._z3 = z3.SolverFor("QF_FD", ctx=self._terms.context)
-        else:
-            self._z3 = z3.SimpleSolver(ctx=self._terms.context)
-            self._z3.set(relevancy=0)
+        # The solvers for particular logics take far longer to start on each question.
+        self._z3 = z3.SimpleSolver(ctx=self._terms.context)
+        self._z3.set(relevancy=0)
         self._z3.set(ctrl_c=False)  # z3's own handler would swallow the interrupt
         self._switches: dict[Node, Term] = {}
         self._switched: dict[int, Node] = {}
