@@ -84,6 +84,8 @@ def diagram(found: Arrows) -> str:
     loops = {a: f"↻ {labels[a][a]}" for a in names if a in labels[a]}
     right = 24 + _length([*names, *loops.values()])
     first_lane = right + 24 + _length([labels[a][b] for a in names for b in detours[a]])
+    downward = _length([labels[a].get(below[a], "") for a in names])
+    first_lane = max(first_lane, right // 2 + 16 + downward)
     tops, heights, bottom = {}, {}, 2
     for a in names:
         rows = max(len(detours[a]) + (a in lanes), 1 + (a in loops))
@@ -103,7 +105,6 @@ def diagram(found: Arrows) -> str:
         if label := labels[a].get(below[a]):
             parts.append(_arrow(f"M{middle} {base}V{tops[below[a]] - 1}", "m-4-7 4 7 4-7", "#888"))
             parts.append(_text(middle + 8, base + 20, label))
-            wide = max(wide, middle + 12 + _length([label]))
         for row, b in enumerate(detours[a], a in lanes):
             y, lane = top + 19 + row * _ROW, lanes.index(b)
             route = f"M{right} {y}H{first_lane + lane * _LANE}V{tops[b] + 14}H{right + 1}"

@@ -71,15 +71,19 @@ def _assignments(body: Iterable[ast.stmt]) -> Iterator[tuple[str, ast.expr]]:
 
 
 def _statements(body: Sequence[ast.stmt]) -> Iterator[str]:
-    for statement in body:
+    for place, statement in enumerate(body, 1):
         match statement:
             case ast.Expr(value=ast.Constant()):
                 pass  # the docstring
             case ast.Return(value=ast.expr() as value):
                 yield from _rule(value)
-            case ast.If():
-                yield from _block(f"if {_words(statement.test)}:", _statements(statement.body))
-                yield from _block("else:", _statements(statement.orelse))
+            case ast.If(test=test, body=[*_, ast.Return()] as then, orelse=otherwise):
+                yield from _branches(
+                    test, _statements(then), _statements([*otherwise, *body[place:]])
+                )
+                return
+            case ast.If(test=test, body=then, orelse=otherwise):
+                yield from _branches(test, _statements(then), _statements(otherwise))
             case _:
                 yield from _words(statement).splitlines()
 
@@ -101,6 +105,8 @@ def _effects(nodes: Iterable[ast.expr]) -> Iterator[str]:
         match node:
             case ast.List(elts=parts) | ast.Tuple(elts=parts):
                 yield from _effects(parts)
+            case ast.IfExp(test=test, body=then, orelse=otherwise):
+                yield from _branches(test, _effects([then]), _effects([otherwise]))
             case ast.Starred(value=value):
                 yield from _effects([value])
             case ast.ListComp() | ast.GeneratorExp():
@@ -116,6 +122,11 @@ def _effects(nodes: Iterable[ast.expr]) -> Iterator[str]:
                 yield f"{_words(cell)} ← {_words(value)}"
             case _:
                 yield _words(node)
+
+
+def _branches(test: ast.expr, then: Iterable[str], otherwise: Iterable[str]) -> list[str]:
+    yes = _block(f"if {_words(test)}:", list(then) or ["nothing"])
+    return yes + _block("else:", otherwise)
 
 
 def _block(head: str, body: Iterable[str]) -> list[str]:
@@ -140,6 +151,8 @@ class _Plain(ast.NodeTransformer):
                 return ast.BoolOp(joint, [*(left.values if flat else [left]), right])  # type: ignore[attr-defined]
             case ast.Call(func=ast.Name(id="choose"), args=[test, then, otherwise]):
                 return ast.IfExp(test, then, otherwise)
+            case ast.Call(func=function, args=[ast.GeneratorExp() as items], keywords=[]):
+                return ast.Name(ast.unparse(function) + ast.unparse(items))  # one pair of brackets
         return node
 
 

@@ -93,6 +93,15 @@ def test_a_rule_reads_without_its_punctuation(steps):
     ]
 
 
+def test_what_follows_an_early_return_reads_as_its_alternative():
+    assert readable.rule_text(load("first-orchard").about.rules[0]).splitlines()[:4] == [
+        "if face == 'basket':",
+        "    basket ← True",
+        "else:",
+        "    if face == 'raven':",
+    ]
+
+
 def test_the_phases_of_kuhn_poker_are_those_of_its_rules(monkeypatch):
     monkeypatch.setattr(phases, "MOVES", 200)
     assert phases.arrows(load("kuhn-poker")) == {
