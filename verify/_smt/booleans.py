@@ -14,7 +14,7 @@ from typing import Any
 import z3
 
 from rulespec._core.nodes import Node
-from verify._smt.encoding import Encoding
+from verify._smt.forms import Encoding
 from verify._smt.terms import Term
 
 Cases = dict[int, Term]

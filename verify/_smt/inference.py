@@ -57,7 +57,7 @@ class Inference:
                     break
                 alike = samples.where_all(facts)
                 if not alike:
-                    self._guesses.append(_never(self._generalise(facts)))
+                    self._guesses.append(_never(self._generalise(facts, obstacle.move is None)))
                     continue
                 if obstacle.move:
                     state = samples.states[alike.bit_length() - 1]
@@ -102,18 +102,22 @@ class Inference:
                 facts.append(fact)
         return facts
 
-    def _generalise(self, facts: list[Node]) -> Sequence[Node]:
-        """Fewer facts, that most likely never hold together either."""
+    def _generalise(self, facts: list[Node], at_root: bool) -> Sequence[Node]:
+        """Fewer facts, that most likely never hold together either.
+
+        A false guess at the root of a chain costs most, so there the samples are trusted last.
+        """
         convincing = self._convincing_groups(facts)[:_RIVALS]
         for group in convincing:
             if not self._obstacle_to(_never(group), "rough"):
                 return group
+        if convincing and not at_root:
+            return convincing[0]
         inductive = self._inductive_part(facts)
         for fact in list(inductive):
-            if fact in inductive:
-                inductive = (
-                    self._inductive_part([f for f in inductive if f is not fact]) or inductive
-                )
+            rest = [other for other in inductive if other is not fact]
+            if not (self._samples.where_all(rest) or self._obstacle_to(_never(rest), "rough")):
+                inductive = rest
         return inductive or next(iter(convincing), facts)
 
     def _convincing_groups(self, facts: list[Node]) -> list[Sequence[Node]]:

@@ -38,6 +38,10 @@ class Prover:
         """All the invariants proved so far."""
         return list(self._induction.lemmas)
 
+    def depth(self, clause: Node) -> int | None:
+        """The k with which a clause was proved from the lemmas before it, if it was."""
+        return self._induction.depths.get(clause)
+
     def satisfiable(self, condition: Node) -> bool | None:
         """Whether any values at all meet the condition. None if z3 gave up."""
         return Portfolio(self._budget).check(condition, limit=self._induction.limit)

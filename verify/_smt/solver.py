@@ -8,7 +8,8 @@ import z3
 from rulespec._core.nodes import TRUE, Node
 from verify._budget import Budget
 from verify._smt.booleans import Booleans
-from verify._smt.encoding import Encoding, Integers
+from verify._smt.forms import Encoding
+from verify._smt.integers import Integers
 from verify._smt.terms import Term
 
 BRIEF = 400_000
