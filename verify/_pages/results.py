@@ -4,11 +4,11 @@ from typing import Any
 
 from markupsafe import Markup
 
-from rulespec import System, Trace
+from rulespec import System
 from rulespec._display.overview import heading_html
 from rulespec._display.picture import draw
 from rulespec._display.view import View
-from verify._findings import Audit, Check, Comparison, Finding, GameAudit, Pair
+from verify._findings import Audit, Check, Comparison, Figure, Figures, Finding, GameAudit, Pair
 from verify._match import Match
 from verify._pages.page import Page
 from verify._replay import Replay
@@ -19,28 +19,44 @@ _IN_THE_HEADING = ("game", "players", "readings", "notes")
 
 
 def display(result: Any) -> str:
-    game = result.trace.game if isinstance(result, Witness | Replay) else None
-    game = game or getattr(result, "game", None)
-    has_game = isinstance(game, System)
+    """Without a page of its own, a result is its JSON, with the parts that can be drawn drawn."""
     kind = next((c.__name__ for c in _WITH_A_PAGE_OF_THEIR_OWN if isinstance(result, c)), "")
-    data = {} if kind else dict(result.to_json())
-    for key in _IN_THE_HEADING * has_game:
-        data.pop(key, None)
-    witness = getattr(result, "witness", None)
-    if isinstance(witness, Trace):
-        witness = Witness(witness)
-    if not isinstance(witness, Witness):
-        witness = None
-    elif not kind:
-        data.pop("witness", None)
+    holder = result.trace if isinstance(result, Witness | Replay) else result
+    game, witness = getattr(holder, "game", None), getattr(result, "witness", None)
+    witness = witness if isinstance(witness, Witness) else None
+    findings = [item for item in getattr(result, "results", ()) if isinstance(item, Finding)]
+    drawn: dict[str, object] = {"witness": witness, "results": findings}
+    drawn |= dict.fromkeys(_IN_THE_HEADING, isinstance(game, System))
+    data = {} if kind else result.to_json()
     return Page().render(
         "notebook.html",
         kind=kind,
         result=result,
         heading=Markup(heading_html(game) if isinstance(game, System) else ""),
         picture=Markup(_seats_picture(result)),
-        data=data,
+        chart=_figures(result) if getattr(result, "lengths", None) else None,
+        data={k: v for k, v in data.items() if not drawn.get(k) and v not in (None, [], (), {})},
         witness=witness,
+        findings=findings,
+    )
+
+
+def _figures(result: Any) -> Figures:
+    """Of a simulation, or of odds."""
+
+    def figure(value: Any) -> Figure:
+        if isinstance(value, Figure):
+            return value
+        return Figure(float(value), float(value), float(value), "computed")
+
+    return Figures(
+        result.game.players,
+        " against ".join(dict.fromkeys(result.policies)),
+        tuple(map(figure, result.wins)),
+        figure(result.ties),
+        figure(result.unfinished),
+        None if result.mean_turns is None else figure(result.mean_turns),
+        result.lengths,
     )
 
 

@@ -128,3 +128,11 @@ def test_any_other_result_shows_as_tables():
 
     html = Catalogue((load("first-orchard"),))._repr_html_()
     assert re.search(r"<td>\s*fifth, sixth\s*</td>", html)
+
+
+def test_odds_show_as_a_computed_chart():
+    from verify import odds
+
+    html = odds("kuhn-poker")._repr_html_()
+    assert 'class="bar computed' in html
+    assert "≈" not in html
