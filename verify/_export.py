@@ -80,7 +80,7 @@ def export(
     if to == "smtlib":
         from verify._smt.smtlib import to_smtlib
 
-        text = to_smtlib(system)
+        text = to_smtlib(system, budget)
     elif to == "prism":
         from verify._odds.prism import to_prism
 
