@@ -225,7 +225,9 @@ class Inquiry:
     def _witness(self, trace: Trace, goal: Node, polish: bool) -> Witness:
         if not polish:
             return confirm(trace, goal)
-        return shorten(trace, goal, self.lemmas, self.effort.level, self.effort.budget)
+        # Lemmas help a deep search, but a short one is done before they could be proved.
+        lemmas = self.lemmas if self.effort.level >= DEEP else tuple
+        return shorten(trace, goal, lemmas, self.effort.level, self.effort.budget)
 
     def _short_of_proof(self, goal: Node, proof: Proof | None, polish: bool) -> Answer:
         from verify._smt.bounded import search

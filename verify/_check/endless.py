@@ -20,7 +20,8 @@ from verify._slicing import sliced
 
 _GAMES_PER_PROBE = 64
 _SUSPECTS_PER_EFFORT = 60
-_STATES_PER_EFFORT = 12_000_000
+_REPLAYED_MOVES_PER_EFFORT = 15_000
+_STATES_PER_EFFORT = 16_000_000
 _LOOP_SEARCH_STATES = 1500
 
 
@@ -107,38 +108,38 @@ class TrapFinder:
         suspect = self._earliest_suspect(samples)
         if suspect is None:
             return None
-        play, states, first = suspect
-        for at in dict.fromkeys([first, len(states) - 1]):
-            positions = self._hopeless(states[at])
-            if positions == "too large":
-                return positions
-            if positions and at == first:
-                return Trap(Trace(self._system, play.moves[:at], play.deal), positions)
-            if positions:
+        sample, game, first = suspect
+        play = sample.play(game, first)
+        positions = self._hopeless(play.final._values)
+        if isinstance(positions, int) and positions:
+            return Trap(play, positions)
+        if not positions:  # the playouts missed a way out, so the trap can only come later
+            play = sample.play(game, sample.cap)
+            states = self._states(play)
+            positions = self._hopeless(states[-1])
+            if isinstance(positions, int) and positions:
                 return self._walk_back(play, states, first, positions)
-        return None
+        return "too large" if positions else None
 
-    def _earliest_suspect(
-        self, samples: Sequence[Sample]
-    ) -> tuple[Trace, list[Values], int] | None:
-        """A game that hit the move cap, its states, and the first from which no playout ends."""
+    def _earliest_suspect(self, samples: Sequence[Sample]) -> tuple[Sample, int, int] | None:
+        """A game that hit the move cap, and the first of its states from which no playout ends."""
         best: tuple[Sample, int, int] | None = None
+        steps = self._effort * _REPLAYED_MOVES_PER_EFFORT
         for sample in samples:
             capped = np.flatnonzero(sample.batch.status == Status.CAPPED)
             for game in map(int, capped[: self._effort * _SUSPECTS_PER_EFFORT]):
-                if self._budget.expired or (best and not best[2]):
+                if self._budget.expired or steps < 0 or (best and not best[2]):
                     break
+                # Only a game that is hopeless sooner than the best so far is of interest.
                 states = self._states(sample.play(game, best[2] - 1 if best else sample.cap))
+                steps -= len(states)
                 if not self._finishes(states[-1]):
                     best = (
                         sample,
                         game,
                         bisect_left(states, True, key=lambda s: not self._finishes(s)),
                     )
-        if best is None:
-            return None
-        play = best[0].play(best[1], best[0].cap)
-        return play, self._states(play), best[2]
+        return best
 
     def _walk_back(self, play: Trace, states: list[Values], hopeful: int, positions: int) -> Trap:
         """Once a play is hopeless it stays so, so halve the stretch in which that begins."""
@@ -155,7 +156,9 @@ class TrapFinder:
     def _finishes(self, values: Values) -> bool:
         sample = self._uniform
         for first, games in ((0, 1), (1, _GAMES_PER_PROBE)):
-            batch = sample.playouts.run(sample.seed, first, games, cap=sample.cap, start=values)
+            batch = sample.playouts.run(
+                sample.seed, first, games, cap=sample.cap // 4, start=values
+            )
             if (batch.status != Status.CAPPED).any():
                 return True
         return False

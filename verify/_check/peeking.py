@@ -91,11 +91,12 @@ def twin_condition(system: System, lemmas: Sequence[Node]) -> Node:
     """A condition on two copies of the state that can hold only if the game peeks."""
     public = {sight.value for sight in system.sights if all(seen is TRUE for seen in sight.seen)}
     twin = {n: nodes.var(f"twin.{n.name}", n.low, n.high) for n in system.nodes if n not in public}
-    guards = [move.guard for move in system.moves if not move.chance]
     view, possible = _view(system), and_(_deciding(system), *lemmas)
-    other_guards, other_view = nodes.substitute(guards, twin), nodes.substitute(view, twin)
-    differ = or_(*map(ne, guards, other_guards))
-    return and_(differ, possible, *nodes.substitute([possible], twin), *map(eq, view, other_view))
+    look_alike = map(eq, view, nodes.substitute(view, twin))
+    twin |= {node: node for node in public}  # a shown value is equal in both: spare z3 the work
+    guards = [move.guard for move in system.moves if not move.chance]
+    differ = or_(*map(ne, guards, nodes.substitute(guards, twin)))
+    return and_(differ, possible, *nodes.substitute([possible], twin), *look_alike)
 
 
 def _fits(graph: Graph, system: System) -> bool:
