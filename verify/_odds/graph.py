@@ -107,9 +107,12 @@ def explore(
 ) -> Graph:
     outcome = _outcome(system)
     system = noise_as_moves(needed(system, questions))
-    found = Explorer(system, quick=True).run(budget, max_states=max_states, keep_edges=True)
+    room = budget.memory // (_BYTES_A_STATE + 2 * _BYTES_AN_EDGE)  # solving takes more than finding
+    most = room if max_states is None else min(room, max_states)
+    found = Explorer(system, quick=True).run(budget, max_states=most, keep_edges=True)
     if not found.complete:
-        raise LimitError(f"The search stopped at {found.limit}, after {found.states:,} positions.")
+        limit = "the memory limit" if found.states >= room else found.limit
+        raise LimitError(f"The search stopped at {limit}, after {found.states:,} positions.")
 
     weights, turns = [m.weight for m in system.moves], [m.ends_turn for m in system.moves]
     risky = [move for move in system.moves if move.faulty is not FALSE]

@@ -17,6 +17,11 @@ from verify._odds.unfolding import deals_as_moves, noise_as_moves
 _LARGEST_INTEGER = 2**31 - 1
 _DEEPEST_INLINE = 8
 _CONDITIONS = ("eq", "lt", "not", "and", "or")
+_QUESTIONS = {
+    "dtmc": 'P=? [F "wins_0"] or R{"turns"}=? [F "over"]',
+    "mdp": 'Pmax=? [F "wins_0"]',
+    "smg": '<<seat0>> Pmax=? [F "wins_0"]',
+}
 
 
 def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> str:
@@ -27,6 +32,7 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
     chain = with_policies(game, [UNIFORM if name == BEST else name for name in policies])
     system, begun = deals_as_moves(noise_as_moves(chain))
     rivals = len(free) > 1 and not game.team
+    kind = "smg" if rivals else "mdp" if free else "dtmc"
     writer = _Writer(system)
 
     choosers = {f"seat{seat}": eq(system.mover, const(seat)) for seat in free}
@@ -56,7 +62,8 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
     ]
     lines = [
         *_heading(game, policies),
-        "smg" if rivals else "mdp" if free else "dtmc",
+        f"// Ask, for example: {_QUESTIONS[kind]}",
+        kind,
         *players,
         "",
         *writer.formulas,
@@ -84,7 +91,6 @@ def _heading(game: System, policies: Sequence[str]) -> Iterator[str]:
     yield from (f"// Note: {_quoted(note)}" for note in game.notes)
     if BEST in policies and any(seen is not TRUE for sight in game.sights for seen in sight.seen):
         yield "// All-seeing: the players who choose here see what the rules hide."
-    yield '// Ask, for example: P=? [F "wins_0"] or R{"turns"}=? [F "over"]'
 
 
 def _labels(system: System, begun: Node, writer: "_Writer") -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ import pytest
 from rulespec import Result, RulespecError, load, spec, start, when
 from tests.exact_odds import Tree
 from tests.small_games import play
-from verify._odds.arena import Arena
+from verify._odds import arena
 from verify._odds.best import best_play
 from verify._odds.odds import odds
 from verify._simulation import simulate
@@ -109,6 +109,14 @@ def test_a_side_that_is_behind_plays_for_ever():
     assert (found.unfinished, found.value, found.best_moves) == (1, 0.5, ("go(0, 1)",))
 
 
+@pytest.mark.parametrize("seat", [0, 1])
+def test_playing_for_ever_is_found_though_no_single_move_looks_better(monkeypatch, seat):
+    monkeypatch.setattr(arena, "_WARM_UP_SWEEPS", 0)  # so it starts out through each first door
+    rooms = [(None, [1, 1]), (seat, [3, 2]), (seat, [3, 1]), (None, [1, 4]), (0, [5, 5])]
+    found = odds(maze(rooms, [1 - seat]), policy="best")
+    assert (found.unfinished, found.value) == (1, 0.5)
+
+
 def test_a_side_that_is_ahead_does_not_go_round_in_circles():
     found = odds(maze([(0, [0, 1]), (0, [0, 2])], [0]), policy="best", exact=True)
     assert (found.wins, found.mean_turns) == ((1, 0), 2)
@@ -153,12 +161,12 @@ def test_random_mazes_agree_with_trying_every_strategy(kind):
 
 
 def test_values_that_fail_their_check_are_worked_out_in_fractions(monkeypatch):
-    solve = Arena.solve
+    solve = arena.Arena.solve
 
-    def slightly_out(arena, budget):
-        return solve(arena, budget) + (0 if arena.exact or arena.reward else 1e-7)
+    def slightly_out(self, budget):
+        return solve(self, budget) + (0 if self.exact or self.reward else 1e-7)
 
-    monkeypatch.setattr(Arena, "solve", slightly_out)
+    monkeypatch.setattr(arena.Arena, "solve", slightly_out)
     best = best_play(load("pig", parameters={"goal": 8}))
     assert best.value == pytest.approx(pig_by_iteration(8), abs=1e-12)
 

@@ -31,6 +31,13 @@ def test_best_moves_are_shown_after_a_saved_play(cli, tmp_path):
     assert "Best now: mark(a3)\n" in cli("odds", "tic-tac-toe", *words).out
 
 
+def test_a_saved_play_brings_its_own_settings(cli, tmp_path):
+    Trace(load("pig", parameters={"goal": 2}), ["roll", "shows(1)"]).save(tmp_path / "play.json")
+    words = "odds", "pig", "--after", tmp_path / "play.json", "--exact", "--json"
+    assert cli(*words).json["exact"]["wins"] == ["1/7", "6/7"]
+    assert cli(*words, "--set", "goal=3").code == 2
+
+
 def test_seats_can_have_their_own_policies(cli):
     words = "odds", "pig", "--set", "goal=10", "--json", "--policy"
     found = cli(*words, "hold-at", "--policy", "uniform").json
@@ -52,6 +59,10 @@ def test_too_large_a_game_exits_with_3_and_a_simulate_command_that_runs(cli):
     assert run.json["instead"] in run.err
     sampled = cli(*shlex.split(run.json["instead"])[1:-1], 10, "--jobs", 1, "--json").json
     assert (sampled["policies"], sampled["readings"]["take"]) == (["memory"] * 3, "compulsory")
+
+
+def test_default_tables_are_left_out_of_the_simulate_command(cli):
+    assert cli("odds", "gizeh").err.endswith("rulespec simulate gizeh --games 1000000\n")
 
 
 @pytest.mark.parametrize(

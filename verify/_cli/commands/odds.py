@@ -5,7 +5,8 @@ from itertools import accumulate
 
 import click
 
-from rulespec import LimitError, RulespecError, State, System, Trace, start
+from rulespec import LimitError, RulespecError, State, System, Trace, load, start
+from rulespec._trace import describe_game
 from verify._cli import options
 from verify._cli.output import LIMIT_HIT, progress, say, say_heading, say_json
 from verify._findings import heading
@@ -49,6 +50,8 @@ def command(
     """Compute who wins, how often and how soon, under given policies or with best play."""
     names = [name.strip() for given in policies for name in _split(given, game)] or ["uniform"]
     position = _position(game, after, moves)
+    if position and not _settings(game):  # a saved play brings its own
+        game = position.game
     try:
         with progress() as report:
             result = odds(
@@ -84,22 +87,21 @@ def _position(game: System, after: str | None, moves: Sequence[str]) -> State | 
     return state
 
 
-def _simulate_command(game: System, policies: Sequence[str]) -> str:
-    from rulespec._trace import describe_game
-
+def _settings(game: System) -> list[str]:
+    """The options that make this variant of the game."""
     about = game.about
-    words = ["rulespec", "simulate", describe_game(game)["game"]]
-    if game.players != about.spec.players[0]:
-        words += ["--players", str(game.players)]
-    for parameter in about.parameters:
-        if parameter.value != parameter.default:
-            words += [
-                "--set",
-                f"{parameter.name}={'FILE' if parameter.is_table else parameter.value}",
-            ]
+    words = ["--players", str(game.players)] if game.players != about.spec.players[0] else []
+    for p in about.parameters:
+        if p.value != (load(about.spec).parameters.get(p.name) if p.is_table else p.default):
+            words += ["--set", f"{p.name}={'FILE' if p.is_table else p.value}"]
     for ambiguity in about.ambiguities:
         if ambiguity.chosen != ambiguity.default:
             words += ["--reading", f"{ambiguity.name}={ambiguity.chosen}"]
+    return words
+
+
+def _simulate_command(game: System, policies: Sequence[str]) -> str:
+    words = ["rulespec", "simulate", describe_game(game)["game"], *_settings(game)]
     sampled = ["uniform" if name == BEST else name for name in policies]
     if set(sampled) != {"uniform"}:
         words += [word for name in sampled for word in ("--policy", name)]
@@ -142,8 +144,8 @@ def _show(result: Odds) -> None:
         say("  Best now: ", (", ".join(result.best_moves), "bold"))
     if spread := _spread(result):
         say(f"  Finished within: {spread}")
-    if not result.exact:
-        error = max(result.error, result.turns_error, result.value_error or 0)
+    error = max(result.error, result.turns_error, result.value_error or 0)
+    if error and not result.exact:
         say((f"  Before rounding, no figure is out by more than {_rounded_up(error)}.", "dim"))
     if result.limit:
         say((f"  {result.limit}", "yellow"))
