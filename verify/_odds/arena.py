@@ -178,11 +178,12 @@ class Arena:
 
     def _loops(self, edges: Array) -> Array:
         """Those of the edges on which the players together can keep the game for ever."""
+        edges = edges.copy()
         while True:
             options = np.bincount(self.sources[edges], minlength=self.size)
             spare = np.where(self.side == 0, options == np.diff(self.offsets), options)
             inside = np.append(~self._forced_out(edges, spare), False)
-            edges = edges & inside[self.sources] & inside[np.minimum(self.targets, self.size)]
+            edges &= inside[self.sources] & inside[np.minimum(self.targets, self.size)]
             if not edges.any():
                 break
             sources, targets = self.sources[edges], self.targets[edges]

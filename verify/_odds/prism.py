@@ -219,7 +219,8 @@ class _Writer:
         ]
         yield f"[luck] !faulted & {self.condition(and_(when, shared, or_(*guards)))} ->"
         for n, (branch, name) in enumerate(branches, 1):
-            yield f"  {'+' if n > 1 else ' '} {branch}{';' * (n == len(branches))} // {_quoted(name)}"
+            end = ";" if n == len(branches) else ""
+            yield f"  {'+' if n > 1 else ' '} {branch}{end} // {_quoted(name)}"
 
     def _cases(self, move: Move) -> Iterator[tuple[Node, str]]:
         updates = [f"({self._texts[old]}'={self._within(new, old)})" for old, new in move.updates]
