@@ -94,7 +94,7 @@ function build(data, stepper) {
   );
   const lit = sides.length > 1 ? "differs between the two, or else has just changed" : "has just changed";
   const key = make("p", "rs-key", `Dashed: hidden from some player. Blue edge: ${lit}.`);
-  stepper.replaceChildren(controls, panes, key);
+  stepper.replaceChildren(...(last > first ? [controls] : []), panes, key);
   show(last);
 }
 

@@ -127,6 +127,7 @@ def _draw(tile: Tile, room: int, headroom: int) -> str:
     if tile.shape == "pyramid":
         outline = f'path d="M0 {-h / 2:g}L{w / 2:g} {h / 2:g}H{-w / 2:g}Z" stroke-linejoin="round"'
         shade = f'<path d="M0 {-h / 2:g}L{w / 2:g} {h / 2:g}H{w / 4:g}Z" opacity=".14"/>'
+        shade *= bool(tile.text)
         drop = h // 6
     mark = f'<{outline} fill="none" stroke="{_MARK}" stroke-width="3"/>' * tile.marked
     ink = 'fill="currentColor" opacity=".8"' if tile.hidden else f'fill="{_INK}"'

@@ -57,11 +57,10 @@ def seat_name(view: View, seat: int) -> str:
     return f"seat {seat}{' ◂' * (view['mover'] == seat)}"
 
 
-def chips_by_seat(title: str, name: str, game: System, view: View, places: int = 1) -> Panel:
+def chips_by_seat(title: str, name: str, game: System, view: View) -> Panel:
     rows: list[Row] = []
     for seat in range(game.players):
-        chips = view.tiles(f"{name}[{seat}]", chip)
-        chips += [NO_CHIP] * (places - len(chips))
+        chips = view.tiles(f"{name}[{seat}]", chip) or [NO_CHIP]
         rows += [
             [None if first else seat_name(view, seat), *chips[first : first + 8]]
             for first in range(0, len(chips), 8)
@@ -81,11 +80,23 @@ def draw_clears_up(game: System, view: View) -> Iterator[Panel]:
 
 
 def draw_whats_where(game: System, view: View) -> Iterator[Panel]:
+    kinds = next(v.domain.labels for v in game.variables if v.name == "under[1][0]")
+
+    def found(seat: int) -> Row:
+        """A column for each kind, so that what is lacking shows."""
+        own = view.tiles(f"found[{seat}]", chip)
+        latest = own[:1] if game.readings["put-back"] == "latest" else []
+        chips = (chip(str(kind)) for kind in kinds)
+        return [
+            seat_name(view, seat),
+            *(replace(c, marked=c in latest) if c in own else NO_CHIP for c in chips),
+        ]
+
+    moved = [*view.tiles("moved", pyramid)[::-1], *[Tile(shape="pyramid")] * 3]
     yield board(view, lifted=view["moved[2]"] and view["moved[0]"])
+    yield Panel("Moved", [[tile] for tile in moved[:3]])
     yield from under_pyramids(view)
-    yield chips_by_seat("Found", "found", game, view, places=6)
-    moved = view.tiles("moved", pyramid)[::-1]
-    yield Panel("Moved this turn", [[*moved, *[Tile(shape="pyramid")] * (3 - len(moved))]])
+    yield Panel("Found", map(found, range(game.players)))
 
 
 def draw_mummy(game: System, view: View) -> Iterator[Panel]:

@@ -12,7 +12,7 @@ from rulespec import Trace
 from rulespec._display.overview import settings
 from rulespec._display.stepper import Stage
 from verify import _wording
-from verify._findings import Comparison, Finding, GameAudit
+from verify._findings import Change, Comparison, Finding, GameAudit, Impact, Pair
 from verify._pages import figures
 from verify._pages.rulebook import Block, Mark, blocks
 from verify._witness import Witness
@@ -90,13 +90,31 @@ def verdict_of(comparison: Comparison) -> Any:
     return min(verdicts, key=_GRAVEST_FIRST.index, default="unknown")
 
 
+def largest_change(comparison: Comparison) -> tuple[Pair, Impact, Change] | None:
+    """Of the changes beyond noise, the largest in a share of games, or else in length."""
+    changes = [
+        (pair, impact, change)
+        for pair in comparison.pairs
+        for impact in pair.impacts
+        for change in impact.changes
+        if not change.within_noise
+    ]
+    return max(
+        changes,
+        key=lambda found: (found[2].measure != "mean turns", abs(found[2].difference.value)),
+        default=None,
+    )
+
+
 def tally(audit: GameAudit) -> dict[str, int]:
     """How many there are of each kind of result."""
     counts = dict.fromkeys(["violated", "gap", "differ", "unknown", "tested", "proved", "same"], 0)
     for finding in audit.results:
         counts["gap" if finding.verdict == "violated" and gap_of(finding) else finding.verdict] += 1
+    gaps = {gap_of(finding) for finding in audit.results if finding.verdict == "violated"}
     for comparison in audit.ambiguities:
-        counts[verdict_of(comparison)] += 1
+        if not (comparison.ambiguity and comparison.ambiguity.name in gaps):
+            counts[verdict_of(comparison)] += 1
     return counts
 
 
@@ -109,6 +127,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (gap_of, verdict_of, tally, settings, shlex.quote)
+    helpers = (gap_of, verdict_of, largest_change, tally, settings, shlex.quote)
     environment.globals.update({f.__name__: f for f in helpers}, words=_wording, figures=figures)
     return environment
