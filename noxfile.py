@@ -51,7 +51,7 @@ def types(session):
 @nox.session
 def docs(session):
     """Build the manual into docs/_build/html, and run its examples."""
-    session.install("-e", ".", *group("docs"))
+    session.install("-e", EXTRAS, *group("docs"))
     for builder in ("html", "doctest"):
         session.run("sphinx-build", "-q", "-W", "-b", builder, "docs", f"docs/_build/{builder}")
 

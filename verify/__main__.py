@@ -2,7 +2,7 @@
 
 import sys
 
-from verify._cli import main
+from verify._cli import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run())

@@ -1,7 +1,8 @@
 """Positions from which no end can be reached, and play that goes round in circles by choice."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -67,12 +68,14 @@ def can_circle(graph: Graph, system: System) -> bool:
     return bool(components < graph.states or edges.diagonal().any())
 
 
-def find_circle(play: Trace) -> list[str] | None:
-    """Players' moves that lead from some position near this play back to that position."""
+def find_circle(near: Iterable[State]) -> list[str] | None:
+    """Players' moves that lead from some position near these back to that position."""
     import networkx as nx
 
     graph: nx.DiGraph[State] = nx.DiGraph()
-    queue = list(islice(play.states(), 0, 40))
+    queue: list[State] = []
+    with suppress(FaultError):
+        queue.extend(near)
     seen = set(queue)
     for state in islice(queue, _LOOP_SEARCH_STATES):
         try:

@@ -1,6 +1,7 @@
 """`can-finish`: from every position, some play leads to an end."""
 
 from dataclasses import replace
+from itertools import islice
 
 from verify._check.endless import Trap, TrapFinder, can_circle, find_circle, first_hopeless
 from verify._findings import Figure, Finding
@@ -8,22 +9,22 @@ from verify._inquiry import COMPUTED_STATES, OUT_OF_TIME, Answer, Inquiry
 from verify._native.playouts import Status
 from verify._statistics import share
 from verify._witness import Witness
+from verify._wording import counted
 
 NAME = "can-finish"
 HOPELESS = "The game can reach a position from which it can never end."
 HALTS = "The game can stop short of its end: see {}."
+_FINE = "From every position, some play leads to an end."
+_NO_CIRCLES = ("Players cannot go round in circles by choice.",)
+_OPENING = 40  # moves, near which a circle is looked for
 
 
 def can_finish(inquiry: Inquiry) -> Finding:
     rankings = [p.name for p in inquiry.system.properties if p.kind == "ranking"]
     bounded = any(inquiry.answer(name).verdict == "proved" for name in rankings)
     finding = _finding(inquiry, bounded)
-    endless, note = (False, _NO_CIRCLES) if bounded else _by_choice(inquiry)
+    endless, note = (False, _NO_CIRCLES) if bounded else _by_choice(inquiry, finding)
     return replace(finding, endless_by_choice=endless, details=(*finding.details, *note))
-
-
-_FINE = "From every position, some play leads to an end."
-_NO_CIRCLES = ("Players cannot go round in circles by choice.",)
 
 
 def _finding(inquiry: Inquiry, bounded: bool) -> Finding:
@@ -49,7 +50,7 @@ def _finding(inquiry: Inquiry, bounded: bool) -> Finding:
     samples = list(inquiry.samples())
     trap = TrapFinder(samples[0], effort.level, effort.budget).find(samples) if samples else None
     if isinstance(trap, Trap):
-        proof = f"None of the {trap.positions:,} positions that can follow is an end."
+        proof = f"Proved by visiting all that can follow: {counted(trap.positions, 'position')}."
         answer = Answer("violated", "playouts", witness=Witness(trap.trace), details=(proof,))
         return replace(inquiry.finding(NAME, answer, HOPELESS), frequency=_never_ending(inquiry))
     if halts["never-stuck"].witness:
@@ -80,14 +81,16 @@ def _never_ending(inquiry: Inquiry) -> Figure | None:
     return None
 
 
-def _by_choice(inquiry: Inquiry) -> tuple[bool | None, tuple[str, ...]]:
+def _by_choice(inquiry: Inquiry, finding: Finding) -> tuple[bool | None, tuple[str, ...]]:
     graph = inquiry.graph
     circles = can_circle(graph, inquiry.system) if graph and graph.complete else None
     if circles is False:
         return False, _NO_CIRCLES
-    for sample in inquiry.samples():
-        if loop := find_circle(sample.play(0, 40)):
+    starts = [sample.play(0, _OPENING).states() for sample in islice(inquiry.samples(), 1)]
+    if finding.witness:
+        starts.append(iter([finding.witness.trace.final]))
+    for near in starts:
+        if loop := find_circle(near):
             example = ", ".join(loop[:8]) + ", ..." * (len(loop) > 8)
             return True, (f"Players can go on for ever by choice, such as by repeating {example}.",)
-        break
     return circles, ("Players can go on for ever by choice.",) if circles else ()

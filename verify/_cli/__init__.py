@@ -1,5 +1,6 @@
 """The `rulespec` command."""
 
+import gc
 import importlib
 import os
 import sys
@@ -18,6 +19,16 @@ COMMANDS = (
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+
+
+def run() -> int:
+    """`main` as a process of its own, where starting and stopping are much of the time."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only spin
+    gc.set_threshold(50_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()  # or Python would collect everything once more on its way out
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
