@@ -220,14 +220,13 @@ class Booleans(Encoding):
                 combine = z3.Z3_mk_bvadd if node.op == "add" else z3.Z3_mk_bvmul
                 result = terms.make(combine, result, vector)
             return result
-        divisor = node.args[1]
-        if (
-            node.op == "mod"
-            and divisor.op == "const"
-            and divisor.low > 1 == divisor.low.bit_count()
-        ):
-            low_bits = self._vector(node.args[0], divisor.low.bit_length() - 1)
-            return terms.make(z3.Z3_mk_zero_ext, 1, low_bits)
+        dividend, divisor = node.args
+        if divisor.op == "const" and divisor.low > 1 and divisor.low.bit_count() == 1:
+            bits = divisor.low.bit_length() - 1
+            if node.op == "mod":
+                return terms.make(z3.Z3_mk_zero_ext, 1, self._vector(dividend, bits))
+            width = bits + _width(node)
+            return terms.make(z3.Z3_mk_extract, width - 1, bits, self._vector(dividend, width))
         width = max(map(_width, node.args)) + 1
         a, b = (self._vector(arg, width) for arg in node.args)
         result = terms.make(z3.Z3_mk_bvsmod, a, b)  # has the divisor's sign, like Python's

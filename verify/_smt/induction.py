@@ -129,4 +129,4 @@ class Induction:
                 return None
             solved_by = solver if answer else solved_by
         inputs = self.system.nodes + self.system.noise
-        return Obstacle(condition, solved_by and tuple(solved_by.values(inputs)), move)
+        return Obstacle(condition, tuple(solved_by.values(inputs)) if solved_by else None, move)

@@ -16,10 +16,10 @@ from verify._smt.induction import Care, Induction, Obstacle
 from verify._smt.obligations import conjuncts
 from verify._smt.samples import Samples, States
 
-MOST_GUESSES = 80
+MOST_GUESSES = 100
 _LARGEST_BLAME = 400  # nodes; beyond this the guesses are only unrolling a play
 _CONVINCING = 4  # samples that would combine some facts if those were independent
-_FEW_VALUES = 8
+_FEW_VALUES = 6
 _RIVALS = 3
 
 
@@ -125,7 +125,7 @@ class Inference:
         samples = self._samples
         pool = [f for f in dict.fromkeys([*facts, *_weakened(facts)]) if samples.where(not_(f))]
         share = {fact: self._share(fact) for fact in pool}
-        kept = sorted((fact for fact in facts if fact in share), key=share.__getitem__)
+        kept = sorted(pool, key=share.__getitem__)
         for fact in list(kept):
             rest = [other for other in kept if other is not fact]
             if not samples.where_all(rest):
@@ -169,6 +169,6 @@ def _weakened(facts: Iterable[Node]) -> Iterator[Node]:
     for fact in facts:
         if fact.op == "eq" and (fact.args[0].op, fact.args[1].op) == ("var", "const"):
             variable, value = fact.args
-            if variable.low == 0 and variable.high < _FEW_VALUES:
-                others = (const(v) for v in range(variable.high + 1) if v != value.low)
-                yield from (nodes.ne(variable, other) for other in others)
+            if variable.high - variable.low < _FEW_VALUES:
+                codes = map(const, range(variable.low, variable.high + 1))
+                yield from (nodes.ne(variable, code) for code in codes if code is not value)
