@@ -22,13 +22,14 @@ from ._graph.paths import Route, path
 from ._match import Match, play
 from ._odds.best import BestPlay, best_play
 from ._odds.odds import Odds, odds
-from ._ports.conformance import Conformance, conform
+from ._ports.conformance import Conformance, Mismatch, conform
+from ._ports.coverage import Coverage, Tally
 from ._ports.fuzzing import assert_conforms
 from ._ports.protocol import serve
 from ._ports.vectors import Vectors, vectors
-from ._replay import Replay, replay
+from ._replay import Replay, Step, replay
 from ._report import write_report
-from ._simulation import Simulation, simulate
+from ._simulation import RuleUse, Simulation, simulate
 from ._starter import new_game
 from ._tables import Tables, write_tables
 from ._witness import Witness
@@ -41,6 +42,7 @@ __all__ = [
     "Check",
     "Comparison",
     "Conformance",
+    "Coverage",
     "Difference",
     "Exploration",
     "Export",
@@ -50,13 +52,17 @@ __all__ = [
     "GameAudit",
     "Impact",
     "Match",
+    "Mismatch",
     "Odds",
     "Pair",
     "Replay",
     "Route",
+    "RuleUse",
     "Simulation",
+    "Step",
     "Structure",
     "Tables",
+    "Tally",
     "Vectors",
     "Witness",
     "assert_conforms",

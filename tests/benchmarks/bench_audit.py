@@ -1,0 +1,12 @@
+"""The whole audit of the four rulebook games. No peer does this job."""
+
+from harness import Row, rulespec, timed
+
+
+def run():
+    audit = timed(rulespec("audit", "--json"))
+    yield Row(
+        "Audit of the four games, every player count",
+        f"{audit.seconds:.0f} s",
+        target="about 120 s",
+    )

@@ -1,0 +1,116 @@
+from fractions import Fraction
+
+import pytest
+
+from rulespec import RulespecError, load, spec, when
+from verify import compare
+
+
+def twins(big):
+    """Each reading of `twist` changes one aspect of the game, or only how it is written."""
+
+    @spec(players=2)
+    def twins(game):
+        names = ["plain", "reworded", "moves", "mover", "odds", "view", "result", "fault", "more"]
+        twist = game.ambiguity("twist", dict.fromkeys(names, ""))
+        count = game.variable("count", of=range(4))
+        coin = game.variable("coin", of=bool, hidden=True)
+        tossing = game.variable("tossing", of=bool)
+        if big:
+            game.deal(range(12), into=game.array("junk", per=range(12), of=range(12)))
+        second = count == 1
+
+        @game.rule()
+        def step():
+            more = (
+                1 + (count * 7) % 7
+                if twist == "reworded"
+                else 1 + 9 * (second & (twist == "fault"))
+            )
+            again = second & (twist == "mover")
+            return when(~second | (twist != "moves")).then(
+                count.add(more),
+                tossing.set(count == 0),
+                when(again).then(game.go_again).otherwise(game.end_turn),
+            )
+
+        @game.chance()
+        def toss(heads: bool):
+            weight = {"odds": 1 + heads, "reworded": Fraction(5, 2)}.get(twist, 1)
+            return when(tossing).then(coin.set(heads), tossing.set(False)).weighted(weight)
+
+        game.reveal(coin, to=1, when=(count == 2) & (twist == "view"))
+        if twist == "more":
+            game.show("hint", coin, when=count == 2)
+        game.ending("three", when=count == 3, winners=int(twist == "result"))
+
+    return twins
+
+
+def against_plain(twist, big):
+    game = twins(big)
+    [pair] = compare(game, against=load(game, readings={"twist": twist}), jobs=1).pairs
+    return pair
+
+
+@pytest.mark.parametrize("big", [False, True])
+@pytest.mark.parametrize(
+    ("twist", "aspect", "moves"),
+    [
+        ("odds", "chances", 1),
+        ("moves", "legal moves", 2),
+        ("fault", "fault", 2),
+        ("mover", "mover", 3),
+        ("view", "view", 3),
+        ("more", "view", 3),
+        ("result", "result", 4),
+    ],
+)
+def test_each_kind_of_disagreement_is_found_where_it_first_shows(twist, aspect, moves, big):
+    pair = against_plain(twist, big)
+    assert (pair.verdict, pair.differences[0].aspect) == ("differ", aspect)
+    assert len(pair.witness.moves) == moves
+    assert pair.witness.twin.game.readings["twist"] == twist
+
+
+@pytest.mark.parametrize("big", [False, True])
+def test_another_wording_of_one_game_is_proved_the_same(big):
+    pair = against_plain("reworded", big)
+    assert (pair.verdict, pair.method) == ("same", "induction" if big else "exhaustion")
+
+
+def test_sampled_changes_are_told_from_noise():
+    [flipped], [seen] = (against_plain(twist, big=True).impacts for twist in ("result", "view"))
+    assert flipped.reached.kind == "sampled"
+    real = {c.measure: c.difference.value for c in flipped.changes if not c.within_noise}
+    assert real == {"wins of seat 0": -1, "wins of seat 1": 1}
+    assert all(change.within_noise for change in seen.changes)
+
+
+def test_both_circulating_answers_for_first_orchard_are_shown(cli):
+    [pair] = cli("compare", "first-orchard", "raven", "--json", "--jobs", 1).json["pairs"]
+    assert (pair["readings"], pair["verdict"]) == (["fifth", "sixth"], "differ")
+    assert pair["witness"]["moves"] == ["shows(raven)"] * 5
+    [wins, *_] = next(i["changes"] for i in pair["impacts"] if i["policy"] == "best")
+    assert wins["first"]["value"] == pytest.approx(0.6313573, abs=1e-7)
+    assert wins["second"]["value"] == pytest.approx(0.7684969, abs=1e-7)
+    assert wins["first"]["kind"] == "computed"
+
+
+def test_three_distinct_pyramids_and_no_undo_are_one_game_until_slides_go_diagonally():
+    verdicts = {}
+    for neighbours in ("orthogonal", "diagonal"):
+        game = load("whats-where", readings={"neighbours": neighbours})
+        other = load(game, readings={"three-moves": "no-undo"})
+        verdicts[neighbours] = compare(game, against=other, jobs=1).pairs[0].verdict
+    assert verdicts == {"orthogonal": "same", "diagonal": "differ"}
+
+
+def test_strict_fails_only_when_readings_differ(cli):
+    command = ["compare", "docs/examples/exercises/race.py", "finish", "--jobs", 1]
+    assert (cli(*command).code, cli(*command, "--strict").code) == (0, 1)
+
+
+def test_an_unknown_ambiguity_is_refused_with_the_nearest_name():
+    with pytest.raises(RulespecError, match="Did you mean raven"):
+        compare("first-orchard", "ravens")
