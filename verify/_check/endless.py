@@ -20,7 +20,7 @@ from verify._native.playouts import Status
 from verify._slicing import sliced
 
 _GAMES_PER_PROBE = 64
-_SUSPECTS_PER_EFFORT = 60
+_SUSPECTS_PER_EFFORT = 250
 _REPLAYED_MOVES_PER_EFFORT = 15_000
 _STATES_PER_EFFORT = 16_000_000
 _LOOP_SEARCH_STATES = 1500
@@ -126,22 +126,25 @@ class TrapFinder:
 
     def _earliest_suspect(self, samples: Sequence[Sample]) -> tuple[Sample, int, int] | None:
         """A game that hit the move cap, and the first of its states from which no playout ends."""
+        suspects = sorted(
+            (rank, place, int(game))
+            for place, sample in enumerate(samples)
+            for rank, game in enumerate(np.flatnonzero(sample.batch.status == Status.CAPPED))
+        )
         best: tuple[Sample, int, int] | None = None
         steps = self._effort * _REPLAYED_MOVES_PER_EFFORT
-        for sample in samples:
-            capped = np.flatnonzero(sample.batch.status == Status.CAPPED)
-            for game in map(int, capped[: self._effort * _SUSPECTS_PER_EFFORT]):
-                if self._budget.expired or steps < 0 or (best and not best[2]):
-                    break
-                # Only a game that is hopeless sooner than the best so far is of interest.
-                states = self._states(sample.play(game, best[2] - 1 if best else sample.cap))
-                steps -= len(states)
+        for _, place, game in suspects[: self._effort * _SUSPECTS_PER_EFFORT]:
+            if self._budget.expired or steps < 0 or (best and not best[2]):
+                break
+            sample = samples[place]
+            # Once there is a best, only a game that is hopeless sooner is of interest.
+            for length in [best[2] - 1] if best else [sample.cap // 16, sample.cap]:
+                states = self._states(sample.play(game, length))
+                steps -= length
                 if not self._finishes(states[-1]):
-                    best = (
-                        sample,
-                        game,
-                        bisect_left(states, True, key=lambda s: not self._finishes(s)),
-                    )
+                    first = bisect_left(states, True, key=lambda state: not self._finishes(state))
+                    best = sample, game, first
+                    break
         return best
 
     def _walk_back(self, play: Trace, states: list[Values], hopeful: int, positions: int) -> Trap:
