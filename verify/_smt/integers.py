@@ -1,11 +1,11 @@
 """Nodes in integer arithmetic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import z3
 
-from rulespec._core.nodes import Node
+from rulespec._core.nodes import Node, walk
 from verify._smt.forms import Encoding
 from verify._smt.terms import Term
 
@@ -99,3 +99,9 @@ def _is_boolean(node: Node) -> bool:
     if node.op in ("const", "var"):
         return node.op == "const" or (node.low, node.high) == (0, 1)
     return node.op in ("not", "and", "or", "eq", "lt")
+
+
+def is_linear(conditions: Iterable[Node]) -> bool:
+    """On anything else z3's arithmetic may run on, whatever its limit."""
+    products = (node for node in walk(conditions) if node.op in ("mul", "div", "mod"))
+    return all(node.args[1].op == "const" for node in products)

@@ -10,7 +10,7 @@ from rulespec import RulespecError, System
 from rulespec._core import deals
 from rulespec._core.evaluate import Program
 from rulespec._core.nodes import Node, walk
-from rulespec._core.system import Move, Values
+from rulespec._core.system import Domain, Move, Values
 from verify._budget import Budget
 from verify._smt.booleans import ARITHMETIC
 
@@ -144,14 +144,14 @@ class Samples(States):
             run.append(state)
             for place in self._updates[move][1]:
                 if state[place] != before[place]:
-                    self._sightings[place, _sketch(state[place], place, self.system)] += 1
-                    self._seen_in[place, _sketch(state[place], place, self.system)] = state
+                    sight = place, _sketch(state[place], self.system.variables[place].domain)
+                    self._sightings[sight] += 1
+                    self._seen_in[sight] = state
         fresh = [state for state in dict.fromkeys(run) if state not in self._known]
         self._known.update(fresh)
         self.extend(fresh)
 
 
-def _sketch(code: int, place: int, system: System) -> int:
+def _sketch(code: int, domain: Domain) -> int:
     """Of one item among many, all that matters is whether it is there."""
-    domain = system.variables[place].domain
     return min(code, 0) if domain.kind == "enum" and domain.low < 0 else code

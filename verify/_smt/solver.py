@@ -9,7 +9,7 @@ from rulespec._core.nodes import TRUE, Node
 from verify._budget import Budget
 from verify._smt.booleans import Booleans
 from verify._smt.forms import Encoding
-from verify._smt.integers import Integers
+from verify._smt.integers import Integers, is_linear
 from verify._smt.terms import Term
 
 BRIEF = 400_000
@@ -146,7 +146,8 @@ class Portfolio:
     def check(self, question: Node, *, assuming: Sequence[Node] = (), limit: int) -> bool | None:
         for share in sorted({BRIEF, limit}):
             answer = self._ask(Booleans, question, assuming, share)
-            if answer is None and (self._credit > 0 or share > BRIEF):
+            worthwhile = answer is None and (self._credit > 0 or share > BRIEF)
+            if worthwhile and is_linear([question, *assuming, *self._facts]):
                 answer = self._ask(Integers, question, assuming, share)
                 self._credit = self._credit - 1 if answer is None else _PATIENCE
             if answer is not None:

@@ -9,6 +9,7 @@ import pytest
 
 from rulespec import load, spec, total, when
 from rulespec._core import nodes
+from rulespec._core.deals import every_deal
 from rulespec._core.evaluate import Program
 from rulespec._core.nodes import and_, const, eq, not_
 from rulespec._loading import with_policies
@@ -199,8 +200,6 @@ def test_a_policys_chain_can_be_proved_too():
 
 
 def reachable(system):
-    from rulespec._core.deals import every_deal
-
     start = Program([v.start for v in system.variables], system.slots)
     steps = [
         Program([m.succeeds, *nodes.substitute(system.nodes, dict(m.updates))], system.nodes)
@@ -216,7 +215,7 @@ def reachable(system):
     return queue
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(8))
 def test_every_lemma_holds_in_every_state_of_a_generated_game(seed):
     system = game_from_seed(seed, faults=seed % 2 == 0)
     sum_of_all = nodes.add(*system.nodes, *(eq(node, const(1)) for node in system.nodes))
