@@ -19,7 +19,7 @@ def test_every_obligation_of_a_sound_game_is_unsat(game):
     assert answers(to_smtlib(game)) == {"unsat"}
 
 
-def queue(bound=10, names="abc", title="low"):
+def queue(bound=10, names=("a", "b", "c"), title="low"):
     @spec(players=1, title=title)
     def waiting(game):
         line = game.array("line", per=names, of=range(20))
