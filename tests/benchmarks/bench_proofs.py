@@ -12,7 +12,7 @@ from verify._smt.prover import Prover
 from verify._smt.solver import Solver
 
 GAMES = ["clears-up", "whats-where", "mummy", "gizeh"]
-PATIENCE = 20  # seconds for the plain query
+PATIENCE = 10  # seconds for the plain query
 
 
 def cpu_seconds(prover, claims):

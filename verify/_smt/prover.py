@@ -12,7 +12,7 @@ from verify._smt.induction import Induction
 from verify._smt.inference import Inference, twins
 from verify._smt.proofs import Proof, Step, failed
 from verify._smt.samples import Samples
-from verify._smt.solver import Portfolio, Solver
+from verify._smt.solver import BRIEF, Portfolio, Solver
 from verify._smt.unrolling import Unrolling
 
 __all__ = ["Proof", "Prover", "Step"]
@@ -77,28 +77,29 @@ class Prover:
         return not (self._budget.expired or (self._samples and self._samples.where(not_(claim))))
 
     def _try_harder(self, clause: Node) -> bool:
-        if self._samples:
+        self._induct_deeply(clause, 2, 2 * BRIEF)
+        if self._samples and self._induction.unproved([clause]):
             equations = ([equation] for equation in twins(self._samples))
             self._induction.induct(self._untried(equations), "rough")
             Inference(self._induction, self._samples).prove(clause)
         if self._induction.unproved([clause]) and self._may_hold(clause):
-            self._induct_deeply(clause)
+            self._induct_deeply(clause, DEEPEST * self._effort, self._induction.limit)
         return not self._induction.unproved([clause])
 
     def _untried(self, claims: Iterable[list[Node]]) -> list[list[Node]]:
         return [claim for claim in claims if self._induction.obstacles.keys().isdisjoint(claim)]
 
-    def _induct_deeply(self, clause: Node) -> None:
+    def _induct_deeply(self, clause: Node, deepest: int, limit: int) -> None:
         """k-induction: after k positions in which the clause holds, it holds in the next."""
         lemmas = self.lemmas
         play = Unrolling(self._system, from_start=False)
         solver = Solver(Booleans(), self._budget)
         solver.add(*play.now([clause, *lemmas]))
-        for depth in range(1, DEEPEST * self._effort + 1):
+        for depth in range(1, deepest + 1):
             solver.add(*play.step()[0])
             holds, *known = play.now([clause, *lemmas])
             solver.add(*known)
-            answer = solver.check(assuming=[not_(holds)], limit=self._induction.limit)
+            answer = solver.check(assuming=[not_(holds)], limit=limit)
             if answer is False:
                 base = search(
                     self._system,
