@@ -14,7 +14,8 @@ from rulespec._game import Game
 from rulespec._interpreter import Result, State, start
 from rulespec._language.arrays import Array
 from rulespec._language.effects import Cell, Effect, Rule, when
-from rulespec._language.expr import Expr, choose, every, largest, smallest, some, total
+from rulespec._language.expr import Expr, choose, every, some, total
+from rulespec._language.extremes import largest, smallest
 from rulespec._language.policy import Player
 from rulespec._language.spec import Spec, spec
 from rulespec._loading import load

@@ -8,7 +8,8 @@ from rulespec._components.piles import Pile
 from rulespec._core import nodes
 from rulespec._language.draft import Cites
 from rulespec._language.effects import Cell, Effect, Effects, Rule, together, when
-from rulespec._language.expr import Expr, largest
+from rulespec._language.expr import Expr
+from rulespec._language.extremes import largest
 from rulespec._language.rules import Rules
 from rulespec._language.types import BOOL, INT
 

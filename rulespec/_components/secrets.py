@@ -21,6 +21,10 @@ class SecretChoices:
     def __iter__(self) -> Iterator[Expr]:
         return iter(self._choices)
 
+    def count(self, choice: object) -> Expr:
+        """How many seats have made this choice."""
+        return self._choices.count(choice)
+
     @property
     def is_pending(self) -> Expr:
         """Whether the mover has yet to commit."""

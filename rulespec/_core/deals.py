@@ -47,8 +47,9 @@ def encode(system: System, dealt: Dealt) -> Values:
 
 def _encode(deal: Deal, cards: Sequence[Value]) -> list[int]:
     if len(cards) != len(deal.slots):
+        mend = "" if cards else f" Give deal={{{deal.name!r}: [...]}} or deal=random_deal(game)."
         raise RulespecError(
-            f"The deal {deal.name!r} gives out {len(deal.slots)} items, not {len(cards)}."
+            f"The deal {deal.name!r} gives out {len(deal.slots)} items, not {len(cards)}.{mend}"
         )
     codes = [deal.domain.encode(card) for card in cards]
     for code in Counter(codes) - Counter(deal.cards):

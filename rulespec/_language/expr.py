@@ -8,7 +8,13 @@ from rulespec._core.nodes import FALSE, TRUE, Node, const
 from rulespec._core.source import Source
 from rulespec._core.system import EMPTY
 from rulespec._errors import unknown
-from rulespec._language.mistakes import PARENTHESES, here, mistake, tested_too_early
+from rulespec._language.mistakes import (
+    PARENTHESES,
+    counted_too_early,
+    here,
+    mistake,
+    tested_too_early,
+)
 from rulespec._language.types import BOOL, INT, MOST_MEMBERS, Type, is_number
 
 DEEPEST = 1000
@@ -41,7 +47,8 @@ class Expr:
     """A value that depends on the state: a condition, a number or a member of an enumeration.
 
     Numbers have `+ - * // %`, `abs` and the comparisons. Conditions have `& | ^ ~`, and count as
-    0 or 1 in arithmetic. Everything has `==` and `!=`.
+    0 or 1 in arithmetic. Everything has `==` and `!=`. A member of an enumeration has the fields
+    of its values: `card.suit` is `card.map(lambda c: c.suit)`.
     """
 
     __slots__ = ("_hazards", "_node", "_type")
@@ -95,6 +102,15 @@ class Expr:
         return Expr(
             found._node, found._type, found._hazards, hazard(empty, "an empty value is used")
         )
+
+    def __getattr__(self, name: str) -> "Expr":
+        if name.startswith("_") or not self._type.has_field(name):
+            raise AttributeError(f"This expression has no `{name}`.", name=name, obj=self)
+        return self.map(lambda member: getattr(member, name))
+
+    def __dir__(self) -> list[str]:
+        fields = (name for member in self._type.members[:1] for name in dir(member))
+        return [*dir(type(self)), *filter(self._type.has_field, fields)]
 
     def _may_be(self, value: object) -> bool:
         return self._type.kind != "enum" or value in self._type.codes
@@ -197,10 +213,7 @@ class Expr:
         raise tested_too_early()
 
     def __index__(self) -> NoReturn:
-        raise mistake(
-            "This has no value until the game is played, so Python cannot count or look up by it.",
-            "Use x.map(lambda value: ...), x.among(...), or an array of the game.",
-        )
+        raise counted_too_early()
 
     __hash__ = __index__
 
@@ -228,15 +241,18 @@ def lift(value: object) -> Expr:
         return Expr(const(value), BOOL if isinstance(value, bool) else INT)
     if value is None:
         return Expr(const(EMPTY), Type("enum"))
-    is_part_of_game = hasattr(value, "_cells") or hasattr(value, "_writes")
+    if hasattr(value, "_writes"):
+        raise mistake(
+            "An effect is not a value.", "To choose one, write when(c).then(a).otherwise(b)."
+        )
     if (
         isinstance(value, float)
         or not isinstance(value, Hashable)
         or callable(value)
-        or is_part_of_game
+        or hasattr(value, "_cells")
     ):
         raise mistake(
-            f"A {type(value).__name__} cannot be a value in a game.",
+            f"This {type(value).__name__} cannot be a value in a game.",
             "Use a whole number, a condition or a member of an enumeration.",
         )
     return Expr(const(0), Type("enum", (value,)))
@@ -334,7 +350,7 @@ def _in_turn(connect: Callable[..., Node], operands: Iterable[object], *mend: st
     return Expr(connect(*earlier), BOOL, *hazards)
 
 
-def _unify(values: Sequence[object]) -> list[Expr]:
+def unify(values: Sequence[object]) -> list[Expr]:
     """The values as expressions of one type."""
     exprs = [lift(value) for value in values]
     first = exprs[0]._type
@@ -354,7 +370,7 @@ def _unify(values: Sequence[object]) -> list[Expr]:
 
 def _pick(index: Expr, low: int, values: Sequence[object]) -> Expr:
     """The value at the index's code, counting from `low`."""
-    options = _unify(values)
+    options = unify(values)
     place = nodes.sub(index._node, const(low))
     hazards = [
         only_if(nodes.eq(index._node, const(code)), option._hazards)
@@ -368,7 +384,7 @@ def _pick(index: Expr, low: int, values: Sequence[object]) -> Expr:
 def choose(test: Expr | bool, then: object, otherwise: object) -> Expr:
     """`then` if the test holds in play, else `otherwise`."""
     c = condition(test)
-    a, b = _unify([then, otherwise])
+    a, b = unify([then, otherwise])
     hazards = only_if(c._node, a._hazards), only_if(nodes.not_(c._node), b._hazards)
     return Expr(nodes.ite(c._node, a._node, b._node), a._type, c._hazards, *hazards)
 
@@ -387,23 +403,3 @@ def total(*numbers: Expr | int | Iterable[Expr | int]) -> Expr:
     """The sum of the numbers. A condition counts as 1 when it holds."""
     terms = [number(term) for term in flatten(numbers)]
     return Expr(nodes.add(*(term._node for term in terms)), INT, *(t._hazards for t in terms))
-
-
-def largest(*numbers: Expr | int | Iterable[Expr | int]) -> Expr:
-    """The largest of the numbers."""
-    return _extreme(flatten(numbers), nodes.lt)
-
-
-def smallest(*numbers: Expr | int | Iterable[Expr | int]) -> Expr:
-    """The smallest of the numbers."""
-    return _extreme(flatten(numbers), lambda a, b: nodes.lt(b, a))
-
-
-def _extreme(values: Sequence[object], loses: Callable[[Node, Node], Node]) -> Expr:
-    if not values:
-        raise mistake("There are no numbers here to choose from.", "Give at least one.")
-    terms = [number(value) for value in values]
-    best = terms[0]._node
-    for term in terms[1:]:
-        best = nodes.ite(loses(best, term._node), term._node, best)
-    return Expr(best, INT, *(term._hazards for term in terms))

@@ -77,6 +77,12 @@ _MENDS = {
     r"'(Expr|Cell|Effect)' object is not callable": "Leave out the () after its name.",
     r"'(Array|Grid|Pile|Hand)' object does not support item": "Put a[key].set(x) in then(...).",
     r"'(Pile|Hand)' has no len": "Use its `size`.",
+    r"'Hand' object is not (iterable|subscriptable)": (
+        "Loop over all that it might hold: some(hand.has(card) for card in CARDS if ...)."
+    ),
+    r"'(Array|Grid)' object has no attribute '(clear|set|add)'": (
+        "Change each cell: [cell.set(x) for cell in array]."
+    ),
     r"[-+]?= .*: UnboundLocalError": "To change x, put x.set(...) or x.add(...) in then(...).",
     r"of 'Game' object has no setter": "To pass the move, put game.turn_to(seat) in then(...).",
 }
@@ -85,7 +91,37 @@ _MENDS = {
 def python_error(error: BaseException, source: Source) -> SpecError:
     problem = f"{type(error).__name__}: {error}"
     found = ((re.search(p, f"{source.text}: {problem}"), mend) for p, mend in _MENDS.items())
-    return mistake(problem, next((m.expand(mend) for m, mend in found if m), ""), source)
+    mend = next((match.expand(mend) for match, mend in found if match), "")
+    return mistake(problem, mend or _names_on_offer(error), source)
+
+
+def _names_on_offer(error: BaseException) -> str:
+    """For a name that a part of the game lacks, the nearest that it has, or else all of them."""
+    from difflib import get_close_matches
+
+    if not (isinstance(error, AttributeError) and error.name):
+        return ""
+    if not type(error.obj).__module__.startswith("rulespec._"):
+        return ""
+    names = [name for name in dir(error.obj) if not name.startswith("_")]
+    if nearest := get_close_matches(error.name, names, n=1, cutoff=0.7):
+        return f"Did you mean {nearest[0]}?"
+    return f"It has {', '.join(names)}." if names else ""
+
+
+def counted_too_early() -> SpecError:
+    """Python asked for an expression as a plain number or a key."""
+    source = here()
+    mend = "Use x.map(a_list_or_function), x.among(...), or an array of the game."
+    for node in source.syntax():
+        match node:
+            case ast.Call(func=ast.Name(id="range")) if _end(node) == source.end:
+                mend = "Loop up to the most that x can be, and make each round depend on i < x."
+    return mistake(
+        "This has no value until the game is played, so Python cannot count or look up by it.",
+        mend,
+        source,
+    )
 
 
 def tested_too_early() -> SpecError:
@@ -125,6 +161,11 @@ def _construct(node: ast.AST) -> tuple[str, ast.AST, str] | None:
             return "`or`", node.values[0], "Write a | b."
         case ast.UnaryOp(op=ast.Not()):
             return "`not`", node.operand, "Write ~a."
+        case ast.Call(
+            func=ast.Name(id="max" | "min" as name), keywords=[ast.keyword(arg="key", value=key)]
+        ):
+            subject = key.body if isinstance(key, ast.Lambda) else key
+            return f"`{name}`", subject, f"Use {_INSTEAD[name]}(..., key=...)."
         case ast.Call(func=ast.Name(id=name), args=[first, *_]) if name in _INSTEAD:
             return f"`{name}`", first, f"Use {_INSTEAD[name]}(...)."
         case ast.If() | ast.IfExp():

@@ -47,6 +47,11 @@ class Player:
         `where` narrows it: a condition, or a function of the rule's parameters. Among the
         preferred moves, or among all if none is preferred, the player picks evenly.
         """
+        if isinstance(rule, Rule):
+            raise mistake(
+                "`prefer` takes the rule itself, not a call of it.",
+                "Narrow it with a function of its parameters: me.prefer(rule, lambda n: n == x).",
+            )
         declared = {r.name: r for r in self._draft.rules if not r.chance}
         name = getattr(rule, "__name__", rule)
         if name not in declared:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 from weakref import WeakValueDictionary
@@ -61,9 +61,21 @@ def _restore(fields: dict[str, Any]) -> Spec:
     return _live.get(fields["identity"]) or Spec(**fields)
 
 
+def _counts(players: int | Sequence[int]) -> range:
+    given = list(players[: MOST_PLAYERS + 1]) if isinstance(players, Sequence) else [players]
+    mend = "Write players=2, players=[2, 4] or players=range(2, 5)."
+    if not given or not all(isinstance(n, int) and 1 <= n <= MOST_PLAYERS for n in given):
+        raise mistake(f"A game has 1 to {MOST_PLAYERS} players.", mend)
+    listed = sorted(set(given))
+    counts = range(listed[0], listed[-1] + 1, listed[1] - listed[0] if listed[1:] else 1)
+    if list(counts) != listed:
+        raise mistake("The player counts must be evenly spaced.", mend)
+    return counts
+
+
 def spec(
     *,
-    players: int | range,
+    players: int | Sequence[int],
     title: str | None = None,
     rulebook: str | None = None,
     team: bool = False,
@@ -76,11 +88,7 @@ def spec(
     `payoff` says what best play maximises: the chance to win, or the score.
     `picture` draws a position: it takes the game and a :class:`View`, and gives some panels.
     """
-    counts = range(players, players + 1) if isinstance(players, int) else players
-    if not (isinstance(counts, range) and counts and 1 <= counts[0] <= counts[-1] <= MOST_PLAYERS):
-        raise mistake(
-            f"A game has 1 to {MOST_PLAYERS} players.", "Write players=2 or players=range(2, 5)."
-        )
+    counts = _counts(players)
     if payoff not in ("win", "score"):
         raise mistake(f"There is no payoff {payoff!r}.", 'Write payoff="win" or payoff="score".')
     if picture is not None and not callable(picture):

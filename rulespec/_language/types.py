@@ -39,6 +39,11 @@ class Type:
             return None if code == EMPTY else self.members[code]
         return bool(code) if self.kind == "bool" else code
 
+    def has_field(self, name: str) -> bool:
+        """Whether every member has data of this name, as a card has a suit."""
+        found = [getattr(member, name, callable) for member in self.members]
+        return bool(found) and not any(map(callable, found))
+
     def domain(self, low: int, high: int) -> Domain:
         return Domain(self.kind, low, high, tuple(map(label, self.members)))
 

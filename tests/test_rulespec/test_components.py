@@ -258,7 +258,7 @@ def test_seeded_deals_repeat_and_cover_every_legal_deal():
 @pytest.mark.parametrize(
     ("deal", "message"),
     [
-        ({}, "gives out 6 items, not 0"),
+        ({}, "gives out 6 items, not 0. Give deal="),
         ({"hnad": []}, "Did you mean hand"),
         ({"hand": list("aabbbc")}, "too many of b"),
         ({"hand": list("aabbcz")}, "no value 'z'"),

@@ -5,6 +5,7 @@ import textwrap
 import pytest
 
 from rulespec import RulespecError, SpecError, load
+from rulespec._loading import with_policies
 
 SPEC = """\
 from enum import Enum
@@ -87,7 +88,9 @@ x = [c for c in row if c > 0] │ no value until │ when(...)
 while a > 0: pass │ `while` cannot test `a > 0` │ fixed number
 assert a > 0 │ `assert` cannot test `a > 0` │ game.always
 x = [1, 2, 3][a] │ no value until │ x.map(
-x = range(a) │ no value until │ x.map(
+x = range(a) │ no value until │ depend on i < x
+x = range([1, 2][a]) │ no value until │ x.map(
+x = min(range(3), key=lambda i: row[i]) │ `min` cannot test `row[i]` │ smallest(..., key=...)
 x = 1 if pile else 0 │ neither true nor false │ is_empty
 x = not hand │ neither true nor false │ is_empty
 x = when(~True) │ A condition is needed │ write `not`
@@ -102,11 +105,11 @@ x = suit == 1 │ Cannot compare one of hearts, spades with a number │ map
 x = a == flag │ Cannot compare a number with a condition │ choose
 x = suit == phase │ Cannot compare │ map
 x = phase == "biding" │ no value 'biding'. Did you mean bidding? │
-x = pile.top == pile │ A Pile cannot be a value │ whole number
+x = pile.top == pile │ This Pile cannot be a value │ whole number
 x = suit < Suit.SPADES │ no order or arithmetic │ map
 x = suit + 1 │ no order or arithmetic │ map
 x = a / 2 │ whole numbers only │ //
-x = a * 0.5 │ A float cannot be a value │ whole number
+x = a * 0.5 │ This float cannot be a value │ whole number
 x = a.set(Suit.HEARTS) │ Cannot mix a number and │ map
 x = flag.set(1) │ Cannot mix a condition and a number │ choose
 x = choose(flag, True, 3) │ Cannot mix │ map
@@ -135,7 +138,13 @@ x = pile.size() │ not callable │ Leave out the ()
 x = len(pile) │ has no len │ `size`
 row[0] = 1 │ item assignment │ a[key].set(x)
 game.mover = 1 │ no setter │ turn_to
-x = a.sett(1) │ AttributeError │
+x = a.sett(1) │ has no `sett` │ Did you mean set?
+x = suit.valeu │ has no `valeu` │ Did you mean value?
+x = phase.upper │ has no `upper` │ It has add, among
+x = pile.pop() │ no attribute 'pop' │ It has count, give_top, has
+x = row.clear() │ no attribute 'clear' │ for cell in array
+x = [card for card in hand] │ not iterable │ hand.has(card) for card in
+x = choose(flag, game.go_again, game.end_turn) │ effect is not a value │ .otherwise(b)
 x = undefined │ NameError: name 'undefined' is not defined │
 x = Fraction(1, 0) │ ZeroDivisionError │
 raise SystemExit(3) │ SystemExit │
@@ -251,11 +260,27 @@ def test_wrong_decorators(refused, line, problem, mend):
 @spec │  │ players=2
 @spec() │  │ players=2
 @spec(players=0) │ 1 to 16 players │ players=2
+@spec(players="2") │ 1 to 16 players │ players=2
+@spec(players=range(1, 10**30)) │ 1 to 16 players │ players=2
+@spec(players=[2, 3, 5]) │ evenly spaced │ players=[2, 4]
 @spec(players=2, rulebook="lost.md") │ Cannot read │ spec's folder
 """)
 def test_wrong_marks_on_a_spec(refused, line, problem, mend):
     lines = f"from rulespec import spec\n{line}  #!\ndef mine(game):\n    pass"
     refused(lines, problem, mend, spec="")
+
+
+def test_a_policy_prefers_a_rule_and_not_a_call_of_it(tmp_path):
+    lines = """
+    @game.rule(over={"n": range(4)})
+    def bid(n):
+        return when().then(a.set(n))
+
+    game.policy("copy")(lambda me: me.prefer(bid(b)))
+"""
+    (tmp_path / "my_game.py").write_text(SPEC + lines)
+    with pytest.raises(SpecError, match=r"(?s)not a call of it.*lambda n: n == x"):
+        with_policies(load(tmp_path / "my_game.py"), ["copy"])
 
 
 def test_a_mistake_in_a_helper_is_placed_in_the_helper(refused):
