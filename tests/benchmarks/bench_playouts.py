@@ -10,16 +10,18 @@ from harness import REPEATS, Row, rulespec, timed
 PIG_READINGS = ["--reading", "first-roll=optional", "--reading", "goal-reached=must-hold"]
 GAMES = [  # our arguments, OpenSpiel's name, and how many games it plays
     (["tic-tac-toe"], "tic_tac_toe", 500_000),
-    (["connect-four"], "connect_four", 100_000),
-    (["pig", *PIG_READINGS], "pig", 30_000),
+    (["connect-four"], "connect_four", 150_000),
+    (["pig", *PIG_READINGS], "pig", 60_000),
 ]
 
 
-def ours(arguments, games, jobs):
-    """Moves a second, and moves a game."""
-    command = rulespec("simulate", *arguments, "--games", games, "--jobs", jobs)
-    results = [timed(command).json for _ in range(REPEATS)]
-    return max(r["moves"] / r["seconds"] for r in results), results[0]["moves"] / games
+def ours(arguments, games):
+    """Moves a second on one core and on two, and moves a game."""
+    speeds = {1: [], 2: []}
+    for jobs in [1, 2] * REPEATS:  # in turn, so that a slow spell of the machine hits both
+        result = timed(rulespec("simulate", *arguments, "--games", games, "--jobs", jobs)).json
+        speeds[jobs].append(result["moves"] / result["seconds"])
+    return max(speeds[1]), max(speeds[2]), result["moves"] / games
 
 
 def mean_length(game, games=3000):
@@ -47,7 +49,7 @@ def run():
         game = pyspiel.load_game(name)
         length = mean_length(game)
         theirs = games * length / min(seconds_in_openspiel(game, games) for _ in range(REPEATS))
-        (one, our_length), (two, _) = (ours(arguments, 50 * games, jobs) for jobs in (1, 2))
+        one, two, our_length = ours(arguments, 50 * games)
         assert abs(our_length / length - 1) < 0.05, "The two do not play the same game."
         yield Row(
             f"`{arguments[0]}`, one core",
