@@ -19,6 +19,7 @@ from verify._statistics import share
 MIXED = "mixed"
 
 _MOVES_PER_EFFORT = 3_000_000
+_TYPICAL_NODES = 1500
 _WORTH_COMPILING = 8
 
 _PILOT_GAMES = 256
@@ -106,6 +107,7 @@ class Sample:
         median = int(np.median(pilot.moves)) if system.endings and not capped.all() else 0
         self.cap = max(_CAP_OVER_MEDIAN * median, 1000)
         cost = np.where(capped, self.cap, pilot.moves).mean() + len(chain.variables) / 4
+        cost *= max(len(nodes.walk([*goals, *_expressions(chain)])) / _TYPICAL_NODES, 1)
         self.games = int(np.clip(effort * _MOVES_PER_EFFORT / cost, 1000, effort * 40_000))
         self.batch = self.playouts.run(
             seed, 0, self.games, cap=self.cap, cancelled=lambda: budget.expired
@@ -133,6 +135,10 @@ class Sample:
         found = self.playouts.trace(self.seed, game, cap=max(moves, 1))
         deal = {deal.name: found.deal[deal.name] for deal in self.system.deals}
         return Trace(self.system, found.moves[:moves], deal)
+
+
+def _expressions(system: System) -> list[Node]:
+    return [node for move in system.moves for node in (move.guard, *dict(move.updates).values())]
 
 
 def samples(

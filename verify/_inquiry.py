@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from rulespec import System, Trace
-from rulespec._core.deals import every_deal
+from rulespec._core.deals import count_deals
 from rulespec._core.nodes import FALSE, Node, and_, not_
 from rulespec._language.policy import UNIFORM
 from verify._budget import Budget
@@ -16,7 +16,7 @@ from verify._exhaustion import Graph, Walked
 from verify._findings import Figure, Finding
 from verify._hunting import MIXED, Playable, Sample, samples, shortest
 from verify._native.explorer import Explorer
-from verify._shortening import shorten
+from verify._shortening import cut_down, shorten
 from verify._witness import Witness, confirm
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ COMPUTED_STATES = 300_000
 OUT_OF_TIME = "The time limit ran out before there was an answer. Raise --time-limit."
 
 _STATES_PER_EFFORT = 2_500_000
-_MOST_DEALS = 20_000
+_MOST_DEALS = 60_000
 _BOUNDED_MOVES = 6
 
 
@@ -45,6 +45,7 @@ class Effort:
     level: int
     budget: Budget
     engine: Engine = "auto"
+    seeks_shortest: bool = True  # by bounded search, which is the dearest step
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ class Inquiry:
         if effort.engine == "networkx":
             return Walked(system, goals, effort.budget)
         forced = effort.engine == "native"
-        if effort.engine == "z3" or not (forced or every_deal(system, _MOST_DEALS)):
+        if effort.engine == "z3" or not (forced or count_deals(system) <= _MOST_DEALS):
             return None
         most = None if forced else effort.level * _STATES_PER_EFFORT
         explorer = Explorer(system, goals, quick=not forced)
@@ -225,6 +226,8 @@ class Inquiry:
     def _witness(self, trace: Trace, goal: Node, polish: bool) -> Witness:
         if not polish:
             return confirm(trace, goal)
+        if not self.effort.seeks_shortest:
+            return confirm(cut_down(trace, goal, self.effort.level), goal)
         # Lemmas help a deep search, but a short one is done before they could be proved.
         lemmas = self.lemmas if self.effort.level >= DEEP else tuple
         return shorten(trace, goal, lemmas, self.effort.level, self.effort.budget)
@@ -250,6 +253,6 @@ class Inquiry:
             return Answer("proved", "bounded search", "every play, to its end")
         basis = f"{self.games_played:,} plays"
         basis += f" and every play of up to {found.depth} moves" if found.depth > 0 else ""
-        why = [f"Induction did not go through: {proof.reason}"] if proof else []
-        why += proof.step.describe().splitlines() if proof and proof.step else []
+        why = proof.step.describe().splitlines() if proof and proof.step else []
+        why = why or ([f"No proof was found: {proof.reason}."] if proof else [])
         return Answer("tested", "playouts", basis, details=tuple(why))

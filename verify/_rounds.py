@@ -71,5 +71,5 @@ def run_rounds(work: Sequence[Rounds[T]], pool: Workers, budget: Budget) -> list
             piece.advance()
             finished += 1
         left = len(running) + sum(len(piece.waiting) for piece in pieces)
-        budget.report(f"{finished} tasks done, {left} or more to go")
+        budget.report(f"Tasks done: {finished} of {finished + left} so far")
     return [piece.outcome[0] for piece in pieces]

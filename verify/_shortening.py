@@ -8,7 +8,7 @@ from rulespec._core.nodes import Node
 from verify._budget import Budget
 from verify._witness import Witness, confirm, holds
 
-_STEPS_PER_EFFORT = 4000
+_STEPS_PER_EFFORT = 2000
 _SEARCHED_MOVES = 24
 
 
@@ -16,7 +16,7 @@ def shorten(
     trace: Trace, goal: Node, lemmas: Callable[[], Sequence[Node]], effort: int, budget: Budget
 ) -> Witness:
     """A witness of the goal that is no longer than this play."""
-    trace = cut_down(trace, goal, effort * _STEPS_PER_EFFORT)
+    trace = cut_down(trace, goal, effort)
     deepest = _SEARCHED_MOVES * min(effort, 2)
     if not trace.moves:
         return confirm(trace, goal, "moves")
@@ -40,11 +40,11 @@ def shorten(
     return confirm(trace, goal, "turns")
 
 
-def cut_down(trace: Trace, goal: Node, steps: int) -> Trace:
+def cut_down(trace: Trace, goal: Node, effort: int) -> Trace:
     """Leave out runs of moves for as long as the rest is still a legal play to the goal."""
     moves, states = list(trace.moves), list(trace.states())
     moves, states = _without_loops(moves, states)
-    size = len(moves) // 2
+    size, steps = len(moves) // 2, effort * _STEPS_PER_EFFORT
     while size and steps > 0:
         at = len(moves) - size
         while at >= 0 and steps > 0:

@@ -59,9 +59,14 @@ def _encode(deal: Deal, cards: Sequence[Value]) -> list[int]:
     return codes
 
 
+def count_deals(system: System) -> int:
+    """How many ways there are to fill the slots, before any `such_that` rules some out."""
+    return prod(_arrangements(deal) for deal in system.deals)
+
+
 def every_deal(system: System, most: int) -> list[tuple[Values, Fraction]] | None:
     """Each way to fill the slots with its probability, or None if there are more than `most`."""
-    if prod(_arrangements(deal) for deal in system.deals) > most:
+    if count_deals(system) > most:
         return None
     choices = []
     for deal in system.deals:

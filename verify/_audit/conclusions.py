@@ -77,13 +77,15 @@ def _merged(evidence: Evidence, group: Sequence[tuple[Choice, Finding]]) -> Find
     lines = [
         _also(finding) for finding in alike if finding is not best and finding.verdict == "violated"
     ]
-    merged = replace(best, details=(*best.details, *filter(None, lines)))
+    # Why an induction failed is for the spec's author, who can ask `check`.
+    own = () if best.verdict == "tested" and best.name != "can-finish" else best.details
+    merged = replace(best, details=(*own, *filter(None, lines)))
     if gap := _gap_in(choice):
         merged, counts = _as_gap(evidence, merged, gap, choice, counts)
     elif best.name == "can-finish" and best.verdict == "violated" and not choice:
         merged = replace(merged, closed_by=_readings_that_finish(evidence, best.players[0]))
     if len({finding.basis for finding in alike}) > 1 and best.verdict != "violated":
-        merged = replace(merged, basis=" / ".join(finding.basis for finding in alike))
+        merged = replace(merged, basis=", ".join(f"{f.basis} for {f.players[0]}" for f in alike))
     return replace(merged, players=(*best.players, *sorted(counts - set(best.players))))
 
 
@@ -104,7 +106,7 @@ def _as_gap(
     opens = {key for key, survey in evidence.surveys.items() if name in survey.gaps}
     closers = [f"{name}={reading}" for reading in gap.readings if reading != UNRULED]
     lines = [
-        f"{name}={reading} rules: {text}"
+        f'The spec\'s ruling "{reading}": {text}'
         for reading, text in gap.readings.items()
         if reading != UNRULED
     ]

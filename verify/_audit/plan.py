@@ -28,6 +28,7 @@ class Plan:
         on_finding: Callable[[System, Finding], None] | None,
     ) -> None:
         self._bases, self._effort, self._on_finding = bases, effort, on_finding
+        self._quick = replace(effort, seeks_shortest=effort.level > 1)
         self._systems: dict[tuple[int, Choice], System] = {
             (count, DEFAULTS): base for count, base in bases.items()
         }
@@ -41,9 +42,14 @@ class Plan:
         )
 
         tasks: dict[Any, Task] = {}
-        for (count, _), surveyed in evidence.surveys.items():
-            for gap, lead in surveyed.gaps.items():
-                tasks |= self._checking(count, ((gap, UNRULED),), {"never-stuck": lead.trace})
+        leads = [
+            (n, gap, lead) for (n, _), s in evidence.surveys.items() for gap, lead in s.gaps.items()
+        ]
+        for count, gap, lead in leads:
+            # Only the soonest witness is kept, so only it need be proved the soonest.
+            rivals = [(other.trace.turns, n) for n, name, other in leads if name == gap]
+            soonest = min(rivals)[1] == count
+            tasks |= self._checking(count, ((gap, UNRULED),), {"never-stuck": lead.trace}, soonest)
         for count in counts:
             tasks |= self._checking(
                 count, DEFAULTS, dict.fromkeys(property_names(self._bases[count]))
@@ -123,19 +129,19 @@ class Plan:
                 yield self._checking(count, both, {"never-stuck": lead.trace if lead else None})
 
     def _checking(
-        self, count: int, choice: Choice, leads: Mapping[str, Trace | None]
+        self, count: int, choice: Choice, leads: Mapping[str, Trace | None], shortest: bool = True
     ) -> dict[Any, Task]:
+        """A task that checks these properties, if there are any."""
+
         def build() -> Callable[[], list[Finding]]:
             known = {name: trace for name, trace in leads.items() if trace}
+            effort = self._effort if shortest else self._quick
             return partial(
-                check_properties, self._playable(count, choice), list(leads), self._effort, known
+                check_properties, self._playable(count, choice), list(leads), effort, known
             )
 
-        return (
-            {(tuple(leads), count, choice): Task(build, partial(self._announce, choice))}
-            if leads
-            else {}
-        )
+        task = Task(build, partial(self._announce, choice))
+        return {(tuple(leads), count, choice): task} if leads else {}
 
     def _announce(self, choice: Choice, findings: Sequence[Finding]) -> None:
         for finding in findings:
@@ -151,7 +157,7 @@ class Plan:
         )
 
     def _survey(self, count: int, choice: Choice) -> Callable[[], Survey]:
-        order = Order(self._playable(count, choice), self._effort, polish=count == min(self._bases))
+        order = Order(self._playable(count, choice), self._quick, polish=count == min(self._bases))
         if choice:
             [(name, reading)] = choice
             base = self._bases[count]
@@ -170,7 +176,7 @@ class Plan:
             self._system(count, ((name, first),)),
         )
         return partial(
-            survey, Order(played, self._effort, rival, (first, second), count == min(self._bases))
+            survey, Order(played, self._quick, rival, (first, second), count == min(self._bases))
         )
 
     def _choices(self, count: int) -> list[Choice]:
@@ -214,7 +220,4 @@ def _is_gap(choice: Choice) -> bool:
 
 def _is_exhaustive(finding: Finding) -> bool:
     """The game is small, so every reading can afford the whole check."""
-    return (finding.verdict, finding.method) == (
-        "proved",
-        "exhaustion",
-    ) and finding.name == "in-range"
+    return (finding.name, finding.verdict, finding.method) == ("in-range", "proved", "exhaustion")

@@ -11,6 +11,7 @@ from typing import Literal
 import numpy as np
 
 from rulespec import FaultError, State, System, Trace
+from rulespec._core.nodes import or_
 from rulespec._core.system import Values
 from verify._budget import Budget
 from verify._exhaustion import Graph
@@ -33,12 +34,12 @@ class Trap:
 
 
 def first_hopeless(graph: Graph, system: System) -> int | None:
-    """In a whole state graph, the first state from which no end can be reached."""
+    """In a whole state graph, the first state from which play can neither end nor halt."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import breadth_first_order
 
     offsets, targets, _ = graph.edges
-    ends = np.flatnonzero(graph.evaluate([system.over])[0])
+    ends = np.flatnonzero(graph.evaluate([or_(system.over, system.stuck, system.any_fault)])[0])
     size = graph.states + 1  # the extra state leads back to every end
     forward = csr_array(
         (np.ones(len(targets), bool), targets, np.append(offsets, len(targets))), shape=(size, size)

@@ -3,12 +3,15 @@
 from dataclasses import replace
 from itertools import islice
 
+from rulespec import System
+from rulespec._core.nodes import not_
 from verify._check.endless import Trap, TrapFinder, can_circle, find_circle, first_hopeless
+from verify._exhaustion import Graph
 from verify._findings import Figure, Finding
 from verify._inquiry import COMPUTED_STATES, OUT_OF_TIME, Answer, Inquiry
 from verify._native.playouts import Status
 from verify._statistics import share
-from verify._witness import Witness
+from verify._witness import Witness, confirm
 from verify._wording import counted
 
 NAME = "can-finish"
@@ -28,42 +31,45 @@ def can_finish(inquiry: Inquiry) -> Finding:
 
 
 def _finding(inquiry: Inquiry, bounded: bool) -> Finding:
-    system, graph, effort = inquiry.system, inquiry.graph, inquiry.effort
     halts = {name: inquiry.answer(name) for name in ("never-stuck", "in-range")}
-    whole = bool(graph and graph.complete)
-    if graph and whole and (index := first_hopeless(graph, system)) is not None:
-        witness = Witness(graph.trace(index), "moves")
-        witness.trace.final  # noqa: B018  (the replay)
-        causes = [name for name, answer in halts.items() if answer.witness]
-        answer = Answer("violated", "exhaustion", f"all {graph.states:,} positions", witness)
-        finding = inquiry.finding(NAME, answer, HALTS.format(causes[0]) if causes else HOPELESS)
-        return replace(finding, frequency=_never_ending(inquiry))
-    if graph and whole:
-        return inquiry.finding(
-            NAME, Answer("proved", "exhaustion", f"all {graph.states:,} positions"), _FINE
-        )
-    if bounded and all(answer.verdict == "proved" for answer in halts.values()):
-        return inquiry.finding(NAME, Answer("proved", "induction", "the ranking"), _FINE)
-    if halts["never-stuck"].verdict == "unknown":
-        return inquiry.finding(NAME, halts["never-stuck"], _FINE)
+    graph = inquiry.graph
+    if graph and graph.complete:
+        answer = _by_exhaustion(graph, inquiry.system)
+    elif bounded and all(halt.verdict == "proved" for halt in halts.values()):
+        answer = Answer("proved", "induction", "the ranking")
+    elif halts["never-stuck"].verdict == "unknown":
+        answer = halts["never-stuck"]
+    else:
+        answer = _by_playouts(inquiry)
+    if answer.witness:
+        return replace(inquiry.finding(NAME, answer, HOPELESS), frequency=_never_ending(inquiry))
+    for name, halt in halts.items():
+        if halt.witness:
+            return inquiry.finding(NAME, halt, HALTS.format(name))
+    return inquiry.finding(NAME, answer, _FINE)
 
-    samples = list(inquiry.samples())
+
+def _by_exhaustion(graph: Graph, system: System) -> Answer:
+    basis = f"all {graph.states:,} positions"
+    index = first_hopeless(graph, system)
+    if index is None:
+        return Answer("proved", "exhaustion", basis)
+    witness = confirm(graph.trace(index), not_(system.over), "moves")
+    return Answer("violated", "exhaustion", basis, witness)
+
+
+def _by_playouts(inquiry: Inquiry) -> Answer:
+    effort, samples = inquiry.effort, list(inquiry.samples())
     trap = TrapFinder(samples[0], effort.level, effort.budget).find(samples) if samples else None
     if isinstance(trap, Trap):
         proof = f"Proved by visiting all that can follow: {counted(trap.positions, 'position')}."
-        answer = Answer("violated", "playouts", witness=Witness(trap.trace), details=(proof,))
-        return replace(inquiry.finding(NAME, answer, HOPELESS), frequency=_never_ending(inquiry))
-    if halts["never-stuck"].witness:
-        stuck = inquiry.finding("never-stuck", halts["never-stuck"], HALTS.format("never-stuck"))
-        return replace(stuck, name=NAME)
+        return Answer("violated", "playouts", witness=Witness(trap.trace), details=(proof,))
     if effort.budget.expired:
-        return inquiry.finding(NAME, Answer("unknown", "playouts", details=(OUT_OF_TIME,)), _FINE)
+        return Answer("unknown", "playouts", details=(OUT_OF_TIME,))
     if trap:
         doubt = "Some games would not end, but too many positions follow for a proof. Try --deep."
-        return inquiry.finding(NAME, Answer("unknown", "playouts", details=(doubt,)), _FINE)
-    return inquiry.finding(
-        NAME, Answer("tested", "playouts", f"{inquiry.games_played:,} plays"), _FINE
-    )
+        return Answer("unknown", "playouts", details=(doubt,))
+    return Answer("tested", "playouts", f"{inquiry.games_played:,} plays")
 
 
 def _never_ending(inquiry: Inquiry) -> Figure | None:

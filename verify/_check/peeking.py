@@ -96,7 +96,12 @@ def twin_condition(system: System, lemmas: Sequence[Node]) -> Node:
     twin |= {node: node for node in public}  # a shown value is equal in both: spare z3 the work
     guards = [move.guard for move in system.moves if not move.chance]
     differ = or_(*map(ne, guards, nodes.substitute(guards, twin)))
-    return and_(differ, possible, *nodes.substitute([possible], twin), *look_alike)
+    # What is seen of variables that no rule reads cannot matter, and would only slow z3 down.
+    read = set(nodes.support([differ, *lemmas, *nodes.substitute(lemmas, twin)])) - set(
+        system.nodes
+    )
+    relevant = [same for same in look_alike if not read.isdisjoint(nodes.support([same]))]
+    return and_(differ, possible, *nodes.substitute([possible], twin), *relevant)
 
 
 def _fits(graph: Graph, system: System) -> bool:

@@ -4,7 +4,12 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import groupby, zip_longest
 
+from rulespec import Trace
+from rulespec._core.about import UNRULED
+from rulespec._core.system import spell
+from rulespec._errors import listing
 from verify._cli.output import LIMIT_HIT, VIOLATED, say
 from verify._findings import Comparison, Finding, Pair
 from verify._witness import Witness
@@ -26,6 +31,8 @@ _MARKS = {
 }  # fmt: skip
 _INDENT = " " * 6
 _MOVES_SHOWN = 24
+_ITEMS_SHOWN = 24
+_LONGEST_RUN = 3
 
 
 class Saver:
@@ -78,7 +85,7 @@ def say_finding(finding: Finding, replay: Replay, among: Collection[int] = ()) -
         say(_INDENT, finding.summary)
     for phrase in finding.cites[:2] if finding.verdict == "violated" else ():
         say(_INDENT, f'The rulebook says "{phrase}".')
-    if finding.witness:
+    if finding.witness and (finding.name != "can-finish" or finding.frequency):
         _say_witness(finding.witness, replay, len(finding.players) > 1)
     if finding.frequency:
         say(_INDENT, how_often(finding.frequency, finding.policy))
@@ -106,7 +113,8 @@ def _say_pair(pair: Pair, replay: Replay, brief: bool) -> None:
         _say_table(
             [("", first, second), *((d.aspect, d.first, d.second) for d in pair.differences)]
         )
-    for impact in pair.impacts if pair.verdict != "same" else ():
+    told = brief and UNRULED in pair.readings  # as a finding, with how often the game gets stuck
+    for impact in () if told else pair.impacts:
         if brief and impact.figures[0].players != pair.players[0]:
             continue
         real = [describe_change(change) for change in impact.changes if not change.within_noise]
@@ -121,14 +129,37 @@ def _say_pair(pair: Pair, replay: Replay, brief: bool) -> None:
 
 
 def _say_witness(witness: Witness, replay: Replay, names_players: bool = False) -> None:
-    path = replay(witness)
-    moves = ", ".join(witness.moves[:_MOVES_SHOWN]) + ", ..." * (len(witness.moves) > _MOVES_SHOWN)
-    table = f"With {counted(witness.trace.game.players, 'player')}: " * names_players
-    say(_INDENT, table, when_it_happens(witness))
-    if moves and not path:
-        say(_INDENT, (moves, "dim"))
-    if path:
+    players = f" ({counted(witness.trace.game.players, 'player')})" * names_players
+    say(_INDENT, when_it_happens(witness).removesuffix("."), players, ".")
+    if path := replay(witness):
         say(_INDENT, f"See it: rulespec replay {shlex.quote(path)}")
+        return
+    dealt = witness.trace.deal
+    if 0 < sum(map(len, dealt.values())) <= _ITEMS_SHOWN:
+        say(_INDENT, (f"Dealt: {_as_dealt(witness.trace)}", "dim"))
+    runs = [(move, len(list(run))) for move, run in groupby(witness.moves)]
+    moves = [f"{move} ×{n}" if n > _LONGEST_RUN else ", ".join([move] * n) for move, n in runs]
+    if moves:
+        say(_INDENT, (listing(moves, _MOVES_SHOWN), "dim"))
+
+
+def _as_dealt(trace: Trace) -> str:
+    """What the deals put where."""
+    state = next(trace.states())
+    dealt = {v.name for v in trace.game.variables if v.start.op != "const"}
+    parts = []
+    for part in trace.game.about.components:
+        for row, names in part.rows:
+            held = [
+                (column, state[n]) for column, n in zip_longest(part.columns, names) if n in dealt
+            ]
+            items = (
+                [c for c, n in held for _ in range(int(n or 0))]
+                if part.kind == "hand"
+                else [spell(v) for _, v in held]
+            )
+            parts += [f"{part.name}{f'[{row}]' * bool(row)} = {' '.join(items)}"] * bool(held)
+    return "; ".join(parts)
 
 
 def _say_table(rows: Sequence[tuple[str, str, str]]) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rulespec import State, System
 from rulespec._core.nodes import FALSE, not_
 from verify._compare.differences import differences
-from verify._findings import Pair
+from verify._findings import Difference, Pair
 from verify._inquiry import Answer, Clauses, Inquiry
 from verify._product import Product
 from verify._witness import Witness
@@ -42,6 +43,9 @@ def settle(product: Product, inquiry: Inquiry, labels: tuple[str, str], *, polis
 def _pair(product: Product, answer: Answer, labels: tuple[str, str], seen: Sequence[str]) -> Pair:
     players = (product.first.players,)
     basis = f" ({answer.basis})" if answer.basis else ""
+    if answer.verdict == "proved" and _alike(product.first, product.second):
+        summary = "The spec declares the same rules under both. Does it forget to use the reading?"
+        return Pair(labels, "same", answer.method, summary, players)
     if answer.verdict == "proved":
         summary = f"They are the same game: proved by {answer.method}{basis}."
         return Pair(labels, "same", answer.method, summary, players)
@@ -55,5 +59,30 @@ def _pair(product: Product, answer: Answer, labels: tuple[str, str], seen: Seque
         raise AssertionError(f"An engine and the interpreter disagree about {first!r}.")
     witness = Witness(first, answer.witness.fewest, twin=second)
     moment = f"in turn {witness.turns}" if witness.moves else "from the start"
-    summary = f"They part {moment}, over {_WHAT[found[0].aspect]}."
+    summary = f"They part {moment}, over {_subject(found[0], first.final, second.final)}."
     return Pair(labels, "differ", answer.method, summary, players, witness, found)
+
+
+def _alike(a: System, b: System) -> bool:
+    """Whether two readings of one spec built the very same rules."""
+
+    def rules(system: System) -> list[object]:
+        moves = [(m.name, m.guard, m.updates, m.weight, m.ends_turn) for m in system.moves]
+        return [moves, system.variables, system.deals, system.endings, system.sights]
+
+    return a.about.spec.identity == b.about.spec.identity and rules(a) == rules(b)
+
+
+def _subject(difference: Difference, a: State, b: State) -> str:
+    if (
+        difference.aspect == "result"
+        and a.result
+        and b.result
+        and a.result.winners == b.result.winners
+    ):
+        return "the scores"
+    if difference.aspect == "view" and all(
+        a.view(s).keys() == b.view(s).keys() for s in range(a.game.players)
+    ):
+        return "the position"
+    return _WHAT[difference.aspect]

@@ -71,7 +71,10 @@ def _say_game(audited: GameAudit, replay: Replay) -> None:
         say_finding(finding, replay, among=counts)
     if audited.ambiguities:
         say()
-        say(("  Where the readings part", "bold underline"))
+        say(
+            ("  Where the readings part", "bold underline"),
+            f" · figures for {players_of([audited.game.players])}",
+        )
     for comparison in audited.ambiguities:
         say_comparison(comparison, replay, brief=True)
     if audited.uncited:

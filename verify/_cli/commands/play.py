@@ -14,7 +14,7 @@ from verify._cli.pictures import say_picture, say_step
 from verify._match import Match, play
 
 HELP = """\
-Type a move's number or its name, such as `slide a2 b2`. Or:
+Type a move's number or its name, with or without the brackets. Or:
   why MOVE    why a move is legal or not     undo   take back the last move
   save FILE   save the play as a trace       look   draw the board again
   rules       the rulebook                   quit"""
