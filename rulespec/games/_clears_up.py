@@ -1,7 +1,7 @@
 """Secrets of the Pyramids, Game 1."""
 
-from rulespec import Expr, Field, Game, Player, Rule, every, some, spec, when
-from rulespec.games._memory import fading, forget_parameter
+from rulespec import Field, Game, Rule, every, some, spec, when
+from rulespec.games._memory import clears_up_memory
 from rulespec.games._pictures import draw_clears_up
 from rulespec.games._pyramids import PYRAMIDS, SETS, Treasure, common_assumptions, treasures
 from rulespec.games._sliding_board import SlidingBoard
@@ -75,13 +75,10 @@ def clears_up(game: Game) -> None:
         @game.rule(cites="lays their chips face up", over={"place": range(row_length)})
         def lay(place: int) -> Rule:
             """Of the chips not laid yet, the one at this place comes next."""
+            next_row = laid.set(0), laying.set(game.next_seat != 0), game.mover.set(game.next_seat)
             return when(laying, place >= laid, ~row[place].is_empty, ~row[laid].is_empty).then(
                 row[laid].swap(row[place]),
-                when(laid < row_length - 2)
-                .then(laid.add(1))
-                .otherwise(
-                    laid.set(0), laying.set(game.next_seat != 0), game.mover.set(game.next_seat)
-                ),
+                when(laid < row_length - 2).then(laid.add(1)).otherwise(next_row),
             )
 
     @game.rule(cites="as often as you like", over=board.slides)
@@ -112,53 +109,9 @@ def clears_up(game: Game) -> None:
     cleared = [own.is_empty for own in rows]
     game.ending("cleared", when=some(cleared), winners=cleared, cites="whole row is hidden wins")
 
-    game.always(
-        "chips-conserved",
-        {kind: under.count(kind) + rows.count(kind) + in_box == SETS for kind in KINDS},
-    )
-    game.always(
-        "like-with-like",
-        {
-            f"pyramid {p} holds one kind": every(c.is_empty | (c == pile.top) for c in pile)
-            for p, pile in under.items()
-        },
-    )
+    in_play = {kind: under.count(kind) + rows.count(kind) for kind in KINDS}
+    game.always("chips-conserved", {kind: in_play[kind] + in_box == SETS for kind in KINDS})
+    alike = {p: every(c.is_empty | (c == under[p].top) for c in under[p]) for p in PYRAMIDS}
+    game.always("like-with-like", {f"pyramid {p} holds one kind": alike[p] for p in PYRAMIDS})
 
-    forget = forget_parameter(game)
-
-    @game.policy("memory")
-    def memory(me: Player) -> None:
-        known = me.array("known", per=PYRAMIDS, of=[None, *KINDS])
-        guess = me.variable("guess", of=[None, *PYRAMIDS])
-        me.remember(fading(me, known, forget))
-        me.remember(when(lifted == p).then(known[p].set(under[p].top)) for p in PYRAMIDS)
-        unseen = {p: known[p].is_empty for p in PYRAMIDS}
-        me.remember(when(~guess.map(unseen, none=False)).then(guess.set(me.pick(unseen))))
-        right = {p: known[p] == rows[me.seat].top for p in PYRAMIDS}
-        wanted = {p: right[p] | (~some(right.values()) & (guess == p)) for p in PYRAMIDS}
-        holds_wanted = {field: board.at[field].map(wanted, none=False) for field in board.fields}
-        distance = slides_to_middle(board)
-
-        def brings_it_nearer(source: Field, target: Field) -> Expr:
-            return some(
-                holds_wanted[field]
-                for field in board.fields
-                if field != target
-                and distance[target if field == source else field, source] < distance[field, target]
-            )
-
-        me.prefer(lift, holds_wanted[board.middle])
-        me.prefer(slide, brings_it_nearer)
-
-
-def slides_to_middle(board: SlidingBoard) -> dict[tuple[Field, Field], int]:
-    """The fewest slides that bring a pyramid to the middle, by its field and the empty one."""
-    queue = [(board.middle, empty) for empty in board.fields if empty != board.middle]
-    distance = dict.fromkeys(queue, 0)
-    for field, empty in queue:
-        for source in board.beside(empty):
-            after = (empty if source == field else field, source)
-            if after not in distance:
-                distance[after] = distance[field, empty] + 1
-                queue.append(after)
-    return distance
+    clears_up_memory(game, KINDS, board, under, rows, lifted, slide, lift)

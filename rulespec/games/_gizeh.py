@@ -5,23 +5,10 @@ from functools import cache, partial
 from itertools import combinations, product
 from typing import Any
 
-from rulespec import (
-    Cell,
-    Effect,
-    Expr,
-    Game,
-    Player,
-    Rule,
-    choose,
-    every,
-    smallest,
-    spec,
-    total,
-    when,
-)
-from rulespec.games._gizeh_cards import Card, agreed_part, describe, read_cards
+from rulespec import Effect, Expr, Game, Rule, choose, every, smallest, spec, total, when
+from rulespec.games._gizeh_cards import Card, describe, read_cards, to_row_end
 from rulespec.games._gizeh_readings import declare_readings
-from rulespec.games._memory import fading, forget_parameter
+from rulespec.games._memory import gizeh_memory
 from rulespec.games._pictures import draw_gizeh
 
 MUMMY_CARDS = range(6, -1, -1)
@@ -211,17 +198,17 @@ def gizeh(game: Game) -> None:
     if cards.treasures:
         game.always("symbols-counted", {kind: accounted_for(kind) for kind in cards.treasures})
 
-    def passable(test: Card, team: Sequence[str]) -> bool:
+    def passable(number: int, team: Sequence[str]) -> Expr | bool:
+        """The team has the cards to pass this room, or else it never stands there."""
         hands = product(*(characters[name] for name in team))
-        return any(all(demands(test, partial(cards.tally, hand))) for hand in hands)
+        if any(all(demands(rooms[number], partial(cards.tally, hand))) for hand in hands):
+            return True
+        return ~((room == number) & every(character.count(name) == 1 for name in team))
 
     game.always(
         "rooms-passable",
         {
-            f"room {n} ({describe(test)}) can be passed by {' and '.join(team)}": passable(
-                test, team
-            )
-            or ~((room == n) & every(character.count(name) == 1 for name in team))
+            f"room {n} ({describe(test)}) can be passed by {' and '.join(team)}": passable(n, team)
             for n, test in rooms.items()
             for team in combinations(characters, game.players)
         },
@@ -238,34 +225,5 @@ def gizeh(game: Game) -> None:
         total(picks[seat].is_empty for seat in game.seats),
     )
 
-    forget = forget_parameter(game)
-
-    @game.policy("memory")
-    def memory(me: Player) -> None:
-        """Players may talk, so they share each test out. They toss a coin on whether to flee."""
-        own, known = rows[me.seat], me.array("known", per=positions, of=[None, *faces])
-        me.remember(fading(me, known, forget))
-        me.remember(when(me.sees(own[p])).then(known[p].set(own[p])) for p in positions)
-        if moves_to_end:
-            shift = to_row_end(list(known), picks[me.seat], lengths[me.seat])
-            me.remember(when(revealed, ~passed).then(shift))
-        part = room.map(lambda number: agreed_part(rooms[number], me.seat, game.players))
-
-        def plays_my_part(position: int) -> Expr:
-            return part.map(
-                lambda p: known[position].map(lambda n: faces[n][p[0]] == p[1], none=False)
-            )
-
-        me.prefer(pick, plays_my_part)
-        me.prefer(pick, lambda position: known[position].is_empty)
-
-
-def to_row_end(row: Sequence[Cell], position: Expr, length: Expr) -> list[Effect]:
-    """The card at this position goes last, and those after it close up."""
-    card = position.map(row)
-    return [
-        when(position <= i, i < length).then(
-            place.set(choose(i == length - 1, card, row[min(i + 1, len(row) - 1)]))
-        )
-        for i, place in enumerate(row)
-    ]
+    failed = revealed & ~passed
+    gizeh_memory(game, cards, room, rows, lengths, picks, failed, moves_to_end, pick)

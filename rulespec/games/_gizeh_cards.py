@@ -1,10 +1,10 @@
-"""The card lists of Gizeh!, which its rulebook does not give."""
+"""The cards of Gizeh!: their lists, which its rulebook does not give, and their handling."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rulespec import Column, Expr, Game, RulespecError
+from rulespec import Cell, Column, Effect, Expr, Game, RulespecError, choose, when
 
 SCARABS = ["red", "green", "yellow", "blue"]
 FACE = {"scarabs": "scarab", "sky": "sky", "scrolls": "scrolls"}
@@ -84,3 +84,14 @@ def agreed_part(room: Card, seat: int, players: int) -> tuple[str, object]:
     if room["test"] == "scrolls":
         return "scrolls", (sum(room["needs"]) + seat) // players
     return FACE[room["test"]], room["needs"][seat % len(room["needs"])]
+
+
+def to_row_end(row: Sequence[Cell], position: Expr, length: Expr) -> list[Effect]:
+    """The card at this position goes last, and those after it close up."""
+    card = position.map(row)
+    return [
+        when(position <= i, i < length).then(
+            place.set(choose(i == length - 1, card, row[min(i + 1, len(row) - 1)]))
+        )
+        for i, place in enumerate(row)
+    ]

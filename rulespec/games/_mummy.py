@@ -1,7 +1,7 @@
 """Secrets of the Pyramids, Game 3."""
 
-from rulespec import Game, Player, Rule, every, largest, spec, total, when
-from rulespec.games._memory import fading, forget_parameter
+from rulespec import Game, Rule, every, largest, spec, total, when
+from rulespec.games._memory import mummy_memory
 from rulespec.games._pictures import draw_mummy
 from rulespec.games._pyramids import Treasure, common_assumptions, treasures
 
@@ -178,15 +178,15 @@ def mummy(game: Game) -> None:
     scores = [hand.size for hand in kept]
     leads = [score == largest(scores) for score in scores]
     no_supply = every(stack.size == 0 for stack in stacks)
-    over = {
+    out_of_chips = {
         "last-treasure": total(scores) == 2 * len(KINDS),
         "supply-empty": no_supply & (phase == "drawing"),
         "literal": total(scores) == len(SEARCH_CHIPS),
-    }[end] | (no_supply & (phase == "after-mummy") & (last_mummy == "ends"))
+    }[end]
+    mummy_came_last = no_supply & (phase == "after-mummy") & (last_mummy == "ends")
     decided = (total(leads) == 1) | (tie == "shared")
-    game.ending(
-        "chips-out", when=over & decided, winners=leads, scores=scores, cites="The game is over"
-    )
+    over = (out_of_chips | mummy_came_last) & decided
+    game.ending("chips-out", when=over, winners=leads, scores=scores, cites="The game is over")
 
     loose = {chip: stacks.count(chip) + turned.count(chip) for chip in CHIPS}
     game.always(
@@ -197,13 +197,4 @@ def mummy(game: Game) -> None:
         cites="The green chips never leave the ring",
     )
 
-    forget = forget_parameter(game)
-
-    @game.policy("memory")
-    def memory(me: Player) -> None:
-        known = me.array("known", per=PLACES, of=[None, *KINDS])
-        me.remember(fading(me, known, forget))
-        me.remember(when(opened == place).then(known[place].set(ring[place])) for place in PLACES)
-        me.remember(when(phase == "after-mummy").then(fact.set(None) for fact in known))
-        me.prefer(search, lambda place: known[place] == turned)
-        me.prefer(search, lambda place: known[place].is_empty)
+    mummy_memory(game, KINDS, PLACES, ring, opened, turned, phase, search)

@@ -1,9 +1,7 @@
 """Secrets of the Pyramids, Game 2."""
 
-from collections.abc import Mapping
-
-from rulespec import Expr, Field, Game, Pile, Player, Rule, every, some, spec, when
-from rulespec.games._memory import fading, forget_parameter
+from rulespec import Field, Game, Pile, Rule, every, some, spec, when
+from rulespec.games._memory import whats_where_memory
 from rulespec.games._pictures import draw_whats_where
 from rulespec.games._pyramids import PYRAMIDS, SETS, Treasure, common_assumptions, treasures
 from rulespec.games._sliding_board import SlidingBoard
@@ -136,43 +134,10 @@ def whats_where(game: Game) -> None:
     complete = [own.size == len(KINDS) for own in found]
     game.ending("six-found", when=some(complete), winners=complete, cites="six different treasures")
     if stalemate == "draw":
-        game.ending(
-            "stalemate",
-            when=every(own.has(stack.top) & ~stack.is_empty for own in found for stack in under),
-        )
+        frozen = every(own.has(stack.top) & ~stack.is_empty for own in found for stack in under)
+        game.ending("stalemate", when=frozen)
 
-    game.always(
-        "chips-conserved", {kind: under.count(kind) + found.count(kind) == SETS for kind in KINDS}
-    )
+    in_play = {kind: under.count(kind) + found.count(kind) for kind in KINDS}
+    game.always("chips-conserved", {kind: in_play[kind] == SETS for kind in KINDS})
 
-    forget = forget_parameter(game)
-
-    @game.policy("memory")
-    def memory(me: Player) -> None:
-        known = me.array("known", per=PYRAMIDS, of=[None, "nothing", *KINDS])
-        me.remember(fading(me, known, forget))
-        for p, stack in under.items():
-            me.remember(
-                when(lifted, moved.top == p).then(
-                    when(me.sees(stack.top))
-                    .then(known[p].set(stack.top.map(lambda kind: kind, none="nothing")))
-                    .otherwise(known[p].set(None))
-                )
-            )
-        needed = {
-            p: some((known[p] == k) & ~found[me.seat].has(k) for k in KINDS) for p in PYRAMIDS
-        }
-        unseen = {p: known[p].is_empty for p in PYRAMIDS}
-
-        def can_end_on(wanted: Mapping[int, Expr], *path: Field) -> Expr:
-            """Whether the empty field, going on along this path, can end the turn well."""
-            ends_here = moved.size == SLIDES + 1 - len(path)
-            onward = board.beside(path[-1]) if len(path) <= SLIDES else []
-            return some(
-                ends_here & board.at[path[-1]].map(wanted, none=False),
-                (can_end_on(wanted, *path, field) for field in onward if field not in path),
-            )
-
-        me.prefer(take)
-        me.prefer(slide, lambda source, target: can_end_on(needed, target, source))
-        me.prefer(slide, lambda source, target: can_end_on(unseen, target, source))
+    whats_where_memory(game, KINDS, board, under, found, moved, lifted, slide, take)
