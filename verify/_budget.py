@@ -11,6 +11,9 @@ from rulespec import RulespecError
 Progress = Callable[[str], None]
 """Called now and then with one short line on how the work is going."""
 
+MOST_DEALS = 200_000
+"""A search that starts from every deal lists no more than this many."""
+
 
 @dataclass(frozen=True)
 class Budget:

@@ -24,6 +24,7 @@ from rulespec._display.secrecy import known
 from rulespec._display.steps import Step, standing, step
 from rulespec._errors import unknown
 from rulespec._interpreter import _programs
+from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import GameRef
 from verify._bots import Bots, pick
 from verify._budget import Progress
@@ -190,7 +191,7 @@ class Match(Displayed):
                 break
             considered, random = match._consider()
             seat = match.state.mover
-            if table.best and seat is not None and table.policies[seat] == "best":
+            if table.best and seat is not None and table.policies[seat] == BEST:
                 match = match._after(random.choice(table.best(match.state)))
             else:
                 match = match._after(pick(considered, random))
@@ -211,7 +212,7 @@ def play(
         system = load(game)
         trace = Trace(system, (), random_deal(system, seed))
     system, policies = trace.game, dict(policies or {})
-    seats, names = range(system.players), ["uniform", "best", *system.about.policies]
+    seats, names = range(system.players), [UNIFORM, BEST, *system.about.policies]
     for seat, policy in policies.items():
         if seat not in seats:
             raise RulespecError(unknown("seat", seat, map(str, seats)))
@@ -219,7 +220,7 @@ def play(
             raise RulespecError(unknown("policy", policy, names))
     if len(policies) == system.players:
         raise RulespecError("Leave a seat for a person. To watch policies play, use `simulate`.")
-    declared = {seat: policy for seat, policy in policies.items() if policy != "best"}
+    declared = {seat: policy for seat, policy in policies.items() if policy != BEST}
     bots = Bots(system, [declared.get(seat, "uniform") for seat in seats])
     best = None
     if declared != policies:

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from rulespec import FaultError, LimitError, RulespecError, System, Trace, load
-from rulespec._language.policy import UNIFORM
+from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import GameRef
 from rulespec._trace import MOST_MOVES
 from verify._budget import Budget, Progress
@@ -33,7 +33,6 @@ Policy = str | Callable[..., str]
 
 MOST_GAMES = 10**15
 
-_BEST = "best"
 _WORTH_FUSING = 100_000  # games
 _EXAMPLES = {Status.STUCK: "stuck", Status.CAPPED: "unfinished", Status.FAULT: "faulty"}
 
@@ -156,7 +155,7 @@ def simulate(
         if not (isinstance(value, int) and 1 <= value <= most):
             raise RulespecError(f"The number of {name} must be from 1 to {most:,}, not {value!r}.")
     policies = _by_seat(policy, system.players)
-    names = [each for each in policies if isinstance(each, str) and each != _BEST]
+    names = [each for each in policies if isinstance(each, str) and each != BEST]
     local = executor is None and scheduler is None
     series: Series
     if len(names) == len(policies):
@@ -190,11 +189,11 @@ def _by_seat(policy: Policy | Sequence[Policy], players: int) -> list[Policy]:
 
 def _choosers(system: System, policies: Sequence[Policy], budget: Budget) -> list[str | Chooser]:
     solved: dict[str, Chooser] = {}
-    if _BEST in policies:
+    if BEST in policies:
         from verify._odds.best import solve_game
 
         best = solve_game(system, None, [], budget, exact=False, all_seeing=False)
-        solved[_BEST] = partial(evenly_among, best.moves)
+        solved[BEST] = partial(evenly_among, best.moves)
     return [solved.get(each, each) if isinstance(each, str) else Asking(each) for each in policies]
 
 

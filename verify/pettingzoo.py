@@ -7,6 +7,7 @@ import numpy as np
 
 from rulespec import IllegalMoveError, RulespecError, System, load, start
 from rulespec._loading import GameRef
+from verify._bots import pick
 from verify._ports import learning
 
 try:
@@ -125,7 +126,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._made += 1
 
     def _let_chance_move(self) -> None:
-        while self._made < self._max_moves and (chances := self._state.chances):
-            self._play(self._random.choices(list(chances), list(map(float, chances.values())))[0])
+        while self._made < self._max_moves and self._state.chances:
+            self._play(pick(self._state, self._random))
         self._open = self._state.legal_moves if self._made < self._max_moves else ()
         self.agent_selection = self.possible_agents[self._state.mover or 0]

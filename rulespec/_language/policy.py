@@ -17,7 +17,7 @@ from rulespec._language.expr import Expr, choose, condition, total
 from rulespec._language.mistakes import mistake
 from rulespec._language.types import BOOL, INT, Finite
 
-UNIFORM = "uniform"
+UNIFORM, BEST = "uniform", "best"  # the policies that no spec need declare
 
 _NEW_TURN = Variable(nodes.var("policy.new-turn", 0, 1), Domain("bool", 0, 1), TRUE)
 _LARGEST_DIE = 2**30

@@ -25,6 +25,7 @@ from verify._graph.searching import (
 )
 from verify._notebook import Displayed
 from verify._witness import Witness
+from verify._wording import counted
 
 _QUICKER_THAN_A_PROOF = 2_000_000  # states
 
@@ -119,7 +120,7 @@ def _route(origin: Origin, found: Found, target: Node) -> Route:
     if found.hits[0] is not None:
         route = replace(route, reachable=True, witness=origin.witness(found, found.hits[0], target))
         count = len(route.moves or ())
-        summary = f"It takes {count:,} move{'s' * (count != 1)}{where}, and no play takes fewer."
+        summary = f"It takes {counted(count, 'move')}{where}, and no play takes fewer."
     elif found.complete:
         route = replace(route, reachable=False)
         summary = f"It cannot be reached{where}: all {found.states:,} positions were searched."

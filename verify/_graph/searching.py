@@ -13,14 +13,12 @@ from rulespec._errors import unknown
 from rulespec._files import StrPath, read_document
 from rulespec._loading import GameRef, find_spec, split_reference
 from rulespec._trace import FORMAT, LARGEST_TRACE, VERSION
-from verify._budget import Budget
+from verify._budget import MOST_DEALS, Budget
 from verify._graph.sizes import most_states
 from verify._witness import Witness, confirm
 
 Engine = Literal["auto", "networkx", "native"]
 ENGINES: tuple[str, ...] = get_args(Engine)
-
-MOST_DEALS = 200_000
 
 # In states times moves. Below this, Python is done before LLVM has loaded.
 _SMALL = 20_000

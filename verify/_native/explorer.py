@@ -11,7 +11,7 @@ from rulespec._core.deals import every_deal
 from rulespec._core.evaluate import Program
 from rulespec._core.nodes import Node
 from rulespec._core.system import Values
-from verify._budget import Budget
+from verify._budget import MOST_DEALS, Budget
 from verify._native import search
 from verify._native.backends import Routine, can_fuse
 from verify._native.circuit import LANES, Circuit, fill
@@ -20,8 +20,6 @@ from verify._native.machine import zeros
 from verify._native.packing import PackedState, Packing
 from verify._native.store import MOST_STATES, Store
 from verify._native.subset import compiled
-
-MOST_DEALS = 200_000
 
 _WORTH_FUSING = 2**21  # states
 _WORK_BETWEEN_CHECKS = 2**27  # operations times states: some hundredths of a second

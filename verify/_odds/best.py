@@ -9,13 +9,14 @@ import numpy as np
 
 from rulespec import FaultError, RulespecError, State, System, load
 from rulespec._core.nodes import Node, add, const, mul, sub
+from rulespec._language.policy import BEST
 from rulespec._loading import GameRef
 from verify._budget import Budget, Progress
 from verify._findings import heading
 from verify._notebook import Displayed
 from verify._odds.arrays import Array
 from verify._odds.graph import needed
-from verify._odds.strategy import BEST, Solution, aim_of, solved
+from verify._odds.strategy import Solution, aim_of, solved
 
 _LARGEST_KEY = 2**62
 

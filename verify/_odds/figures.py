@@ -4,12 +4,13 @@ from fractions import Fraction
 
 from rulespec import LimitError, System
 from rulespec._core.nodes import Node
+from rulespec._language.policy import BEST
 from rulespec._loading import with_policies
 from verify._budget import Budget
 from verify._findings import Figure, Figures
 from verify._odds.graph import FINISHED, explore, results
 from verify._odds.measures import measure
-from verify._odds.strategy import BEST, solved
+from verify._odds.strategy import solved
 
 
 def computed_figures(

@@ -9,7 +9,7 @@ from typing import Any
 from rulespec import LimitError, RulespecError, State, System, load, start
 from rulespec._core.nodes import Node, support
 from rulespec._errors import unknown
-from rulespec._language.policy import UNIFORM
+from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import GameRef, with_policies
 from verify._budget import Budget, Progress
 from verify._findings import heading
@@ -17,7 +17,7 @@ from verify._notebook import Displayed
 from verify._odds.best import BestPlay, solve_game, starting_at
 from verify._odds.graph import ENDLESS, FAULTY, FINISHED, STUCK, Graph, explore, needed, results
 from verify._odds.measures import Measures, measure
-from verify._odds.strategy import BEST, Solution, solved
+from verify._odds.strategy import Solution, solved
 
 Number = float | Fraction
 

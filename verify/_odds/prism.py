@@ -8,10 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from rulespec import LimitError, System, load
 from rulespec._core.nodes import FALSE, TRUE, Node, add, and_, const, eq, ite, not_, or_, walk
 from rulespec._core.system import Move, Variable
-from rulespec._language.policy import UNIFORM
+from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import GameRef, with_policies
 from verify._odds.odds import seat_policies
-from verify._odds.strategy import BEST
 from verify._odds.unfolding import deals_as_moves, noise_as_moves
 
 _LARGEST_INTEGER = 2**31 - 1

@@ -11,7 +11,7 @@ from rulespec import RulespecError, System
 from rulespec._core.nodes import FALSE, TRUE, Node, add, and_, const, ite, not_, or_, pick, sub
 from rulespec._core.system import Ending
 from rulespec._errors import listing
-from rulespec._language.policy import UNIFORM
+from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import with_policies
 from verify._budget import Budget
 from verify._odds.arena import Arena
@@ -19,8 +19,6 @@ from verify._odds.arrays import Array, components, levels, ranks, spans
 from verify._odds.graph import FINISHED, GOING, Graph, explore
 from verify._odds.limits import MOST_ERROR, afford, keep_going
 from verify._slicing import sliced
-
-BEST = "best"
 
 _EQUALLY_GOOD = 1e-13  # of the largest payoff
 _ROUNDING = 2.0**-50

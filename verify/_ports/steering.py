@@ -51,9 +51,9 @@ def wander(state: State, random: Random, most: int) -> list[str]:
 def partings(game: System, rival: System, seed: int, effort: int, budget: Budget) -> list[Trace]:
     """Short plays to where two readings part: one for each aspect that turns up."""
     from verify._hunting import Playable, samples
-    from verify._product import product
+    from verify._product import Product
 
-    pair = product(game, rival)
+    pair = Product(game, rival)
     aspects = {name: node for name, node in pair.aspects.items() if node is not FALSE}
     found: dict[str, Trace] = {}
     if aspects:

@@ -6,12 +6,13 @@ from itertools import accumulate
 import click
 
 from rulespec import LimitError, RulespecError, State, System, Trace, load, start
+from rulespec._language.policy import BEST
 from rulespec._trace import describe_game
 from verify._cli import options
 from verify._cli.output import LIMIT_HIT, progress, say, say_heading, say_json
 from verify._findings import heading
 from verify._odds.odds import Number, Odds, odds
-from verify._odds.strategy import BEST
+from verify._wording import counted
 
 _PERCENTILES = (10, 50, 90, 99)
 
@@ -169,7 +170,7 @@ def _spread(result: Odds) -> str:
         enough = [turns for turns, share in so_far.items() if share >= finished * percent / 100]
         if enough:
             reached[enough[0]] = so_far[enough[0]] / finished
-    return ", ".join(f"{n:,} turn{'s' * (n != 1)} {share:.1%}" for n, share in reached.items())
+    return ", ".join(f"{counted(n, 'turn')} {share:.1%}" for n, share in reached.items())
 
 
 def _rounded_up(error: float) -> str:

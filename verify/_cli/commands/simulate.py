@@ -6,6 +6,7 @@ from rulespec import RulespecError, System
 from rulespec._files import check_writable
 from verify._cli import options
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
+from verify._wording import counted
 
 if TYPE_CHECKING:
     from verify._findings import Figure
@@ -65,7 +66,7 @@ def command(
 def _say(result: "Simulation") -> None:
     say_heading(result.game)
     policies = ", ".join(result.policies if len(set(result.policies)) > 1 else result.policies[:1])
-    games = f"{result.games:,} game{'s' * (result.games > 1)}"
+    games = counted(result.games, "game")
     say(f"{games} · policy {policies} · seed {result.seed} · 95% intervals in brackets")
     if not result.complete:
         say(("The time limit was hit; these figures are for the games played by then.", "yellow"))
