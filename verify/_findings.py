@@ -140,7 +140,7 @@ class Impact:
 class Difference:
     """One thing that two readings disagree on, in a position that both reach."""
 
-    aspect: Literal["set-up", "result", "mover", "legal moves", "chances", "view", "fault"]
+    aspect: Literal["set-up", "result", "mover", "turn", "legal moves", "chances", "view", "fault"]
     first: str
     second: str
 

@@ -18,7 +18,7 @@ from verify._statistics import share
 
 MIXED = "mixed"
 
-_MOVES_PER_EFFORT = 3_000_000
+_MOVES_PER_EFFORT = 2_500_000
 _TYPICAL_NODES = 1500
 _WORTH_COMPILING = 8
 

@@ -86,7 +86,10 @@ class Inquiry:
     @cached_property
     def goals(self) -> dict[str, Node]:
         """For each claim, the condition under which it fails."""
-        return {name: not_(and_(*dict(clauses).values())) for name, clauses in self.claims.items()}
+        return {
+            name: not_(and_(*(node for _, node in clauses)))
+            for name, clauses in self.claims.items()
+        }
 
     def answer(self, name: str, *, polish: bool = True) -> Answer:
         """Without `polish`, no time is spent on making a witness short."""

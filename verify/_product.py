@@ -8,7 +8,7 @@ from functools import cached_property
 from rulespec import RulespecError, System, Trace
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, ne, not_, or_
-from rulespec._core.system import Deal, Domain, Move, Sight, Variable
+from rulespec._core.system import EMPTY, Deal, Domain, Move, Sight, Variable
 
 
 @dataclass(frozen=True)
@@ -70,17 +70,25 @@ class Product:
             (ours[n].guard if n in ours else FALSE, read(theirs[n].guard) if n in theirs else FALSE)
             for n in ours | theirs
         ]
+        both = [(ours[name], theirs[name]) for name in ours if name in theirs]
+        names = [ending.name for ending in a.endings + b.endings]
         deciding = not_(or_(a.over, a.chance_to_move))
         found = {
-            "set-up": const(set(a.deals) != set(b.deals)),
+            "set-up": const(set(map(essence, a.deals)) != set(map(essence, b.deals))),
             "fault": ne(a.any_fault, read(b.any_fault)),
-            "result": or_(*(ne(x, read(y)) for x, y in zip(_outcome(a), _outcome(b), strict=True))),
+            "result": or_(
+                *(
+                    ne(x, read(y))
+                    for x, y in zip(_outcome(a, names), _outcome(b, names), strict=True)
+                )
+            ),
             "mover": or_(
                 ne(a.chance_to_move, read(b.chance_to_move)),
                 and_(deciding, ne(a.mover, read(b.mover))),
             ),
             "legal moves": or_(*(ne(x, y) for x, y in guards)),
-            "chances": self._chances_differ([(ours[n], theirs[n]) for n in ours if n in theirs]),
+            "turn": or_(*(and_(x.guard, ne(x.ends_turn, read(y.ends_turn))) for x, y in both)),
+            "chances": self._chances_differ(both),
             "view": or_(*(self._seen_differently(*pair) for pair in self._common_sights)),
         }
         return {aspect: and_(self.in_step, differs) for aspect, differs in found.items()}
@@ -114,12 +122,24 @@ class Product:
 
     @cached_property
     def _own_deals(self) -> list[Deal]:
-        return [deal for deal in self.second.deals if deal not in self.first.deals]
+        ours = set(map(essence, self.first.deals))
+        return [deal for deal in self.second.deals if essence(deal) not in ours]
+
+    @cached_property
+    def _recoded(self) -> dict[Node, Node]:
+        """The slots of deals that both have, but with the cards listed in another order."""
+        ours = {essence(deal): deal.domain for deal in self.first.deals}
+        recoded = {}
+        for deal in self.second.deals:
+            if (domain := ours.get(essence(deal), deal.domain)) != deal.domain:
+                codes = [const(deal.domain.encode(label)) for label in domain.labels]
+                recoded |= {slot: nodes.pick(slot, *codes, const(EMPTY)) for slot in deal.slots}
+        return recoded
 
     @cached_property
     def _shared(self) -> set[Node]:
         """The largest set of variables that start alike and are updated alike, from each other."""
-        redealt = {slot for deal in self._own_deals for slot in deal.slots}
+        redealt = {*self._recoded, *(slot for deal in self._own_deals for slot in deal.slots)}
         ours = {move.name: dict(move.updates) for move in self.first.moves}
         common = set(self.first.variables) & set(self.second.variables)
         shared = {v.node for v in common if redealt.isdisjoint(nodes.support([v.start]))}
@@ -139,7 +159,8 @@ class Product:
     def _renaming(self) -> dict[Node, Node]:
         own = [node for node in self.second.nodes if node not in self._shared]
         own += [slot for deal in self._own_deals for slot in deal.slots]
-        return {node: nodes.var(self.prefix + node.name, node.low, node.high) for node in own}
+        copies = {node: nodes.var(self.prefix + node.name, node.low, node.high) for node in own}
+        return copies | self._recoded
 
     @cached_property
     def _translated(self) -> dict[Node, Node]:
@@ -194,20 +215,26 @@ class Product:
         )
 
 
-product = Product
-
 _FLAG = Domain("bool", 0, 1)
 
 
-def _outcome(system: System) -> list[Node]:
-    """Whether the game is over, who has won, and the scores, which are 0 if there are none."""
+def essence(deal: Deal) -> tuple[object, ...]:
+    """Equal for two deals that differ only in the order in which their cards are listed."""
+    cards = sorted(repr(deal.domain.decode(code)) for code in deal.cards)
+    condition = (deal.condition, deal.domain) if deal.condition is not TRUE else None
+    return deal.name, tuple(cards), deal.slots, condition
+
+
+def _outcome(system: System, names: Sequence[str]) -> list[Node]:
+    """Which ending holds, who has won, and the scores, which are 0 if there are none."""
     endings, seats = system.endings, range(system.players)
     won = [or_(*(and_(e.condition, e.winners[seat]) for e in endings)) for seat in seats]
     scores = [
         nodes.add(*(nodes.ite(e.condition, e.scores[seat], FALSE) for e in endings if e.scores))
         for seat in seats
     ]
-    return [system.over, *won, *scores]
+    named = [or_(*(e.condition for e in endings if e.name == name)) for name in names]
+    return [*named, *won, *scores]
 
 
 def _same_value(a: Sight, b: Sight) -> Node:

@@ -21,14 +21,14 @@ def shorten(
     if not trace.moves:
         return confirm(trace, goal, "moves")
     if len(trace.moves) > 2 * deepest or budget.expired:
-        return confirm(trace, goal, "turns" if trace.turns == 1 else None)
+        return confirm(trace, goal)
     from verify._smt.bounded import search
 
     look = partial(search, trace.game, goal, budget, lemmas=lemmas(), effort=effort)
     while trace.turns > 1:
         found = look(max_moves=min(len(trace.moves) + 2, deepest), max_turns=trace.turns - 1)
         if found.exhausted:
-            break
+            return confirm(trace, goal, "turns")
         if found.trace:
             trace = found.trace
         elif found.depth < len(trace.moves):
@@ -37,7 +37,9 @@ def shorten(
             found = look(max_moves=len(trace.moves) - 1)
             settled = found.trace or found.exhausted or found.depth == len(trace.moves) - 1
             return confirm(found.trace or trace, goal, "moves" if settled else None)
-    return confirm(trace, goal, "turns")
+    at_once = look(max_moves=0)  # with another deal, it might show before the first turn
+    settled = at_once.trace or at_once.depth == 0
+    return confirm(at_once.trace or trace, goal, "turns" if settled else None)
 
 
 def cut_down(trace: Trace, goal: Node, effort: int) -> Trace:

@@ -62,6 +62,24 @@ def test_a_planted_fault_gets_its_shortest_witness(engine, fault, name, moves):
     assert finding.witness.shortest
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_fault_is_not_hidden_by_another_of_the_same_kind(engine):
+    @spec(players=1)
+    def halves(game):
+        falls, stays = (game.variable(name, of=range(3), start=2) for name in ("falls", "stays"))
+
+        @game.rule()
+        def first():
+            return when(4 // falls > 0).then(falls.add(-1))
+
+        @game.rule()
+        def second():
+            return when(6 // stays > 0).then(stays.set(1))
+
+    finding = check(halves, properties=["in-range"], engine=engine)["in-range"]
+    assert (finding.verdict, finding.witness.moves) == ("violated", ("first", "first"))
+
+
 def test_a_broken_invariant_names_its_clause():
     assert "four coins" in check(pot("duplicate"))["coins-conserved"].summary
 

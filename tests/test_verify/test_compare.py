@@ -11,13 +11,26 @@ def twins(big):
 
     @spec(players=2)
     def twins(game):
-        names = ["plain", "reworded", "moves", "mover", "odds", "view", "result", "fault", "more"]
+        names = [
+            "plain",
+            "reworded",
+            "moves",
+            "mover",
+            "odds",
+            "view",
+            "result",
+            "fault",
+            "more",
+            "turn",
+            "name",
+        ]
         twist = game.ambiguity("twist", dict.fromkeys(names, ""))
         count = game.variable("count", of=range(4))
         coin = game.variable("coin", of=bool, hidden=True)
         tossing = game.variable("tossing", of=bool)
         if big:
-            game.deal(range(12), into=game.array("junk", per=range(12), of=range(12)))
+            junk = range(12)[:: -1 if twist == "reworded" else 1]
+            game.deal(junk, into=game.array("junk", per=range(12), of=range(12)))
         second = count == 1
 
         @game.rule()
@@ -27,11 +40,13 @@ def twins(big):
                 if twist == "reworded"
                 else 1 + 9 * (second & (twist == "fault"))
             )
+            same_turn = when(count == 0, twist == "turn").then(game.mover.set(game.next_seat))
+            hand_over = same_turn.otherwise(game.end_turn)
             again = second & (twist == "mover")
             return when(~second | (twist != "moves")).then(
                 count.add(more),
                 tossing.set(count == 0),
-                when(again).then(game.go_again).otherwise(game.end_turn),
+                when(again).then(game.go_again).otherwise(hand_over),
             )
 
         @game.chance()
@@ -42,7 +57,9 @@ def twins(big):
         game.reveal(coin, to=1, when=(count == 2) & (twist == "view"))
         if twist == "more":
             game.show("hint", coin, when=count == 2)
-        game.ending("three", when=count == 3, winners=int(twist == "result"))
+        game.ending(
+            "full" if twist == "name" else "three", when=count == 3, winners=int(twist == "result")
+        )
 
     return twins
 
@@ -57,7 +74,9 @@ def against_plain(twist, big):
 @pytest.mark.parametrize(
     ("twist", "aspect", "moves"),
     [
+        ("turn", "turn", 0),
         ("odds", "chances", 1),
+        ("name", "result", 4),
         ("moves", "legal moves", 2),
         ("fault", "fault", 2),
         ("mover", "mover", 3),

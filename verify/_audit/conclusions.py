@@ -9,6 +9,7 @@ from rulespec._core.about import UNRULED, Citation
 from verify._check.finishing import HOPELESS
 from verify._compare.survey import Survey, weighed
 from verify._findings import Comparison, Finding, GameAudit, Pair
+from verify._witness import Witness
 from verify._wording import counted, how_often
 
 Choice = tuple[tuple[str, str], ...]
@@ -90,10 +91,10 @@ def _merged(evidence: Evidence, group: Sequence[tuple[Choice, Finding]]) -> Find
 
 
 def _also(finding: Finding) -> str:
-    if not finding.witness:
+    if not (finding.witness and finding.frequency):
         return ""
-    often = f" {how_often(finding.frequency, finding.policy)}" if finding.frequency else ""
-    return f"With {counted(finding.players[0], 'player')}: seen in turn {_turns(finding)}.{often}"
+    often = how_often(finding.frequency, finding.policy)
+    return f"With {counted(finding.players[0], 'player')}: seen in turn {_turns(finding)}. {often}"
 
 
 def _as_gap(
@@ -118,8 +119,12 @@ def _as_gap(
         closers += [
             _spell(other)
             for (n, other), survey in evidence.surveys.items()
-            if n == count and (n, other) not in opens and _tried(other, name, survey)
+            if n == count and name in survey.avoided and _played_out(other, survey)
         ]
+    surveyed = evidence.surveys.get((count, besides))
+    if surveyed and name in surveyed.gaps and "never-stuck" in surveyed.leads:
+        # The game gets stuck in other ways too, and the check may have found one of those.
+        finding = replace(finding, witness=Witness(surveyed.gaps[name].trace), frequency=None)
     told = replace(
         finding,
         summary=f"A gap, {name}: play reaches a case that the rulebook does not cover.",
@@ -130,9 +135,9 @@ def _as_gap(
     return told, counts | {n for n, other in opens if other == besides}
 
 
-def _tried(choice: Choice, gap: str, survey: Survey) -> bool:
-    """Whether the gap was looked for under these readings, in games that could be played out."""
-    return not _gap_in(choice) and gap not in dict(choice) and "never-stuck" not in survey.leads
+def _played_out(choice: Choice, survey: Survey) -> bool:
+    """Whether the games under these readings were played, and none was cut short."""
+    return survey.complete and not _gap_in(choice) and "never-stuck" not in survey.leads
 
 
 def _readings_that_finish(evidence: Evidence, count: int) -> tuple[str, ...]:
@@ -142,7 +147,7 @@ def _readings_that_finish(evidence: Evidence, count: int) -> tuple[str, ...]:
     return tuple(
         _spell(choice)
         for (n, choice), survey in evidence.surveys.items()
-        if n == count and not survey.capped and _tried(choice, "", survey)
+        if n == count and not survey.capped and _played_out(choice, survey)
     )
 
 
@@ -151,7 +156,8 @@ def _comparison(evidence: Evidence, base: System, ambiguity: Ambiguity) -> Compa
     for first, second in combinations(ambiguity.readings, 2):
         for count in evidence.bases:
             if pair := _pair(evidence, count, ambiguity.name, first, second):
-                groups.setdefault((pair.readings, pair.verdict), []).append(pair)
+                proof = pair.summary if pair.verdict == "same" else ""
+                groups.setdefault((pair.readings, pair.verdict, proof), []).append(pair)
     pairs = [
         replace(
             group[0],

@@ -1,9 +1,9 @@
 """The work of auditing one game, in rounds. The tasks of a round can run side by side."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 from rulespec import System, Trace, load
@@ -11,11 +11,15 @@ from rulespec._core.about import UNRULED
 from verify._audit.conclusions import DEFAULTS, Choice, Evidence, conclude, is_news
 from verify._check.peeking import twin_condition
 from verify._check.properties import check_properties, property_names
-from verify._compare.survey import Lead, Order, Survey, survey
+from verify._compare.survey import Order, Survey, survey
 from verify._findings import Finding, GameAudit
 from verify._hunting import Playable
 from verify._inquiry import Effort
 from verify._rounds import Rounds, Task
+
+Tasks = Mapping[Any, Task]
+
+_BY_SOLVER = ("no-peeking", "rules-used")
 
 
 class Plan:
@@ -36,44 +40,32 @@ class Plan:
         self._evidence = Evidence(bases)
 
     def rounds(self) -> Rounds[GameAudit]:
-        evidence, counts = self._evidence, list(self._bases)
-        yield from self._round(
-            {("survey", n, DEFAULTS): Task(partial(self._survey, n, DEFAULTS)) for n in counts}
-        )
-
-        tasks: dict[Any, Task] = {}
-        leads = [
-            (n, gap, lead) for (n, _), s in evidence.surveys.items() for gap, lead in s.gaps.items()
-        ]
-        for count, gap, lead in leads:
-            # Only the soonest witness is kept, so only it need be proved the soonest.
-            rivals = [(other.trace.turns, n) for n, name, other in leads if name == gap]
-            soonest = min(rivals)[1] == count
-            tasks |= self._checking(count, ((gap, UNRULED),), {"never-stuck": lead.trace}, soonest)
-        for count in counts:
-            tasks |= self._checking(
-                count, DEFAULTS, dict.fromkeys(property_names(self._bases[count]))
-            )
-            for choice in self._choices(count):
-                tasks["survey", count, choice] = Task(partial(self._survey, count, choice))
-                if not _is_gap(choice):
-                    tasks["peeking", count, choice] = Task(
-                        partial(self._peeking, count, choice), partial(self._announce, choice)
-                    )
-            for name, first, second in self._other_pairs(count):
-                tasks["pair", count, (name, first, second)] = Task(
-                    partial(self._pair, count, name, first, second)
-                )
-        yield from self._round(tasks)
-
-        yield from self._round(dict(task for found in self._follow_ups() for task in found.items()))
-        evidence.citations = [
-            c for system in self._systems.values() for c in system.about.citations
-        ]
+        counts, evidence = self._bases, self._evidence
+        yield from self._round(self._surveying(count, DEFAULTS) for count in counts)
+        yield from self._round(chain(self._open_gaps(), *map(self._main_work, counts)))
+        yield from self._round(self._follow_ups())
+        yield from self._round(self._at_other_counts())
+        evidence.citations = [c for s in self._systems.values() for c in s.about.citations]
         return conclude(evidence)
 
-    def _round(self, tasks: Mapping[Any, Task]) -> Rounds[None]:
-        for (kind, count, key), result in (yield tasks).items():
+    def _open_gaps(self) -> Iterator[Tasks]:
+        surveys = self._evidence.surveys.items()
+        leads = [(n, gap, lead.trace) for (n, _), s in surveys for gap, lead in s.gaps.items()]
+        for count, gap, trace in leads:
+            # Only the soonest witness is kept, so only it need be proved the soonest.
+            _, soonest = min((other.turns, n) for n, name, other in leads if name == gap)
+            yield self._checking(count, ((gap, UNRULED),), {"never-stuck": trace}, soonest == count)
+
+    def _main_work(self, count: int) -> Iterator[Tasks]:
+        yield self._checking(count, DEFAULTS, dict.fromkeys(property_names(self._bases[count])))
+        for choice in self._choices(count):
+            yield self._surveying(count, choice)
+        for pair in self._other_pairs(count):
+            yield {("pair", count, pair): Task(partial(self._pair, count, *pair))}
+
+    def _round(self, work: Iterable[Tasks]) -> Rounds[None]:
+        results = yield {key: task for tasks in work for key, task in tasks.items()}
+        for (kind, count, key), result in results.items():
             if kind == "survey":
                 self._evidence.surveys[count, key] = result
             elif kind == "pair":
@@ -81,41 +73,54 @@ class Plan:
             else:
                 self._evidence.findings += [(key, finding) for finding in result]
 
-    def _follow_ups(self) -> Iterator[dict[Any, Task]]:
+    def _follow_ups(self) -> Iterator[Tasks]:
         """Look closely at whatever a reading does that the defaults do not."""
-        best: dict[tuple[Choice, str], tuple[int, Lead]] = {}
+        soonest: dict[tuple[Choice, str], Trace] = {}
         for (count, choice), surveyed in self._evidence.surveys.items():
+            if _is_gap(choice):
+                continue
             usual = self._evidence.surveys.get((count, DEFAULTS), surveyed)
             verdicts = self._evidence.under_defaults(count)
             fine = [name for name, finding in verdicts.items() if finding.verdict != "violated"]
-            if _is_gap(choice):
-                continue
-            if self._effort.level > 1 or any(_is_exhaustive(f) for f in verdicts.values()):
+            if self._effort.level > 1 or any(map(_is_exhaustive, verdicts.values())):
                 yield from self._in_full(count, choice, surveyed, usual, fine)
                 continue
-            suspects = ["rules-used"] * bool(surveyed.unused - usual.unused)
-            suspects += ["can-finish"] * bool(surveyed.capped and choice and "can-finish" in fine)
-            yield self._checking(count, choice, dict.fromkeys(suspects))
+            if choice and count == min(self._bases):
+                if surveyed.unused - usual.unused:
+                    yield self._checking(count, choice, {"rules-used": None})
+                if "no-peeking" in fine and not self._is_as_blind(count, choice, verdicts):
+                    yield self._checking(count, choice, {"no-peeking": None})
+            if choice and surveyed.capped and "can-finish" in fine:
+                yield self._checking(count, choice, {"can-finish": None})
             leads = {
-                (choice, name): lead
-                for name, lead in surveyed.leads.items()
-                if choice and name in fine
+                (choice, n): lead for n, lead in surveyed.leads.items() if choice and n in fine
             }
-            for gap, lead in surveyed.gaps.items():
-                if gap not in usual.gaps:
-                    leads[((gap, UNRULED),), "never-stuck"] = lead
-            for key, lead in leads.items():
-                if key not in best or lead.trace.turns < best[key][1].trace.turns:
-                    best[key] = count, lead
-        for (_, name), (count, lead) in best.items():
-            readings = lead.trace.game.readings.items() - self._bases[count].readings.items()
-            yield self._checking(count, tuple(sorted(readings)), {name: lead.trace})
+            for gap in surveyed.gaps.keys() - usual.gaps.keys():
+                leads[((gap, UNRULED),), "never-stuck"] = surveyed.gaps[gap]
+            for key, lead in sorted(leads.items()):
+                soonest[key] = min(soonest.get(key, lead.trace), lead.trace, key=lambda t: t.turns)
+        for (_, name), trace in soonest.items():
+            count = trace.game.players
+            readings = trace.game.readings.items() - self._bases[count].readings.items()
+            yield self._checking(count, tuple(sorted(readings)), {name: trace})
+
+    def _at_other_counts(self) -> Iterator[Tasks]:
+        """What takes a solver was tried for the fewest players. If it was found, try the rest."""
+        findings = self._evidence.findings
+        tried = {(finding.players[0], choice, finding.name) for choice, finding in findings}
+        for choice, finding in findings:
+            if choice and finding.verdict == "violated" and finding.name in _BY_SOLVER:
+                for count in self._bases:
+                    if (count, choice, finding.name) not in tried and choice in self._choices(
+                        count
+                    ):
+                        yield self._checking(count, choice, {finding.name: None})
 
     def _in_full(
         self, count: int, choice: Choice, surveyed: Survey, usual: Survey, fine: Sequence[str]
-    ) -> Iterator[dict[Any, Task]]:
+    ) -> Iterator[Tasks]:
         if choice:
-            names = set(property_names(self._system(count, choice))) - {"no-peeking"}
+            names = property_names(self._system(count, choice))
             leads = {name: lead.trace for name, lead in surveyed.leads.items()}
             yield self._checking(count, choice, {n: leads.get(n) for n in fine if n in names})
         for gap in self._gaps(count, choice):
@@ -130,7 +135,7 @@ class Plan:
 
     def _checking(
         self, count: int, choice: Choice, leads: Mapping[str, Trace | None], shortest: bool = True
-    ) -> dict[Any, Task]:
+    ) -> Tasks:
         """A task that checks these properties, if there are any."""
 
         def build() -> Callable[[], list[Finding]]:
@@ -148,13 +153,13 @@ class Plan:
             if self._on_finding and finding.verdict == "violated" and is_news(choice, finding):
                 self._on_finding(self._bases[finding.players[0]], finding)
 
-    def _peeking(self, count: int, choice: Choice) -> Callable[[], list[Finding]]:
-        system = self._system(count, choice)
-        if twin_condition(system, ()) is twin_condition(self._bases[count], ()):
-            return list
-        return partial(
-            check_properties, self._playable(count, choice), ["no-peeking"], self._effort
-        )
+    def _is_as_blind(self, count: int, choice: Choice, verdicts: Mapping[str, Finding]) -> bool:
+        """Whether the defaults' proof of `no-peeking` carries over to this reading."""
+        usual, other = (twin_condition(self._system(count, c), ()) for c in (DEFAULTS, choice))
+        return usual is other and verdicts["no-peeking"].method == "dependencies"
+
+    def _surveying(self, count: int, choice: Choice) -> Tasks:
+        return {("survey", count, choice): Task(partial(self._survey, count, choice))}
 
     def _survey(self, count: int, choice: Choice) -> Callable[[], Survey]:
         order = Order(self._playable(count, choice), self._quick, polish=count == min(self._bases))

@@ -5,7 +5,8 @@ from itertools import islice
 
 from rulespec import System
 from rulespec._core.nodes import not_
-from verify._check.endless import Trap, TrapFinder, can_circle, find_circle, first_hopeless
+from verify._check.endless import can_circle, find_circle, first_hopeless
+from verify._check.traps import Trap, TrapFinder
 from verify._exhaustion import Graph
 from verify._findings import Figure, Finding
 from verify._inquiry import COMPUTED_STATES, OUT_OF_TIME, Answer, Inquiry
@@ -42,7 +43,9 @@ def _finding(inquiry: Inquiry, bounded: bool) -> Finding:
     else:
         answer = _by_playouts(inquiry)
     if answer.witness:
-        return replace(inquiry.finding(NAME, answer, HOPELESS), frequency=_never_ending(inquiry))
+        halting = any(halt.witness for halt in halts.values())
+        frequency = _never_ending(inquiry, halting)
+        return replace(inquiry.finding(NAME, answer, HOPELESS), frequency=frequency)
     for name, halt in halts.items():
         if halt.witness:
             return inquiry.finding(NAME, halt, HALTS.format(name))
@@ -60,7 +63,7 @@ def _by_exhaustion(graph: Graph, system: System) -> Answer:
 
 def _by_playouts(inquiry: Inquiry) -> Answer:
     effort, samples = inquiry.effort, list(inquiry.samples())
-    trap = TrapFinder(samples[0], effort.level, effort.budget).find(samples) if samples else None
+    trap = TrapFinder(samples, effort.level, effort.budget).find() if samples else None
     if isinstance(trap, Trap):
         proof = f"Proved by visiting all that can follow: {counted(trap.positions, 'position')}."
         return Answer("violated", "playouts", witness=Witness(trap.trace), details=(proof,))
@@ -72,9 +75,9 @@ def _by_playouts(inquiry: Inquiry) -> Answer:
     return Answer("tested", "playouts", f"{inquiry.games_played:,} plays")
 
 
-def _never_ending(inquiry: Inquiry) -> Figure | None:
-    """The share of uniformly random games that do not finish."""
-    if inquiry.graph and inquiry.graph.complete:
+def _never_ending(inquiry: Inquiry, halting: bool) -> Figure | None:
+    """The share of random games that go on and on. Computing it would count halted ones too."""
+    if inquiry.graph and inquiry.graph.complete and not halting:
         from verify._odds.figures import computed_figures
 
         if figures := computed_figures(
@@ -82,7 +85,7 @@ def _never_ending(inquiry: Inquiry) -> Figure | None:
         ):
             return figures.unfinished
     for sample in inquiry.samples():
-        unfinished = int((sample.batch.status != Status.FINISHED).sum())
+        unfinished = int((sample.batch.status == Status.CAPPED).sum())
         return share(unfinished, sample.games) if unfinished else None
     return None
 

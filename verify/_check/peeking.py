@@ -95,13 +95,20 @@ def twin_condition(system: System, lemmas: Sequence[Node]) -> Node:
     look_alike = map(eq, view, nodes.substitute(view, twin))
     twin |= {node: node for node in public}  # a shown value is equal in both: spare z3 the work
     guards = [move.guard for move in system.moves if not move.chance]
-    differ = or_(*map(ne, guards, nodes.substitute(guards, twin)))
-    # What is seen of variables that no rule reads cannot matter, and would only slow z3 down.
-    read = set(nodes.support([differ, *lemmas, *nodes.substitute(lemmas, twin)])) - set(
-        system.nodes
-    )
+    parts = nodes.walk(guards)
+    copy = dict(zip(parts, nodes.substitute(parts, twin), strict=True))
+    differ = or_(*(ne(guard, copy[guard]) for guard in guards))
+    # Equal operands give equal results. z3 would have to find that out case by case.
+    congruent = [
+        nodes.implies(and_(*(eq(arg, copy[arg]) for arg in part.args)), eq(part, copy[part]))
+        for part in parts
+        if part.args and part is not copy[part]
+    ]
+    # What is seen of variables that nothing here reads cannot matter, and only slows z3 down.
+    [also_possible] = nodes.substitute([possible], twin)
+    read = set(nodes.support([differ, also_possible])).difference(system.nodes)
     relevant = [same for same in look_alike if not read.isdisjoint(nodes.support([same]))]
-    return and_(differ, possible, *nodes.substitute([possible], twin), *relevant)
+    return and_(differ, possible, also_possible, *relevant, *congruent)
 
 
 def _fits(graph: Graph, system: System) -> bool:

@@ -102,12 +102,14 @@ def say_comparison(comparison: Comparison, replay: Replay, *, brief: bool = Fals
         for name, meaning in () if brief else about.readings.items():
             say(_INDENT, (name, "bold"), f": {meaning}")
     for pair in comparison.pairs:
-        _say_pair(pair, replay, brief)
+        several = sum(other.readings == pair.readings for other in comparison.pairs) > 1
+        _say_pair(pair, replay, brief, several)
 
 
-def _say_pair(pair: Pair, replay: Replay, brief: bool) -> None:
+def _say_pair(pair: Pair, replay: Replay, brief: bool, several: bool) -> None:
     first, second = pair.readings
-    say("    ", _MARKS[pair.verdict], f" {first} / {second}  ", pair.summary)
+    where = f" ({players_of(pair.players)})" if brief and several else ""
+    say("    ", _MARKS[pair.verdict], f" {first} / {second}{where}  ", pair.summary)
     if pair.witness and not brief:
         _say_witness(pair.witness, replay)
         _say_table(

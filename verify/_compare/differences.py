@@ -7,6 +7,7 @@ from rulespec._core.nodes import and_
 from rulespec._core.system import spell
 from rulespec._errors import listing
 from verify._findings import Difference
+from verify._product import essence
 from verify._witness import holds
 
 _SHOWN = 6
@@ -15,7 +16,7 @@ _SHOWN = 6
 def differences(a: State, b: State, seen: Collection[str]) -> tuple[Difference, ...]:
     """`seen` names the things on which their views are compared."""
     found = []
-    if set(a.game.deals) != set(b.game.deals):
+    if set(map(essence, a.game.deals)) != set(map(essence, b.game.deals)):
         found.append(Difference("set-up", _deals(a, b), _deals(b, a)))
     if holds(a.game.any_fault, a) != holds(b.game.any_fault, b):
         return (*found, Difference("fault", _fault(a), _fault(b)))
@@ -28,6 +29,12 @@ def differences(a: State, b: State, seen: Collection[str]) -> tuple[Difference, 
             found.append(Difference("legal moves", _moves(a, b), _moves(b, a)))
         elif a.chances != b.chances:
             found.append(Difference("chances", _chances(a, b), _chances(b, a)))
+        common = set(a.legal_moves) & set(b.legal_moves)
+        enders = [_turn_enders(state, common) for state in (a, b)]
+        if enders[0] != enders[1] and not found:
+            found.append(
+                Difference("turn", *(f"ended by {listing(e, _SHOWN) or 'none'}" for e in enders))
+            )
     for seat in range(a.game.players):
         ours, theirs = _view(a, seat), _view(b, seat)
         unlike = [name for name in seen if ours(name) != theirs(name)]
@@ -40,7 +47,7 @@ def differences(a: State, b: State, seen: Collection[str]) -> tuple[Difference, 
 
 
 def _deals(state: State, other: State) -> str:
-    own = [deal for deal in state.game.deals if deal not in other.game.deals]
+    own = [deal for deal in state.game.deals if essence(deal) not in map(essence, other.game.deals)]
     return listing(f"{len(d.slots)} of {len(d.cards)} to {d.name}" for d in own) or "no such deal"
 
 
@@ -62,7 +69,9 @@ def _result(state: State) -> str:
     winners = f"won by seat {' and '.join(map(str, result.winners))}" if result.winners else "drawn"
     if state.game.team:
         winners = "won" if result.winners else "lost"
-    return f"over: {winners}" + (f", scores {listing(result.scores)}" if any(result.scores) else "")
+    return f"{result.ending}: {winners}" + (
+        f", scores {listing(result.scores)}" if any(result.scores) else ""
+    )
 
 
 def _mover(state: State) -> str:
@@ -76,6 +85,10 @@ def _moves(state: State, other: State) -> str:
         return listing(state.legal_moves) or "none: the game is stuck"
     parts = [listing(own, _SHOWN // 2), f"the {common} in common" if common else ""]
     return " and ".join(filter(None, parts))
+
+
+def _turn_enders(state: State, moves: Collection[str]) -> list[str]:
+    return sorted(m.name for m in state.game.moves if m.name in moves and holds(m.ends_turn, state))
 
 
 def _chances(state: State, other: State) -> str:

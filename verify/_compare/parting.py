@@ -16,7 +16,7 @@ AGREE = "agree"
 _WHAT = {
     "set-up": "the set-up", "fault": "whether the spec breaks down", "result": "the result",
     "mover": "who moves", "legal moves": "the legal moves", "chances": "the chances",
-    "view": "what is seen",
+    "turn": "whether a move ends the turn", "view": "what is seen",
 }  # fmt: skip
 
 
@@ -80,7 +80,7 @@ def _subject(difference: Difference, a: State, b: State) -> str:
         and b.result
         and a.result.winners == b.result.winners
     ):
-        return "the scores"
+        return "the scores" if a.result.scores != b.result.scores else "how it ends"
     if difference.aspect == "view" and all(
         a.view(s).keys() == b.view(s).keys() for s in range(a.game.players)
     ):

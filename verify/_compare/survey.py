@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from rulespec import RulespecError, System, Trace
-from rulespec._core.nodes import Node, and_, not_
-from rulespec._language.policy import UNIFORM
+from rulespec._core.deals import count_deals
+from rulespec._core.nodes import Node
+from rulespec._language.policy import BEST, UNIFORM
+from verify._budget import MOST_DEALS
 from verify._check.properties import hopes, invariants
 from verify._compare.parting import AGREE, agreement, settle
 from verify._findings import Change, Figure, Figures, Impact, Pair
@@ -17,7 +19,9 @@ from verify._inquiry import COMPUTED_STATES, Effort, Inquiry
 from verify._native.playouts import Status
 from verify._product import Product
 from verify._statistics import difference, figures
-from verify._witness import confirm
+from verify._witness import holds
+
+_MOVES_TO_GET_STUCK = 200
 
 
 @dataclass(frozen=True)
@@ -48,8 +52,10 @@ class Survey:
     pair: Pair | None
     leads: dict[str, Lead]  # by property
     gaps: dict[str, Lead]
+    avoided: frozenset[str]  # gaps that no game came to
     unused: frozenset[str]  # rules that never applied, and goals never met
     capped: int  # games that went on past the move cap
+    complete: bool
 
 
 def survey(order: Order) -> Survey:
@@ -61,9 +67,6 @@ def survey(order: Order) -> Survey:
         chains = {policy: product.attached_to(chain) for policy, chain in playable.chains.items()}
         playable = Playable(product.attached_to(playable.system), chains)
 
-    opens = {
-        n: and_(p.in_step, p.read(p.second.stuck), not_(system.stuck)) for n, p in gaps.items()
-    }
     fails = breaches(system) if order.defects else {}
     wanted = hopes(system) if order.defects else {}
     inquiry = Inquiry(
@@ -71,48 +74,56 @@ def survey(order: Order) -> Survey:
         {AGREE: agreement(rival)} if rival else {},
         order.effort,
         support=invariants(system),
-        watched=[*opens.values(), *fails.values(), *wanted.values()],
+        watched=[*(gap.parted for gap in gaps.values()), *fails.values(), *wanted.values()],
     )
     # A spec's own policies reach what random play does not. Without any, mixed play has to.
     wants_mixed = order.defects and (len(playable.chains) == 1 or order.effort.level > 1)
     played = list(islice(inquiry.samples(), len(playable.chains) + wants_mixed))
     fair = {sample.policy: sample for sample in played if sample.policy != MIXED}
     pair = settle(rival, inquiry, order.labels, polish=order.polish) if rival else None
+    leads = {name: _lead(played, goal, system, goal) for name, goal in fails.items()}
+    opened = {name: _lead(played, p.parted, p.second, p.second.stuck) for name, p in gaps.items()}
     return Survey(
-        {policy: _figures(order, sample) for policy, sample in fair.items()} | _best_play(order),
-        {policy: _reached(inquiry, sample) for policy, sample in fair.items() if rival},
-        pair,
-        {n: lead for n, goal in fails.items() if (lead := _lead(played, goal, system, goal))},
-        {
-            n: lead
-            for n, goal in opens.items()
-            if (lead := _lead(played, goal, order.gaps[n], order.gaps[n].stuck))
-        },
-        frozenset(n for n, goal in wanted.items() if not any(s.hits(goal) for s in played)),
-        sum(int((sample.batch.status == Status.CAPPED).sum()) for sample in played),
+        figures={policy: _figures(order, s) for policy, s in fair.items()} | _best_play(order),
+        reached={policy: _reached(inquiry, sample) for policy, sample in fair.items() if rival},
+        pair=pair,
+        leads={name: lead for name, lead in leads.items() if lead},
+        gaps={name: lead for name, lead in opened.items() if lead},
+        avoided=frozenset(n for n, p in gaps.items() if not any(s.hits(p.parted) for s in played)),
+        unused=frozenset(n for n, goal in wanted.items() if not any(s.hits(goal) for s in played)),
+        capped=sum(int((sample.batch.status == Status.CAPPED).sum()) for sample in played),
+        complete=not order.effort.budget.expired,
     )
 
 
-def _lead(samples: list[Sample], goal: Node, system: System, meaning: Node) -> Lead | None:
-    """`goal` is what was watched for, and `meaning` is the same in the terms of `system`."""
-    trace = shortest([sample.shortest(goal) for sample in samples])
-    if not trace or not set(system.deals) <= set(trace.game.deals):
+def _lead(samples: list[Sample], watched: Node, system: System, goal: Node) -> Lead | None:
+    """A play of `system` to the goal, from where the watched condition held.
+
+    A game can go on for a few moves after it has come to a gap, before it is stuck.
+    """
+    found = shortest([sample.shortest(watched) for sample in samples])
+    if not found or not set(system.deals) <= set(found.game.deals):
         return None
-    deal = {deal.name: trace.deal[deal.name] for deal in system.deals}
-    witness = confirm(Trace(system, trace.moves, deal), meaning)
-    return Lead(witness.trace, sum(sample.hits(goal) for sample in samples))
+    deal = {deal.name: found.deal[deal.name] for deal in system.deals}
+    moves, state = list(found.moves), Trace(system, found.moves, deal).final
+    for _ in range(_MOVES_TO_GET_STUCK):
+        if holds(goal, state):
+            return Lead(Trace(system, moves, deal), sum(s.hits(watched) for s in samples))
+        if holds(system.any_fault, state) or not state.legal_moves:
+            break
+        moves.append(state.legal_moves[0])
+        state = state.apply(moves[-1])
+    return None
 
 
 def _figures(order: Order, sample: Sample) -> Figures:
-    from verify._odds.figures import computed_figures
-
     chain = order.playable.chains[sample.policy]
-    computed = computed_figures(chain, UNIFORM, order.effort.budget, COMPUTED_STATES)
-    return (
-        replace(computed, policy=sample.policy)
-        if computed
-        else figures(sample.batch, chain, sample.policy)
-    )
+    if count_deals(chain) <= MOST_DEALS:
+        from verify._odds.figures import computed_figures
+
+        if computed := computed_figures(chain, UNIFORM, order.effort.budget, COMPUTED_STATES):
+            return replace(computed, policy=sample.policy)
+    return figures(sample.batch, chain, sample.policy)
 
 
 def _best_play(order: Order) -> dict[str, Figures]:
@@ -122,18 +133,20 @@ def _best_play(order: Order) -> dict[str, Figures]:
     system = order.playable.system
     with suppress(RulespecError):  # the scores are not zero-sum
         if has_best_play(system) and (
-            best := computed_figures(system, "best", order.effort.budget, COMPUTED_STATES)
+            best := computed_figures(system, BEST, order.effort.budget, COMPUTED_STATES)
         ):
-            return {"best": best}
+            return {BEST: best}
     return {}
 
 
 def _reached(inquiry: Inquiry, sample: Sample) -> Figure:
-    from verify._odds.figures import reach_probability
-
     chain, parted = inquiry.playable.chains[sample.policy], inquiry.goals[AGREE]
-    computed = reach_probability(chain, parted, inquiry.effort.budget, COMPUTED_STATES)
-    return computed or sample.frequency(parted)
+    if count_deals(chain) <= MOST_DEALS:
+        from verify._odds.figures import reach_probability
+
+        if computed := reach_probability(chain, parted, inquiry.effort.budget, COMPUTED_STATES):
+            return computed
+    return sample.frequency(parted)
 
 
 def weighed(first: Survey, second: Survey, between: Survey) -> Pair:
