@@ -41,8 +41,10 @@ def command(
     announced = set()
 
     def announce(game: System, finding: Finding) -> None:
-        readings = "".join(f" under {name}={reading}" for name, reading in finding.readings.items())
-        line = f"Found in {game.title}: {finding.name} is violated{readings}."
+        readings = ", ".join(f"{name}={reading}" for name, reading in finding.readings.items())
+        line = (
+            f"Found in {game.title}: {finding.name} is violated{f' ({readings})' * bool(readings)}"
+        )
         if line not in announced:
             announced.add(line)
             say_aside(line)
