@@ -63,6 +63,17 @@ def check_writable(path: StrPath, *, overwrite: bool = False) -> None:
         raise RulespecError(f"{path} already exists. Choose another name, or use --force.")
 
 
+def check_folder_writable(folder: StrPath) -> None:
+    """The folder need not exist yet."""
+    from tempfile import TemporaryFile
+
+    nearest = next(p for p in (folder, *Path(folder).absolute().parents) if os.path.lexists(p))
+    try:
+        TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise RulespecError(f"Cannot write to {folder}: {error.strerror}.") from None
+
+
 def write_text(path: StrPath, text: str, *, overwrite: bool = False) -> None:
     """Write the whole file or nothing."""
     target = Path(os.path.realpath(path))

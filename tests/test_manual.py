@@ -68,3 +68,13 @@ def test_output_that_differs_from_the_page_is_noticed():
     assert matches("a ... c\n...\nz", "a b c\nd\ne\nz\n")
     assert not matches("a ... c\n...\nz", "a b c\nd\ne\n")
     assert not matches("181,440 states", "181,441 states")
+
+
+def test_the_readmes_spec_does_what_it_says(cli, tmp_path):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    source = tmp_path / "matches.py"
+    source.write_text(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1])
+    [pair] = cli("compare", source, "last-match", "--json", "--jobs", 1).json["pairs"]
+    [first_seat, *_] = next(i["changes"] for i in pair["impacts"] if i["policy"] == "best")
+    wins = [first_seat[side]["value"] for side in ("first", "second")]
+    assert wins == pytest.approx([1, 0], abs=1e-9)

@@ -129,7 +129,7 @@ class Product:
     def _recoded(self) -> dict[Node, Node]:
         """The slots of deals that both have, but with the cards listed in another order."""
         ours = {essence(deal): deal.domain for deal in self.first.deals}
-        recoded = {}
+        recoded: dict[Node, Node] = {}
         for deal in self.second.deals:
             if (domain := ours.get(essence(deal), deal.domain)) != deal.domain:
                 codes = [const(deal.domain.encode(label)) for label in domain.labels]

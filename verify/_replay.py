@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulespec import RulespecError, State, Trace
-from rulespec._display.steps import Standing, Step, tell
+from rulespec._display.steps import Standing, tell
+from rulespec._display.steps import Step as Step
 from rulespec._display.view import View
 from rulespec._files import StrPath
 from rulespec._loading import GameRef

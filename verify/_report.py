@@ -1,16 +1,14 @@
 """An audit written to a folder: its JSON, its witnesses as traces, and one page."""
 
 import json
-import os
 import re
-import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from rulespec import RulespecError, System, Trace
-from rulespec._files import StrPath, check_writable, write_text
+from rulespec import System, Trace
+from rulespec._files import StrPath, check_folder_writable, check_writable, write_text
 from verify._findings import Audit, GameAudit
 from verify._witness import Witness
 
@@ -28,7 +26,7 @@ def write_report(audit: Audit, folder: StrPath, *, overwrite: bool = False) -> P
 
     traces, paths = _traces(audit), witness_paths(audit)
     for name in (PAGE, DATA, *traces):
-        _try_writing(Path(folder, name).parent)
+        check_folder_writable(Path(folder, name).parent)
         check_writable(Path(folder, name), overwrite=overwrite)
     document = json.dumps(_document(audit, paths), indent=1, allow_nan=False)
     for name, trace in traces.items():
@@ -42,12 +40,12 @@ def write_report(audit: Audit, folder: StrPath, *, overwrite: bool = False) -> P
 
 def check_folder(folder: StrPath, overwrite: bool = False, games: Sequence[System] = ()) -> None:
     """Refuse, before the long work, a folder that these games' report could not be written to."""
-    _try_writing(Path(folder))
+    check_folder_writable(folder)
     for name in (PAGE, DATA):
         check_writable(Path(folder, name), overwrite=overwrite)
     for name in _unique(game.name for game in games):
         inner = Path(folder, name)
-        _try_writing(inner)
+        check_folder_writable(inner)
         # The traces' names are not known yet, so any JSON file there may be in the way.
         for path in inner.glob("*.json"):
             check_writable(path, overwrite=overwrite)
@@ -56,14 +54,6 @@ def check_folder(folder: StrPath, overwrite: bool = False, games: Sequence[Syste
 def witness_paths(audit: Audit) -> dict[int, str]:
     """Where in the folder each trace goes, by `id(witness.trace)` and `id(witness.twin)`."""
     return {id(trace): path for path, trace in _traces(audit).items()}
-
-
-def _try_writing(folder: Path) -> None:
-    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
-    try:
-        tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise RulespecError(f"Cannot write the report to {folder}: {error.strerror}.") from None
 
 
 def _traces(audit: Audit) -> dict[str, Trace]:

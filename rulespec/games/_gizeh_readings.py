@@ -18,7 +18,7 @@ def declare_readings(game: Game) -> dict[str, str]:
         "first-look": game.ambiguity(
             "first-look",
             {"memorise": "Players memorise their cards first.", "blind": "They start unseen."},
-            cites='in a row, "face down"',
+            cites="face down in a row",
             why="Reviews of the game say so.",
         ),
         "match": game.ambiguity(

@@ -110,6 +110,27 @@ def test_a_game_defined_in_a_function_can_be_audited_by_workers():
     assert defects(game)["never-stuck",].witness.trace.final.legal_moves == ()
 
 
+def test_a_gap_gets_its_own_witness_even_if_the_game_is_stuck_sooner_elsewhere():
+    @spec(players=1)
+    def fork(game):
+        gate = game.gap("gate", {"opens": "The gate opens."})
+        place = game.phases("start", "ditch", "lane", "gate", "porch", "home")
+
+        @game.rule(over={"to": ["ditch", "lane"]})
+        def set_off(to):
+            return when(place == "start").then(place.set(to))
+
+        @game.rule(over={"way": [("lane", "gate"), ("gate", "porch")]})
+        def walk(way):
+            return when(place == way[0]).then(place.set(way[1]))
+
+        game.ending("home", when=(place == "gate") & (gate == "opens"))
+
+    found = defects(audit(fork, jobs=1).games[0])
+    assert found["never-stuck",].witness.trace.final["phase"] == "ditch"
+    assert found["never-stuck", "gate=unruled"].witness.trace.final["phase"] == "porch"
+
+
 def test_findings_fail_the_command_only_with_strict(cli, ladder, tmp_path):
     command = ["audit", ladder, "--players", 1, "--jobs", 1]
     run = cli(*command, "--json", "--out", tmp_path / "report")

@@ -247,6 +247,13 @@ def test_the_command_saves_a_witness_that_replays(cli, tmp_path):
     assert cli("check", source, "--out", tmp_path, "--force").code == 1
 
 
+def test_a_folder_that_cannot_be_written_is_refused_before_the_work(cli, tmp_path):
+    (tmp_path / "file").touch()
+    run = cli("check", "tic-tac-toe", "--out", tmp_path / "file" / "folder")
+    assert (run.code, run.out) == (2, "")
+    assert "Cannot write" in run.err
+
+
 def test_a_time_limit_gives_exit_3_and_no_claim(cli):
     run = cli("check", "gizeh", "--property", "cards-conserved", "--time-limit", 0.001, "--json")
     assert (run.code, run.json["results"][0]["verdict"]) == (3, "unknown")

@@ -106,11 +106,8 @@ def _as_gap(
     besides = tuple(item for item in choice if item[0] != name)
     opens = {key for key, survey in evidence.surveys.items() if name in survey.gaps}
     closers = [f"{name}={reading}" for reading in gap.readings if reading != UNRULED]
-    lines = [
-        f'The spec\'s ruling "{reading}": {text}'
-        for reading, text in gap.readings.items()
-        if reading != UNRULED
-    ]
+    ruling = next(iter(gap.readings.values()))
+    lines = []
     usual = evidence.surveys[count, DEFAULTS].gaps.get(name)
     if besides:
         openers = sorted({_spell(other) for _, other in opens} | {_spell(besides)})
@@ -127,7 +124,7 @@ def _as_gap(
         finding = replace(finding, witness=Witness(surveyed.gaps[name].trace), frequency=None)
     told = replace(
         finding,
-        summary=f"A gap, {name}: play reaches a case that the rulebook does not cover.",
+        summary=f"Play reaches a case with no rule. The spec has to supply one: {ruling}",
         details=(*lines, *finding.details),
         cites=gap.cites,
         closed_by=tuple(closers),

@@ -10,6 +10,7 @@ from rulespec import Trace
 from rulespec._core.about import UNRULED
 from rulespec._core.system import spell
 from rulespec._errors import listing
+from rulespec._files import check_folder_writable, check_writable
 from verify._cli.output import LIMIT_HIT, VIOLATED, say
 from verify._findings import Comparison, Finding, Pair
 from verify._witness import Witness
@@ -36,22 +37,25 @@ _LONGEST_RUN = 3
 
 
 class Saver:
-    """Writes witnesses into the folder that --out names, if it names one."""
+    """Writes witnesses into the folder that --out names. It refuses before the long work."""
 
-    def __init__(self, folder: str | None, overwrite: bool) -> None:
+    def __init__(self, folder: str | None, overwrite: bool, names: Iterable[str]) -> None:
         self._folder, self._overwrite = folder, overwrite
         self._paths: dict[int, str | None] = {}
+        self._stems: dict[str, str] = {}
+        for name in names if folder else ():
+            stem = os.path.join(folder or "", re.sub(r"[^\w-]+", "-", name)[:80])
+            self._stems[name] = stem + f"-{len(self._stems)}" * (stem in self._stems.values())
+            check_writable(f"{self._stems[name]}.json", overwrite=overwrite)
+        if folder:
+            check_folder_writable(folder)
 
     def save(self, name: str, witness: Witness | None) -> None:
-        if not witness:
-            return
-        self._paths[id(witness)] = None
-        if self._folder:
-            stem = os.path.join(self._folder, re.sub(r"[^\w-]+", "-", name)[:80])
-            stem += f"-{len(self._paths)}" * (f"{stem}.json" in self._paths.values())
-            self._paths[id(witness)] = f"{stem}.json"
+        if witness:
+            stem = self._stems.get(name)
+            self._paths[id(witness)] = stem and f"{stem}.json"
             for trace, ending in ((witness.trace, ".json"), (witness.twin, ".twin.json")):
-                if trace:
+                if stem and trace:
                     trace.save(stem + ending, overwrite=self._overwrite)
 
     def path_of(self, witness: Witness) -> str | None:

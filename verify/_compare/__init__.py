@@ -13,6 +13,8 @@ from verify._hunting import Playable
 from verify._inquiry import DEEP, Effort
 from verify._workers import workers
 
+VERSIONS = ("old", "new")
+
 _THOROUGH = 4
 
 
@@ -76,4 +78,4 @@ def _versions(old: System, against: GameRef) -> dict[str, System]:
         }
         readings = {a.name: a.chosen for a in old.ambiguities if a.chosen != a.default}
         new = load(new, parameters=parameters, readings=readings)
-    return {"old": old, "new": new}
+    return dict(zip(VERSIONS, (old, new), strict=True))

@@ -72,7 +72,7 @@ def test_a_file_in_the_way_is_refused_before_anything_is_written(audit, tmp_path
 
 def test_a_folder_that_cannot_be_made_is_refused_and_checking_makes_none(tmp_path):
     (tmp_path / "file").write_text("")
-    with pytest.raises(RulespecError, match="Cannot write the report"):
+    with pytest.raises(RulespecError, match="Cannot write to"):
         check_folder(tmp_path / "file" / "out", True)
     check_folder(tmp_path / "new" / "out", False)
     assert [path.name for path in tmp_path.iterdir()] == ["file"]

@@ -27,8 +27,9 @@ def command(
 ) -> int:
     """Check a game's built-in and declared properties."""
     from verify._check import check
+    from verify._check.properties import property_names
 
-    saver = Saver(out, force)
+    saver = Saver(out, force, settings["properties"] or property_names(game))
     with progress() as report:
         result = check(game, progress=report, **settings)
     for finding in result.results:

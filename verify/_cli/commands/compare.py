@@ -1,3 +1,4 @@
+from itertools import combinations
 from typing import Any
 
 import click
@@ -22,10 +23,12 @@ def command(
     game: System, strict: bool, out: str | None, force: bool, as_json: bool, **settings: Any
 ) -> int:
     """Show where an ambiguity's readings part, and how much it matters."""
-    from verify._compare import compare
+    from verify._compare import VERSIONS, compare
     from verify._findings import heading
 
-    saver = Saver(out, force)
+    known = {ambiguity.name: ambiguity.readings for ambiguity in game.ambiguities}
+    sides = known.get(settings["ambiguity"], VERSIONS)
+    saver = Saver(out, force, map("-or-".join, combinations(sides, 2)))
     with progress() as report:
         result = compare(game, progress=report, **settings)
     for pair in result.pairs:
