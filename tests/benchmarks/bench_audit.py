@@ -4,7 +4,7 @@ from harness import Row, rulespec, timed
 
 
 def run():
-    audit = timed(rulespec("audit", "--json"))
+    audit = timed(rulespec("audit"))
     yield Row(
         "Audit of the four games, every player count",
         f"{audit.seconds:.0f} s",
