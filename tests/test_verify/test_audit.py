@@ -149,6 +149,28 @@ def test_a_reading_that_no_game_has_is_refused(cli):
     assert (run.code, run.err) == (2, "There is no ambiguity 'tak'. Did you mean take?\n")
 
 
+def anyone_can_win(state):
+    """Game 2 for two, played generously: anyone may lift any pyramid at any time."""
+    kinds = ["mummy", "amulet", "cat", "crown", "scarab", "vase"]
+    piles = [[state[f"under[{p}][{depth}]"] for depth in range(3)] for p in range(1, 9)]
+    hands = [frozenset(k for k in kinds if state[f"found[{seat}][{k}]"]) for seat in (0, 1)]
+    waiting = [(tuple(tuple(filter(None, pile)) for pile in piles), *hands)]
+    seen = set()
+    while waiting:
+        piles, one, other = position = waiting.pop()
+        if position in seen:
+            continue
+        seen.add(position)
+        for hand, rival in ((one, other), (other, one)):
+            if len(hand) == 6:
+                return True
+            for i, pile in enumerate(piles):
+                takes = [(pile[1:], hand | {pile[0]})] if pile and pile[0] not in hand else []
+                for left, held in takes if pile else [((k,), hand - {k}) for k in hand]:
+                    waiting.append(((*piles[:i], left, *piles[i + 1 :]), held, rival))
+    return False
+
+
 @pytest.mark.slow
 class TestTheRulebookGames:
     """What is known to be wrong with them is found from the specs alone."""
@@ -162,9 +184,8 @@ class TestTheRulebookGames:
         assert freeze.players == (2,)
         assert freeze.witness.turns >= 8
         assert freeze.frequency.value == pytest.approx(0.0093, abs=0.003)
-        state = freeze.witness.trace.final
-        tops = [state[f"under[{pyramid}][0]"] for pyramid in range(1, 9)]
-        assert all(state[f"found[{seat}][{top}]"] for seat in (0, 1) for top in tops)
+        assert not anyone_can_win(freeze.witness.trace.final)
+        assert anyone_can_win(next(freeze.witness.trace.states()))
 
     def test_four_players_can_be_empty_handed_in_turn_4(self, found):
         gap = defects(found["whats-where"])["never-stuck", "empty-handed=unruled"]

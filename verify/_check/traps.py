@@ -21,7 +21,7 @@ from verify._slicing import sliced
 _GAMES_PER_PROBE = 64
 _REPLAYED_MOVES_PER_EFFORT = 15_000
 _QUIET_MOVES_PER_EFFORT = 10_000_000
-_QUIETEST_TRIED = 50
+_SUSPECTS_TRIED = 50
 _PROOFS_TRIED = 3
 _STATES_PER_EFFORT = 16_000_000
 
@@ -100,7 +100,10 @@ class TrapFinder:
             batch = playouts.run(sample.seed, 0, games, cap=cap, stop=0)
             stopped = np.flatnonzero(batch.status == Status.STOPPED)
             quietest = stopped[np.argsort(batch.moves[stopped], kind="stable")]
-            for game in quietest[: self._effort * _QUIETEST_TRIED]:
+            # Quiet may be only a habit of play, so the games that hit the cap are tried too.
+            capped = np.flatnonzero(sample.batch.status == Status.CAPPED)
+            most = self._effort * _SUSPECTS_TRIED
+            for game in [*quietest[:most], *capped[:most]]:
                 shorter = sample.play(int(game), max(len(best.moves) - 1, 0))
                 if (found := self._first_hopeless(shorter)) and found.turns <= best.turns:
                     best = found

@@ -71,13 +71,14 @@ def _say_game(audited: GameAudit, replay: Replay) -> None:
         say((f"  {note}", "yellow"))
     for finding in audited.results:
         say_finding(finding, replay, among=counts)
-    if audited.ambiguities:
+    compared = [comparison for comparison in audited.ambiguities if comparison.pairs]
+    if compared:
         say()
         say(
             ("  Where the readings part", "bold underline"),
             f" · figures for {players_of([audited.game.players])}",
         )
-    for comparison in audited.ambiguities:
+    for comparison in compared:
         say_comparison(comparison, replay, brief=True)
     if audited.uncited:
         say()
