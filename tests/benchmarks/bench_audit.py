@@ -1,10 +1,13 @@
 """The whole audit of the four rulebook games. No peer does this job."""
 
+from tempfile import TemporaryDirectory
+
 from harness import Row, rulespec, timed
 
 
 def run():
-    audit = timed(rulespec("audit"))
+    with TemporaryDirectory() as folder:
+        audit = timed(rulespec("audit", "--out", folder))
     yield Row(
         "Audit of the four games, every player count",
         f"{audit.seconds:.0f} s",

@@ -171,13 +171,14 @@ def anyone_can_win(state):
     return False
 
 
+@pytest.fixture(scope="module")
+def found():
+    return {game.game.name: game for game in audit().games}
+
+
 @pytest.mark.slow
 class TestTheRulebookGames:
     """What is known to be wrong with them is found from the specs alone."""
-
-    @pytest.fixture(scope="class")
-    def found(self):
-        return {game.game.name: game for game in audit().games}
 
     def test_two_player_game_2_can_become_endless(self, found):
         freeze = defects(found["whats-where"])["can-finish",]

@@ -47,7 +47,7 @@ class Walk:
         way = [index]
         if index not in self._starts:
             nearer = {}
-            for state, towards in nx.bfs_predecessors(back, index):
+            for towards, state in nx.bfs_edges(back, index):
                 nearer[state] = towards
                 if state in self._starts:
                     way = [state]
