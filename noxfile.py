@@ -24,7 +24,7 @@ def tests(session):
 def audit(session):
     """The audit of the four rulebook games finds what is known to be wrong with them."""
     session.install("-e", ".", *group("tests"))
-    session.run("pytest", "-q", "-m", "slow", "tests/test_verify/test_audit.py", *session.posargs)
+    session.run("pytest", "-q", "-m", "slow", *session.posargs)
 
 
 @nox.session

@@ -8,19 +8,21 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import ModuleType
+from typing import TypeVar
 
+from rulespec._base.errors import RulespecError, listing, one_or_more, unknown
+from rulespec._base.files import MEGABYTE, StrPath, read_text
+from rulespec._base.shipped import SHIPPED
 from rulespec._core.source import Source
+from rulespec._core.spec import Spec
 from rulespec._core.system import System
-from rulespec._errors import RulespecError, listing, unknown
-from rulespec._files import MEGABYTE, StrPath, read_text
-from rulespec._game import Game
 from rulespec._language.draft import Draft
+from rulespec._language.game import Game
 from rulespec._language.lowering import lower
 from rulespec._language.mistakes import is_library, mistake, python_error
 from rulespec._language.policy import UNIFORM, follow
-from rulespec._language.spec import Spec
-from rulespec.games import SHIPPED
 
+T = TypeVar("T")
 GameRef = StrPath | Spec | System
 
 LARGEST_SPEC = 2 * MEGABYTE
@@ -63,13 +65,17 @@ def redraft(system: System) -> Draft:
 
 def with_policies(system: System, policies: str | Sequence[str]) -> System:
     """The Markov chain in which the seats follow these policies: one for all, or one each."""
-    names = [policies] if isinstance(policies, str) else list(policies)
-    if len(names) not in (1, system.players):
-        raise RulespecError(f"Give one policy, or one for each of the {system.players} seats.")
+    names = by_seat(one_or_more(policies), system)
     if set(names) == {UNIFORM}:
         return system
     with authors_errors(system.about.spec.file):
-        return follow(system, redraft(system), names * (system.players // len(names)))
+        return follow(system, redraft(system), names)
+
+
+def by_seat(policies: Sequence[T], system: System) -> list[T]:
+    if len(policies) not in (1, system.players):
+        raise RulespecError(f"Give one policy, or one for each of the {system.players} seats.")
+    return list(policies) * (system.players // len(policies))
 
 
 def find_spec(game: StrPath | Spec) -> Spec:

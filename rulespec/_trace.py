@@ -4,18 +4,20 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from typing import Any
 
+from rulespec._base.errors import FaultError, IllegalMoveError, RulespecError
+from rulespec._base.files import MEGABYTE, StrPath, read_document, read_text, write_text
+from rulespec._base.notebook import Shown
+from rulespec._base.shipped import SHIPPED
 from rulespec._core import deals
 from rulespec._core.system import System
-from rulespec._errors import FaultError, IllegalMoveError, RulespecError
-from rulespec._files import MEGABYTE, StrPath, read_document, read_text, write_text
-from rulespec._interpreter import State, start
+from rulespec._interpreter.state import State, start
 from rulespec._loading import LARGEST_SPEC, GameRef, is_shipped, load, split_reference
-from rulespec.games import SHIPPED
 
 FORMAT = "rulespec-trace"
 VERSION = 1
@@ -31,7 +33,7 @@ def random_deal(game: System, seed: int = 0) -> deals.Dealt:
 
 
 @dataclass(frozen=True, repr=False)
-class Trace:
+class Trace(Shown):
     """A play: the game, the moves, and the deal if the game has one."""
 
     game: System
@@ -48,15 +50,14 @@ class Trace:
     def __repr__(self) -> str:
         return f"Trace({self.game!r}, moves={list(self.moves)}, deal={self.deal})"
 
-    def _repr_html_(self) -> str:
-        from rulespec._display.overview import heading_html
-        from rulespec._display.stepper import stepper_html
-
-        return heading_html(self.game) + stepper_html([self])
-
     def states(self) -> Iterator[State]:
         """The position after the set-up, and after each move."""
         return (state for state, _ in self._steps())
+
+    def _sound_states(self) -> Iterator[State]:
+        """The witness of a fault may end with a move that leads nowhere."""
+        with suppress(FaultError):
+            yield from self.states()
 
     @property
     def final(self) -> State:
@@ -91,7 +92,7 @@ class Trace:
         moves, deal = document.get("moves"), document.get("deal")
         if not (isinstance(moves, list) and all(isinstance(move, str) for move in moves)):
             raise RulespecError(f"{path} is damaged: `moves` must be a list of names.")
-        if not (isinstance(deal, dict) and all(isinstance(v, list) for v in deal.values())):
+        if not deals.is_dealt(deal):
             raise RulespecError(f"{path} is damaged: `deal` must hold a list for each deal.")
         if len(moves) > MOST_MOVES:
             raise RulespecError(f"{path} has {len(moves):,} moves; the limit is {MOST_MOVES:,}.")

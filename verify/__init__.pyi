@@ -1,38 +1,37 @@
-from ._audit import audit
-from ._catalogue import Catalogue, list_games
-from ._check import check
-from ._compare import compare
-from ._export import Export, export
-from ._findings import (
+from ._analyses.audit.auditing import audit
+from ._analyses.check.checking import check
+from ._analyses.compare.comparing import compare
+from ._analyses.explore.exploring import Exploration, explore
+from ._analyses.explore.graphs import Structure, state_graph
+from ._analyses.explore.paths import Route, path
+from ._analyses.odds.best import BestPlay, best_play
+from ._analyses.odds.odds import Odds, odds
+from ._analyses.simulation import RuleUse, Simulation, simulate
+from ._authoring.catalogue import Catalogue, list_games
+from ._authoring.match import Match, play
+from ._authoring.replay import Replay, Step, replay
+from ._authoring.starter.starting import new_game
+from ._authoring.tables import Tables, write_tables
+from ._interop.exports.exporting import Export, export
+from ._interop.ports.conformance import Conformance, Mismatch, conform
+from ._interop.ports.coverage import Coverage, Tally
+from ._interop.ports.fuzzing import assert_conforms
+from ._interop.ports.protocol import serve
+from ._interop.ports.vectors import Vectors, vectors
+from ._results.figures import Figure, Figures
+from ._results.findings import (
     Audit,
     Change,
     Check,
     Comparison,
     Difference,
-    Figure,
-    Figures,
     Finding,
     GameAudit,
     Impact,
     Pair,
 )
-from ._graph.exploring import Exploration, explore
-from ._graph.graphs import Structure, state_graph
-from ._graph.paths import Route, path
-from ._match import Match, play
-from ._odds.best import BestPlay, best_play
-from ._odds.odds import Odds, odds
-from ._ports.conformance import Conformance, Mismatch, conform
-from ._ports.coverage import Coverage, Tally
-from ._ports.fuzzing import assert_conforms
-from ._ports.protocol import serve
-from ._ports.vectors import Vectors, vectors
-from ._replay import Replay, Step, replay
-from ._report import write_report
-from ._simulation import RuleUse, Simulation, simulate
-from ._starter import new_game
-from ._tables import Tables, write_tables
-from ._witness import Witness
+from ._results.witness import Witness
+from ._views.report import write_report
 
 __all__ = [
     "Audit",

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from rulespec import IllegalMoveError, RulespecError, State, System, load, start
-from rulespec._core.nodes import TRUE
 from rulespec._core.system import Values
 from rulespec._loading import GameRef
-from verify._ports import learning
-from verify._ports.dealer import Dealer
+from verify._interop.adapters import learning
+from verify._interop.adapters.dealer import Dealer
 
 try:
     import pyspiel
@@ -55,7 +54,6 @@ class _Rules:
 
         kind = pyspiel.GameType
         by_chance = max(self.dealer.most_outcomes, len(self.outcomes))
-        is_open = all(seen is TRUE for sight in game.sights for seen in sight.seen)
         zero_sum = learning.is_zero_sum(game)
         as_one = game.team and game.about.spec.payoff == "win"
         utility = "ZERO_SUM" if zero_sum else "IDENTICAL" if as_one else "GENERAL_SUM"
@@ -66,7 +64,9 @@ class _Rules:
             chance_mode=getattr(
                 kind.ChanceMode, "EXPLICIT_STOCHASTIC" if by_chance else "DETERMINISTIC"
             ),
-            information=getattr(kind.Information, f"{'' if is_open else 'IM'}PERFECT_INFORMATION"),
+            information=getattr(
+                kind.Information, f"{'IM' * (not game.hides_nothing)}PERFECT_INFORMATION"
+            ),
             utility=getattr(kind.Utility, utility),
             reward_model=kind.RewardModel.TERMINAL,
             max_num_players=game.players,

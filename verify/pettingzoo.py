@@ -7,8 +7,8 @@ import numpy as np
 
 from rulespec import IllegalMoveError, RulespecError, System, load, start
 from rulespec._loading import GameRef
-from verify._bots import pick
-from verify._ports import learning
+from verify._engines.bots import pick
+from verify._interop.adapters import learning
 
 try:
     from gymnasium import spaces

@@ -12,11 +12,11 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import ExtensionMetadata
 
 from rulespec import RulespecError, Trace, load
+from rulespec._base.errors import require
+from rulespec._base.shipped import SHIPPED
 from rulespec._display.stepper import stepper_html
-from rulespec._errors import unknown
 from rulespec._loading import split_reference
-from rulespec.games import SHIPPED
-from verify._pages.manual import PARTS, Manual, html, notes
+from verify._views.pages.manual import PARTS, Manual, html, notes
 
 __all__ = ["setup"]
 
@@ -90,9 +90,8 @@ class _Game(_Directive):
         manual = Manual(game, name, options.get("properties", ()), options.get("time-limit"))
         parts = options.get("parts") or list(PARTS)
         shown: list[nodes.Node] = [*notes(game)]
+        require("part", parts, PARTS)
         for part in parts:
-            if part not in PARTS:
-                raise RulespecError(unknown("part", part, PARTS))
             title, make = PARTS[part]
             body = make(manual)
             shown += [self.section(title, body)] if body and title and len(parts) > 1 else body

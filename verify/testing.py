@@ -11,15 +11,14 @@ from hypothesis.errors import HypothesisException
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from rulespec import RulespecError, State, System, Trace, load, start
+from rulespec._base.errors import unknown
+from rulespec._base.files import StrPath
 from rulespec._core.deals import Dealt, decode, draw_one
 from rulespec._core.nodes import TRUE, Node
 from rulespec._core.system import Deal
-from rulespec._errors import unknown
-from rulespec._files import StrPath
 from rulespec._loading import GameRef
-from verify._graph.breaches import breach, breaches
-from verify._shortening import cut_down
-from verify._witness import holds
+from verify._analyses.breaches import breach, breaches
+from verify._search.shortening import cut_down
 
 __all__ = ["BrokenProperty", "GameMachine", "deals", "game_machine", "plays", "states"]
 
@@ -57,9 +56,9 @@ def plays(game: GameRef, *, max_moves: int = 100) -> st.SearchStrategy[Trace]:
         deal = draw(deals(system))
         state, moves = start(system, deal=deal), []
         for choice in draw(_choice_lists(system, max_moves)):
-            if holds(system.faulty, state):
+            if state._holds(system.faulty):
                 break
-            sound = [move.name for move in state._legal if not holds(move.faulty, state)]
+            sound = [move.name for move in state._legal if not state._holds(move.faulty)]
             if not sound:
                 break
             moves.append(sound[choice % len(sound)])

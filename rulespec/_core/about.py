@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
-    from rulespec._core.source import Source
-    from rulespec._core.system import Move
-    from rulespec._language.spec import Spec
+    from .source import Source
+    from .spec import Spec
+    from .system import Move
 
 UNRULED = "unruled"
 
@@ -36,6 +36,16 @@ class Ambiguity:
     def is_gap(self) -> bool:
         """Whether one reading, `unruled`, is that no rule covers the case."""
         return UNRULED in self.readings
+
+
+class Choice(NamedTuple):
+    """One reading of one ambiguity."""
+
+    ambiguity: str
+    reading: str
+
+    def __str__(self) -> str:
+        return f"{self.ambiguity}={self.reading}"
 
 
 @dataclass(frozen=True)
@@ -92,3 +102,19 @@ class About:
     components: tuple[Component, ...]
     policies: tuple[str, ...]
     notes: tuple[str, ...]
+
+    def cites_of(self, *rules: str) -> tuple[str, ...]:
+        return tuple(phrase for rule in self.rules if rule.name in rules for phrase in rule.cites)
+
+    def cited_by(self, kind: str, *names: str) -> list[Citation]:
+        return [c for c in self.citations if c.kind == kind and c.name in names]
+
+    def sentences(self, kind: str, *names: str) -> tuple[str, ...]:
+        """The whole sentences that these declarations cite."""
+        book, spans = self.spec.rulebook, [c.span for c in self.cited_by(kind, *names)]
+        return tuple(map(book.quote, book.sentences_at(spans))) if book else ()
+
+    @property
+    def rival_readings(self) -> dict[str, str]:
+        """The readings in force that are not the defaults."""
+        return {a.name: a.chosen for a in self.ambiguities if a.chosen != a.default}

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from math import comb, prod
 from random import Random
+from typing import TypeGuard
 
-from rulespec._core.evaluate import Program
-from rulespec._core.system import Deal, System, Value, Values
-from rulespec._errors import RulespecError, unknown
+from rulespec._base.errors import RulespecError, require
+from .evaluate import Program
+from .system import Deal, System, Value, Values
 
 Dealt = Mapping[str, Sequence[Value]]
 """The cards that each deal gave out, in the order of its slots."""
@@ -31,17 +33,29 @@ def draw_one(deal: Deal, random: Random) -> list[int]:
     raise RulespecError(f"None of {MOST_REDEALS:,} deals of {deal.name!r} met its `such_that`.")
 
 
+def set_up(system: System, slots: Values) -> Values:
+    """The state that a deal gives."""
+    return tuple(_starts(system)(slots))
+
+
+@lru_cache(maxsize=64)
+def _starts(system: System) -> Program:
+    return Program([variable.start for variable in system.variables], system.slots)
+
+
 def decode(system: System, codes: Sequence[int]) -> dict[str, tuple[Value, ...]]:
     rest = iter(codes)
     return {d.name: tuple(d.domain.decode(next(rest)) for _ in d.slots) for d in system.deals}
 
 
+def is_dealt(value: object) -> TypeGuard[Dealt]:
+    return isinstance(value, dict) and all(isinstance(cards, list) for cards in value.values())
+
+
 def encode(system: System, dealt: Dealt) -> Values:
     """The slots' codes, provided that the set-up could have dealt them."""
     names = [deal.name for deal in system.deals]
-    for name in dealt:
-        if name not in names:
-            raise RulespecError(unknown("deal", name, names))
+    require("deal", dealt, names)
     return tuple(code for deal in system.deals for code in _encode(deal, dealt.get(deal.name, ())))
 
 

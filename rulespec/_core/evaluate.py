@@ -1,10 +1,12 @@
-"""The meaning of each operator, and a plain evaluator."""
+"""The meaning of each operator, a plain evaluator, and applying a move."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from operator import itemgetter, not_
 from typing import Any
 
-from rulespec._core.nodes import Node, walk
+from .nodes import Node, walk
+from .system import Move, System, Values
 
 # Each takes its operands as one tuple; "not" takes its only operand bare.
 _MEANING: dict[str, Callable[[Any], int]] = {
@@ -42,3 +44,23 @@ class Program:
         for meaning, operands in self._steps:
             values.append(meaning(operands(values)))
         return [+values[place] for place in self._results]  # + turns True into 1
+
+
+def after(system: System, move: Move, values: Values) -> Values:
+    """The state that a move's updates give, legal or not. Any noise follows the variables."""
+    known = _updates_of(system)
+    if move not in known:
+        inputs = system.nodes + system.noise
+        place = {node: i for i, node in enumerate(inputs)}
+        program = Program([new for _, new in move.updates], inputs)
+        known[move] = program, [place[old] for old, _ in move.updates]
+    program, places = known[move]
+    result = list(values)
+    for at, code in zip(places, program(values), strict=True):
+        result[at] = code
+    return tuple(result)
+
+
+@lru_cache(maxsize=64)
+def _updates_of(system: System) -> dict[Move, tuple[Program, list[int]]]:
+    return {}

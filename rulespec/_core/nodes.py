@@ -7,7 +7,7 @@ treats a fault like any other condition.
 Equal nodes are the same object. Make them with the functions here, which simplify as they go.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from threading import Lock
 from typing import Any, Literal
 from weakref import WeakValueDictionary
@@ -276,14 +276,14 @@ def rebuild(node: Node, args: Sequence[Node]) -> Node:
     return node if tuple(args) == node.args else _MAKERS[node.op](*args)
 
 
-def walk(roots: Iterable[Node]) -> list[Node]:
-    """Each node under the roots once, operands before their users."""
+def walk(roots: Iterable[Node], known: Container[Node] = ()) -> list[Node]:
+    """Each node under the roots once, operands before their users. It stops at `known` ones."""
     done: dict[Node, None] = {}
     for root in roots:
-        stack = [] if root in done else [(root, iter(root.args))]
+        stack = [] if root in done or root in known else [(root, iter(root.args))]
         while stack:
             for arg in stack[-1][1]:
-                if arg not in done:
+                if arg not in done and arg not in known:
                     stack.append((arg, iter(arg.args)))
                     break
             else:

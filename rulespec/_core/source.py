@@ -22,11 +22,7 @@ class Source:
 
     def syntax(self) -> list[ast.AST]:
         """The syntax that spans this line, outermost first. Empty if the file is gone."""
-        return [
-            node
-            for node in _parse("".join(linecache.getlines(self.file)))
-            if node.lineno <= self.line <= (node.end_lineno or 0)
-        ]
+        return [n for n in syntax_of(self.file) if n.lineno <= self.line <= (n.end_lineno or 0)]
 
     def statement(self) -> ast.expr | None:
         """The expression here, if it is a statement of its own."""
@@ -39,6 +35,10 @@ class Source:
                 name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
                 return list(map(ast.unparse, node.args)) if name in ("when", "then") else []
         return []
+
+
+def syntax_of(file: str) -> list[ast.expr | ast.stmt]:
+    return _parse("".join(linecache.getlines(file)))
 
 
 @lru_cache(maxsize=16)

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from rulespec._core.nodes import FALSE, Node, and_, not_, or_
-from rulespec._errors import RulespecError, unknown
+from rulespec._base.errors import RulespecError, require
+from rulespec._base.notebook import Shown
+from .nodes import FALSE, TRUE, Node, and_, not_, or_
 
 if TYPE_CHECKING:
-    from rulespec._core.about import About, Ambiguity
-    from rulespec._core.source import Source
+    from .about import About, Ambiguity
+    from .source import Source
 
 Value = bool | int | str | None
 """What a variable holds, as people and JSON see it."""
@@ -49,8 +50,7 @@ class Domain:
         if value is None and self.low == EMPTY:
             return EMPTY
         codes = {spell(self.decode(code)): code for code in range(self.low, self.high + 1)}
-        if name not in codes:
-            raise RulespecError(unknown("value", name, codes))
+        require("value", [name], codes)
         return codes[name]
 
 
@@ -59,11 +59,38 @@ def spell(value: object) -> str:
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
+class Place(NamedTuple):
+    """A component of the state, and the keys that lead to a part of it."""
+
+    component: str
+    keys: tuple[str, ...] = ()
+
+    @classmethod
+    def called(cls, name: str) -> Place:
+        """An author may write keys into a name, as in `height[1]`."""
+        component, bracket, rest = str(name).partition("[")
+        keyed = bracket and rest.endswith("]")
+        return cls(component, tuple(rest[:-1].split("]["))) if keyed else cls(name)
+
+    def at(self, key: object) -> Place:
+        return Place(self.component, (*self.keys, str(key)))
+
+    def within(self, other: Place) -> bool:
+        return (self.component, self.keys[: len(other.keys)]) == other
+
+    def __str__(self) -> str:
+        return self.component + "".join(f"[{key}]" for key in self.keys)
+
+
+_NOWHERE = Place("")  # of what an engine adds to the state
+
+
 @dataclass(frozen=True)
 class Variable:
     node: Node
     domain: Domain
     start: Node  # a constant, or an expression of the deals' slots
+    place: Place = _NOWHERE
 
     @property
     def name(self) -> str:
@@ -91,6 +118,9 @@ class Fault:
     condition: Node
     problem: str
     source: Source
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.problem}"
 
 
 @dataclass(frozen=True)
@@ -131,6 +161,7 @@ class Move:
     ends_turn: Node
     faults: tuple[Fault, ...] = ()
     conditions: tuple[Condition, ...] = ()
+    arguments: tuple[int | str, ...] = ()  # the rule's, as its name spells them
 
     @cached_property
     def faulty(self) -> Node:
@@ -146,10 +177,14 @@ class Move:
 class Sight:
     """Something that may be in a player's view: a variable, or a value that the spec shows."""
 
-    name: str
+    place: Place
     value: Node
     domain: Domain
     seen: tuple[Node, ...]  # by seat
+
+    @cached_property
+    def name(self) -> str:
+        return str(self.place)
 
 
 @dataclass(frozen=True)
@@ -179,7 +214,7 @@ class Property:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class System:
+class System(Shown):
     """A game with its player count, parameters and readings fixed. :func:`load` makes one.
 
     The attributes listed here are supported. The others are the engines' and may change.
@@ -244,6 +279,21 @@ class System:
         return tuple(slot for deal in self.deals for slot in deal.slots)
 
     @cached_property
+    def named(self) -> Mapping[str, Move]:
+        """Each move by its name, even those that can never be legal."""
+        declared = (move for rule in self.about.rules for move in rule.moves)
+        return {move.name: move for move in (*declared, *self.moves)}
+
+    @cached_property
+    def goals(self) -> Mapping[str, Node]:
+        """The `sometimes` properties."""
+        return {claim.name: claim.holds for claim in self.properties if claim.kind == "sometimes"}
+
+    @property
+    def hides_nothing(self) -> bool:
+        return all(seen is TRUE for sight in self.sights for seen in sight.seen)
+
+    @cached_property
     def over(self) -> Node:
         return or_(*(ending.condition for ending in self.endings))
 
@@ -268,11 +318,3 @@ class System:
 
     def __repr__(self) -> str:
         return f"<{self.name} for {self.players}>"
-
-    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
-        printer.text(repr(self))  # or Hypothesis would print every field
-
-    def _repr_html_(self) -> str:
-        from rulespec._display.overview import game_html
-
-        return game_html(self)

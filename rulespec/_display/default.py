@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from rulespec._base.tiles import Colour, Panel, Tile
 from rulespec._core.about import Component
 from rulespec._core.system import System, Value
-from rulespec._display.tiles import Colour, Panel, Tile
-from rulespec._display.view import Face, View, plain
+from rulespec._interpreter.view import Face, View, plain
 
 _PER_LINE = 10
 _MOST_LOOSE_ITEMS = 3  # a hand that holds more of a kind shows counts

@@ -1,15 +1,12 @@
-"""A game's declarations as plain tables, and a game or position as a notebook shows it."""
+"""A game's declarations as plain tables."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from typing import NamedTuple
 
+from rulespec._base.errors import counted, listing
 from rulespec._core.about import Component
 from rulespec._core.nodes import FALSE, TRUE
 from rulespec._core.system import Domain, System, spell
-from rulespec._display.steps import standing
-from rulespec._errors import listing
-from rulespec._interpreter import State, start
 
 
 class Table(NamedTuple):
@@ -45,7 +42,7 @@ def parameter_table(game: System) -> Table:
 def settings(game: System) -> list[str]:
     """Whatever is not as by default."""
     about = game.about
-    changed = [f"{a.name}={a.chosen}" for a in about.ambiguities if a.chosen != a.default]
+    changed = [f"{name}={reading}" for name, reading in about.rival_readings.items()]
     changed += [
         f"{p.name}={p.value}" for p in about.parameters if not p.is_table and p.value != p.default
     ]
@@ -53,41 +50,7 @@ def settings(game: System) -> list[str]:
 
 
 def subtitle(game: System) -> str:
-    return " · ".join([f"{game.players} player{'s' * (game.players > 1)}", *settings(game)])
-
-
-def heading_html(game: System) -> str:
-    notes = "".join(f"<p><em>{escape(note)}</em></p>" for note in game.notes)
-    return f"<p><b>{escape(game.title)}</b> · {escape(subtitle(game))}</p>{notes}"
-
-
-def game_html(game: System) -> str:
-    rules = [(rule.name, " … ".join(rule.cites) or rule.meaning) for rule in game.about.rules]
-    readings = [
-        (a.name, " … ".join(a.cites), a.chosen, listing(r for r in a.readings if r != a.chosen))
-        for a in game.ambiguities
-    ]
-    tables = [
-        Table("Rules", ("Name", "Says"), rules),
-        Table("Ambiguities", ("Name", "Phrase", "In force", "Other readings"), readings),
-        state_table(game),
-        parameter_table(game),
-    ]
-    picture = start(game).draw().to_svg()
-    return heading_html(game) + picture + "".join(_table_html(t) for t in tables if t.rows)
-
-
-def state_html(state: State) -> str:
-    return f"{state.draw().to_svg()}<p>{escape(standing(state)[1])}</p>"
-
-
-def _table_html(table: Table) -> str:
-    def row(tag: str, texts: Sequence[str]) -> str:
-        cells = (f'<{tag} style="text-align:left">{escape(text)}</{tag}>' for text in texts)
-        return f"<tr>{''.join(cells)}</tr>"
-
-    body = row("th", table.header) + "".join(row("td", texts) for texts in table.rows)
-    return f"<details><summary>{table.title}</summary><table>{body}</table></details>"
+    return " · ".join([counted(game.players, "player"), *settings(game)])
 
 
 def _form(component: Component) -> str:

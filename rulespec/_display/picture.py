@@ -1,13 +1,14 @@
 """A position, drawn."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from rulespec._core.system import System
-from rulespec._display import svg, text
-from rulespec._display.default import default_picture
-from rulespec._display.tiles import Panel
-from rulespec._display.view import View
+from rulespec._base.tiles import Panel
+from rulespec._interpreter.state import State
+from rulespec._interpreter.view import View
 from rulespec._loading import authors_errors, find_spec, is_shipped
+from . import svg, text
+from .default import default_picture
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,8 +28,8 @@ class Picture:
         return self.to_svg()
 
 
-def draw(view: View) -> Picture:
-    game: System = view._game
+def draw(state: State, seats: Collection[int] | None = None) -> Picture:
+    game, view = state.game, View(state, seats)
     spec = game.about.spec
     if spec.define is None and is_shipped(spec):  # it came from another process
         spec = find_spec(spec.name)

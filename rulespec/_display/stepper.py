@@ -7,13 +7,12 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-from rulespec._display import svg
-from rulespec._display.picture import draw
-from rulespec._display.steps import Story, tell
-from rulespec._display.tiles import Panel
-from rulespec._display.view import View
-from rulespec._interpreter import State
+from rulespec._base.tiles import Panel
+from rulespec._interpreter.state import State
 from rulespec._trace import Trace
+from . import svg
+from .picture import draw
+from .steps import Story, tell
 
 MOST_STEPS = 500
 """Of a longer play, a stepper holds the last moves."""
@@ -37,7 +36,7 @@ class Stage:
         titles = labels or [""] * len(stories)
         self._plays.append([self._side(*side) for side in zip(stories, titles, strict=True)])
         fallback = "".join(
-            f"{draw(View(story.final)).to_svg() if still else ''}<p>{escape(story.outcome)}</p>"
+            f"{draw(story.final).to_svg() if still else ''}<p>{escape(story.outcome)}</p>"
             for story in stories
         )
         return (
@@ -63,8 +62,7 @@ class Stage:
         )
 
     def _side(self, story: Story, label: str) -> dict[str, Any]:
-        skipped = story.steps[0].number - 1 if story.steps else 0
-        opening = f"After {skipped:,} moves" if skipped else "The set-up"
+        opening = f"After {story.skipped:,} moves" if story.skipped else "The set-up"
         frames = [self._frame(story.start, opening, "", "")]
         frames += [
             self._frame(s.state, f"Turn {s.turn} · {s.actor}", s.move, s.summary)
@@ -72,7 +70,7 @@ class Stage:
         ]
         return {
             "label": label,
-            "skipped": skipped,
+            "skipped": story.skipped,
             "frames": frames,
             "standing": story.standing,
             "outcome": story.outcome,
@@ -80,7 +78,7 @@ class Stage:
         }
 
     def _frame(self, state: State, *texts: str) -> list[int]:
-        return [*map(self._number, texts), *map(self._panel, draw(View(state)).panels)]
+        return [*map(self._number, texts), *map(self._panel, draw(state).panels)]
 
     def _panel(self, panel: Panel) -> int:
         if panel not in self._panels:

@@ -2,14 +2,15 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rulespec._base.errors import FaultError, listing
 from rulespec._core.system import Value, spell
-from rulespec._display.secrecy import as_seen
-from rulespec._display.view import Holder, View, holders
-from rulespec._errors import FaultError, listing
-from rulespec._interpreter import State, _programs
+from rulespec._interpreter.secrecy import as_seen
+from rulespec._interpreter.state import State
+from rulespec._interpreter.view import Holder, View, holders
 from rulespec._trace import Trace
 
 Standing = Literal["open", "over", "stuck", "fault"]
@@ -43,14 +44,23 @@ class Step:
 
 @dataclass(frozen=True)
 class Story:
-    start: State  # before the first of the steps
+    start: State
+    """The position before the first of the steps."""
     steps: tuple[Step, ...]
     standing: Standing
+    """How the play ends: `over`, `stuck`, `fault`, or `open` if it could go on."""
     outcome: str
+    """The same in a sentence."""
 
     @property
     def final(self) -> State:
+        """The last position that was reached."""
         return self.steps[-1].state if self.steps else self.start
+
+    @property
+    def skipped(self) -> int:
+        """How many moves came before the steps."""
+        return self.steps[0].number - 1 if self.steps else 0
 
 
 def tell(
@@ -61,14 +71,11 @@ def tell(
 ) -> Story:
     """Play the whole trace, and describe its last moves as these seats see them."""
     kept: deque[tuple[int, State, int]] = deque(maxlen=last + 1)
-    fault = None
-    try:
+    with suppress(FaultError):
         for made, (state, turn) in enumerate(trace._steps()):
             kept.append((made, state, turn))
             if progress and made % 1000 == 0:
                 progress(f"Move {made:,} of {len(trace.moves):,}")
-    except FaultError as error:
-        fault = error
     steps = []
     made, state, turn = kept[0]
     view = View(state, seats)
@@ -77,10 +84,12 @@ def tell(
         steps.append(step(made, turn, state, trace.moves[made - 1], after, seats, (before, view)))
         state, turn = after, next_turn
     kind, outcome = standing(state)
-    if fault and kind != "fault":  # the position is sound, so the next move is at fault
+    if (
+        made < len(trace.moves) and kind != "fault"
+    ):  # the position is sound, so the next move is at fault
         steps.append(step(made + 1, turn, state, trace.moves[made], state, seats, (view, view)))
-        name = trace.moves[made]
-        kind, outcome = "fault", f"Fault at {str(fault).replace(name, steps[-1].move)}"
+        fault = state._first(state.game.named[trace.moves[made]].faults)
+        kind, outcome = "fault", f"Fault at {fault} in {steps[-1].move}."
     return Story(kept[0][1], tuple(steps), kind, outcome)
 
 
@@ -94,7 +103,7 @@ def step(
     views: tuple[View, View] | None = None,
 ) -> Step:
     old, new = views or (View(state, seats), View(after, seats))
-    chance = _programs(state.game).named[move].chance
+    chance = state.game.named[move].chance
     changes = {name: value for name, value in new._shown.items() if old.get(name, ...) != value}
     return Step(
         number,

@@ -6,7 +6,7 @@ from html import escape
 from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
-from rulespec._display.tiles import GAP, Panel, Tile, printable, width
+from rulespec._base.tiles import GAP, Panel, Tile, printable, width
 
 ROOT = (
     'xmlns="http://www.w3.org/2000/svg" font-family="system-ui,sans-serif" font-size="11" '

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from rulespec._display.tiles import Panel, Tile, printable, width
+from rulespec._base.tiles import Panel, Tile, printable, width
 
 Line = list[tuple[str, str]]
 """Texts, each with a style in Rich's words."""

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, Protocol, Self, TypeVar
 
+from rulespec._base.errors import unknown
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, const
-from rulespec._errors import unknown
-from rulespec._language.effects import Cell
-from rulespec._language.expr import Expr, hazard, overlap, recode, total
-from rulespec._language.mistakes import mistake
-from rulespec._language.types import Finite, Type, label, values_of
+from rulespec._core.system import Place
+from .effects import Cell
+from .expr import Expr, hazard, overlap, recode, total
+from .mistakes import mistake
+from .types import Finite, Type, label, values_of
 
 
 class Stored(Protocol):
@@ -28,7 +29,7 @@ T = TypeVar("T", bound=Stored)
 class Array(Generic[T]):
     """One item for each key. `array[key]` takes a plain key or an expression."""
 
-    def __init__(self, name: str, items: Mapping[Any, T]) -> None:
+    def __init__(self, name: Place, items: Mapping[Any, T]) -> None:
         self._name = name
         self._items: dict[Any, T] = dict(items)
 
@@ -93,8 +94,8 @@ class Array(Generic[T]):
         return next(iter(self))._with(merged)
 
 
-def one_per(name: str, per: Finite, make: Callable[[str, Any], T]) -> Array[T]:
+def one_per(name: Place, per: Finite, make: Callable[[Place, Any], T]) -> Array[T]:
     keys = values_of(per)
     if not keys or None in keys or len({str(label(key)) for key in keys}) < len(keys):
         raise mistake(f"The keys of `{name}` must be different, and not None.", "Check `per`.")
-    return Array(name, {key: make(f"{name}[{label(key)}]", key) for key in keys})
+    return Array(name, {key: make(name.at(label(key)), key) for key in keys})

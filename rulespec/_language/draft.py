@@ -10,15 +10,15 @@ from rulespec._core import nodes
 from rulespec._core.about import Ambiguity, Assumption, Citation, Component, Parameter
 from rulespec._core.nodes import FALSE, TRUE, Node, const
 from rulespec._core.source import Source
-from rulespec._core.system import Deal, Ending, Property, Sight, Variable
-from rulespec._language.effects import Cell, Rule, convert, plain_cell
-from rulespec._language.expr import Expr, Hazards
-from rulespec._language.mistakes import mistake
-from rulespec._language.spec import Spec
-from rulespec._language.types import Finite, declare
+from rulespec._core.spec import Spec
+from rulespec._core.system import Deal, Ending, Place, Property, Sight, Variable
+from .effects import Cell, Rule, convert, plain_cell
+from .expr import Expr, Hazards
+from .mistakes import mistake
+from .types import Finite, declare
 
 if TYPE_CHECKING:
-    from rulespec._language.policy import Player
+    from .policy import Player
 
 Cites = str | Sequence[str]
 
@@ -73,7 +73,8 @@ class Draft:
             raise mistake(f"The {kind} {name!r} is declared twice.", "Give each its own name.")
         self.names.add((kind, name))
 
-    def cell(self, name: str, of: Finite, start: object = None, hidden: bool = False) -> Cell:
+    def cell(self, place: Place, of: Finite, start: object = None, hidden: bool = False) -> Cell:
+        name = str(place)
         if len(self.variables) >= MOST_VARIABLES:
             raise mistake(
                 f"A game has at most {MOST_VARIABLES:,} variables.", "Use a smaller game."
@@ -81,7 +82,7 @@ class Draft:
         if ("variable", name) in self.names:
             self.claim("variable", name)
         self.names.add(("variable", name))
-        variable, cell = new_variable(name, of, start)
+        variable, cell = new_variable(place, of, start)
         self.variables[variable.node] = variable
         self.seen[variable.node] = [FALSE if hidden else TRUE] * self.players
         return cell
@@ -111,7 +112,8 @@ class Draft:
         return f"The nearest sentence is: {max(sentences, key=shared, default='(none)')}"
 
 
-def new_variable(name: str, of: Finite, start: object) -> tuple[Variable, Cell]:
+def new_variable(place: Place, of: Finite, start: object) -> tuple[Variable, Cell]:
+    name = str(place)
     type, low, high = declare(of)
     node = nodes.var(name, low, high)
     first = const(0 if type.kind == "int" and low <= 0 <= high else low)
@@ -124,4 +126,4 @@ def new_variable(name: str, of: Finite, start: object) -> tuple[Variable, Cell]:
         first = value._node
         if misfit is not FALSE or not low <= first.low <= high:
             raise mistake(f"`{name}` cannot hold {start!r}.", "Change `start`, or widen `of`.")
-    return Variable(node, type.domain(low, high), first), plain_cell(node, type, name)
+    return Variable(node, type.domain(low, high), first, place), plain_cell(node, type, place)

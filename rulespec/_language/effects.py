@@ -7,8 +7,8 @@ from typing import Protocol, Self, TypeAlias
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node
 from rulespec._core.source import Source
-from rulespec._core.system import Condition
-from rulespec._language.expr import (
+from rulespec._core.system import Condition, Place
+from .expr import (
     Expr,
     Hazards,
     condition,
@@ -23,8 +23,8 @@ from rulespec._language.expr import (
     overlap,
     recode,
 )
-from rulespec._language.mistakes import here, mistake, refuse_forgotten_effect
-from rulespec._language.types import INT, Type
+from .mistakes import here, mistake, refuse_forgotten_effect
+from .types import INT, Type
 
 Effects: TypeAlias = "Effect | Iterable[Effects]"
 
@@ -112,7 +112,7 @@ class Cell(Expr):
 
     __slots__ = ("_name", "_targets")
 
-    def __init__(self, value: Expr, name: str, targets: Sequence[tuple[Node, Node]]) -> None:
+    def __init__(self, value: Expr, name: Place, targets: Sequence[tuple[Node, Node]]) -> None:
         super().__init__(value._node, value._type, value._hazards)
         self._name = name
         self._targets = tuple(targets)  # each variable that this may be, and when it is
@@ -214,5 +214,5 @@ class Rule(Effect):
         return Rule(self._head, self._body, self._source, weight)
 
 
-def plain_cell(variable: Node, type: Type, name: str) -> Cell:
+def plain_cell(variable: Node, type: Type, name: Place) -> Cell:
     return Cell(Expr(variable, type), name, [(TRUE, variable)])

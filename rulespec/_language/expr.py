@@ -3,19 +3,13 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NoReturn
 
+from rulespec._base.errors import unknown
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, const
 from rulespec._core.source import Source
 from rulespec._core.system import EMPTY
-from rulespec._errors import unknown
-from rulespec._language.mistakes import (
-    PARENTHESES,
-    counted_too_early,
-    here,
-    mistake,
-    tested_too_early,
-)
-from rulespec._language.types import BOOL, INT, MOST_MEMBERS, Type, is_number
+from .mistakes import PARENTHESES, counted_too_early, here, mistake, tested_too_early
+from .types import BOOL, INT, MOST_MEMBERS, Type, is_number
 
 DEEPEST = 1000
 LARGEST_RESULT = 2**62

@@ -5,8 +5,8 @@ from typing import Any
 
 from rulespec._core import nodes
 from rulespec._core.nodes import Node
-from rulespec._language.expr import Expr, flatten, number, unify
-from rulespec._language.mistakes import mistake
+from .expr import Expr, flatten, number, unify
+from .mistakes import mistake
 
 
 def largest(*values: object, key: Callable[[Any], Expr | int] | None = None) -> Expr:

@@ -9,10 +9,11 @@ from rulespec._core import nodes
 from rulespec._core.about import About, RuleInfo
 from rulespec._core.nodes import FALSE, Node, and_, const, not_, or_
 from rulespec._core.system import Fault, Move, Property, Sight, System
-from rulespec._language.draft import TURN_ENDS, Draft, DraftRule
-from rulespec._language.effects import Effect, Rule, resolve
-from rulespec._language.expr import Expr, Hazards, lift, merge, number, only_if
-from rulespec._language.mistakes import mistake
+from .draft import TURN_ENDS, Draft, DraftRule
+from .effects import Effect, Rule, resolve
+from .expr import Expr, Hazards, lift, merge, number, only_if
+from .mistakes import mistake
+from .types import label
 
 
 def lower(draft: Draft) -> System:
@@ -41,7 +42,7 @@ def lower(draft: Draft) -> System:
     ]
     possible = tuple(move for move in moves if move.guard is not FALSE)
     sights = [
-        Sight(v.name, node, v.domain, tuple(draft.seen[node]))
+        Sight(v.place, node, v.domain, tuple(draft.seen[node]))
         for node, v in draft.variables.items()
     ]
     rankings = [
@@ -68,7 +69,7 @@ def _lower_rule(
 ) -> tuple[list[Move], Hazards]:
     """The rule's moves with their own guards only, and the hazards in choosing among them."""
     moves, hazards = [], []
-    for name, (_, rule) in declared.moves.items():
+    for name, (arguments, rule) in declared.moves.items():
         guard = rule._head._guard
         weight = _weight(declared, rule, scale)
         updates, failures = resolve(Effect() if guard._node is FALSE else rule._body)
@@ -86,7 +87,7 @@ def _lower_rule(
         moves.append(
             Move(
                 name, declared.name, guard._node, changes, declared.chance, weight._node,
-                ends_turn, faults, rule._head._conditions,
+                ends_turn, faults, rule._head._conditions, tuple(map(label, arguments)),
             )
         )  # fmt: skip
     if moves and all(move.weight is FALSE for move in moves):

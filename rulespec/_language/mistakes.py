@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import islice
 from types import CodeType, FrameType
 
+from rulespec._base.errors import SpecError
 from rulespec._core.source import Source
-from rulespec._errors import SpecError
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _LIBRARY = os.path.join(_PACKAGE, "_")

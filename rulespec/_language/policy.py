@@ -6,16 +6,16 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
+from rulespec._base.errors import RulespecError, unknown
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, not_, or_
-from rulespec._core.system import Domain, System, Variable
-from rulespec._errors import RulespecError, unknown
-from rulespec._language.arrays import Array, one_per
-from rulespec._language.draft import Draft, new_variable
-from rulespec._language.effects import Cell, Effects, Rule, resolve, together
-from rulespec._language.expr import Expr, choose, condition, total
-from rulespec._language.mistakes import mistake
-from rulespec._language.types import BOOL, INT, Finite
+from rulespec._core.system import Domain, Place, System, Variable
+from .arrays import Array, one_per
+from .draft import Draft, new_variable
+from .effects import Cell, Effects, Rule, resolve, together
+from .expr import Expr, choose, condition, total
+from .mistakes import mistake
+from .types import BOOL, INT, Finite
 
 UNIFORM, BEST = "uniform", "best"  # the policies that no spec need declare
 
@@ -65,7 +65,7 @@ class Player:
 
     def variable(self, name: str, *, of: Finite, start: object = None) -> Cell:
         """A cell of the player's own memory."""
-        variable, cell = new_variable(f"seat{self.seat}.{name}", of, start)
+        variable, cell = new_variable(Place.called(f"seat{self.seat}.{name}"), of, start)
         if variable.node in self._memory:
             raise mistake(f"There is already a memory called {name!r}.", "Give each its own name.")
         self._memory[variable.node] = variable
@@ -73,7 +73,9 @@ class Player:
 
     def array(self, name: str, *, per: Finite, of: Finite, start: object = None) -> Array[Cell]:
         """An array of the player's own memory."""
-        return one_per(name, per, lambda entry, _: self.variable(entry, of=of, start=start))
+        return one_per(
+            Place(name), per, lambda entry, _: self.variable(str(entry), of=of, start=start)
+        )
 
     def remember(self, *effects: Effects) -> None:
         """Update the memory in every position, before anyone moves. Calls apply in order."""
@@ -183,11 +185,7 @@ def follow(system: System, draft: Draft, policies: Sequence[str]) -> System:
         chosen = TRUE if move.chance else nodes.pick(system.mover, *(w[move.name] for w in weights))
         turn = ((_NEW_TURN.node, move.ends_turn),) if counts_turns else ()
         moves.append(
-            replace(
-                move,
-                guard=and_(move.guard, chosen),
-                updates=move.updates + learning + turn,
-            )
+            replace(move, guard=and_(move.guard, chosen), updates=move.updates + learning + turn)
         )
     return replace(
         system,

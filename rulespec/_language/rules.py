@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 from rulespec._core import nodes
 from rulespec._core.about import Component
 from rulespec._core.nodes import TRUE
-from rulespec._core.system import Ending, Property
-from rulespec._language.draft import TURN_ENDS, Cites, Draft, DraftRule
-from rulespec._language.effects import Cell, Effect, Rule, When, Write, together
-from rulespec._language.expr import Expr, condition, every, flatten, lift, number, only_if
-from rulespec._language.mistakes import here, mistake
-from rulespec._language.policy import Player
-from rulespec._language.settings import Settings
-from rulespec._language.types import BOOL, Finite, is_number, label, values_of
+from rulespec._core.system import Ending, Place, Property
+from .draft import TURN_ENDS, Cites, Draft, DraftRule
+from .effects import Cell, Effect, Rule, When, Write, together
+from .expr import Expr, condition, every, flatten, lift, number, only_if
+from .mistakes import here, mistake
+from .policy import Player
+from .settings import Settings
+from .types import BOOL, Finite, is_number, label, values_of
 
 RuleFunction = TypeVar("RuleFunction", bound=Callable[..., Rule])
 Claim = Expr | bool | Mapping[Any, Expr | bool]
@@ -28,7 +28,7 @@ BUILT_IN_PROPERTIES = ("in-range", "never-stuck", "can-finish", "rules-used", "n
 class Rules(Settings):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self._mover = draft.cell("mover", self.seats)
+        self._mover = draft.cell(Place("mover"), self.seats)
         draft.components.append(Component("mover", "internal", (("", ("mover",)),)))
         draft.names.update(("property", name) for name in BUILT_IN_PROPERTIES)
         draft.names.update(("policy", name) for name in ("uniform", "best"))

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar, cast
 
+from rulespec._base.errors import RulespecError, listing, require, unknown
 from rulespec._core.about import UNRULED, Ambiguity, Assumption, Parameter
 from rulespec._core.system import spell
-from rulespec._errors import RulespecError, listing, unknown
-from rulespec._language.draft import Cites, Draft
-from rulespec._language.mistakes import mistake
-from rulespec._tables import YES_OR_NO, Column, is_copy, load_table
+from .draft import Cites, Draft
+from .mistakes import mistake
+from .tables import YES_OR_NO, Column, is_copy, load_table
 
 P = TypeVar("P", int, bool, str, Fraction)
 
@@ -116,8 +116,7 @@ class Settings:
         for reading_name in readings:
             draft.claim(f"reading of {name}", reading_name)
         chosen = draft.given_readings.get(name, next(iter(readings)))
-        if chosen not in readings:
-            raise RulespecError(unknown(f"reading of {name} called", chosen, readings))
+        require(f"reading of {name} called", [chosen], readings)
         phrases = draft.cite(cites, "ambiguity", name)
         draft.ambiguities.append(Ambiguity(name, dict(readings), chosen, phrases, why))
         reading = Reading(chosen)

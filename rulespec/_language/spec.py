@@ -1,64 +1,19 @@
-"""A spec: a game's definition, before players, parameters and readings are chosen."""
-
-from __future__ import annotations
+"""`@spec`, which marks a function as a game's rules."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
-from weakref import WeakValueDictionary
+from typing import Literal
 
-from rulespec._errors import RulespecError
-from rulespec._language.mistakes import mistake
-from rulespec._rulebook import Rulebook
-
-if TYPE_CHECKING:
-    from rulespec._core.system import System
-    from rulespec._display.tiles import Panel
-    from rulespec._display.view import View
-    from rulespec._game import Game
+from rulespec._base.errors import RulespecError
+from rulespec._base.rulebook import Rulebook
+from rulespec._base.tiles import Panel
+from rulespec._core.spec import Spec
+from rulespec._core.system import System
+from rulespec._interpreter.view import View
+from .game import Game
+from .mistakes import mistake
 
 MOST_PLAYERS = 16
-
-_live: WeakValueDictionary[bytes, Spec] = WeakValueDictionary()
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Spec:
-    """What :func:`spec` makes of a function. Pass it to :func:`load`."""
-
-    name: str
-    title: str
-    players: range
-    team: bool
-    payoff: Literal["win", "score"]
-    rulebook: Rulebook | None
-    file: str
-    summary: str
-    define: Callable[[Game], None] | None
-    picture: Callable[[System, View], Iterable[Panel]] | None = None
-    rulebook_file: str = ""
-    identity: bytes = field(default_factory=lambda: os.urandom(8))
-
-    def __post_init__(self) -> None:
-        _live.setdefault(self.identity, self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Workers get the data but never the author's code, so they need no copy of the file.
-        return _restore, ({**vars(self), "define": None, "picture": None},)
-
-    def __repr__(self) -> str:
-        return f"<spec {self.name}>"
-
-    def _repr_html_(self) -> str:
-        from rulespec._display.overview import game_html
-        from rulespec._loading import load
-
-        return game_html(load(self))
-
-
-def _restore(fields: dict[str, Any]) -> Spec:
-    return _live.get(fields["identity"]) or Spec(**fields)
 
 
 def _counts(players: int | Sequence[int]) -> range:

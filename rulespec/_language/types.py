@@ -8,9 +8,9 @@ from itertools import islice
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
+from rulespec._base.errors import listing
 from rulespec._core.system import EMPTY, Domain, spell
-from rulespec._errors import listing
-from rulespec._language.mistakes import mistake
+from .mistakes import mistake
 
 Finite = Any
 """`bool`, a range, an Enum class, `SomeEnum | None`, a Literal, or a list of plain values."""

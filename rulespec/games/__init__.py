@@ -1,15 +1,6 @@
 """The shipped games. Get one by name with `rulespec.load`."""
 
-RULEBOOK_GAMES = ("clears-up", "whats-where", "mummy", "gizeh")
-SHIPPED = (
-    *RULEBOOK_GAMES,
-    "sliding-board",
-    "hanoi",
-    "tic-tac-toe",
-    "connect-four",
-    "pig",
-    "first-orchard",
-    "kuhn-poker",
-)
+from rulespec._base.shipped import RULEBOOK_GAMES as RULEBOOK_GAMES
+from rulespec._base.shipped import SHIPPED as SHIPPED
 
 __all__: list[str] = []

@@ -57,15 +57,15 @@ def seconds_searching(discs):
     """Without start-up and compiling, which would flatter the smaller search."""
     from time import perf_counter
 
-    from rulespec import load
-    from verify._budget import Budget
-    from verify._native.explorer import Explorer
+    from rulespec import load, start
+    from verify._engines.native.explorer import Explorer
+    from verify._runtime.budget import Budget
 
     game = load("hanoi", parameters={"pegs": PEGS, "discs": discs})
     explorer, times = Explorer(game, [game.properties[0].holds]), []
     for _ in range(3):
         began = perf_counter()
-        assert explorer.run(Budget.of()).states == PEGS**discs
+        assert explorer.run(Budget.of(), [start(game)._values]).states == PEGS**discs
         times.append(perf_counter() - began)
     return min(times)
 

@@ -6,10 +6,10 @@ from harness import Row
 
 from rulespec import load
 from rulespec._core.nodes import and_, not_, or_, substitute
-from verify._budget import Budget
-from verify._smt.integers import Integers
-from verify._smt.prover import Prover
-from verify._smt.solver import Solver
+from verify._engines.smt.integers import Integers
+from verify._engines.smt.prover import Prover
+from verify._engines.smt.solver import Solver
+from verify._runtime.budget import Budget
 
 GAMES = ["clears-up", "whats-where", "mummy", "gizeh"]
 PATIENCE = 10  # seconds for the plain query
@@ -18,7 +18,7 @@ PATIENCE = 10  # seconds for the plain query
 def cpu_seconds(prover, claims):
     began = time.process_time()
     proofs = prover.prove(claims)
-    failures = [proof.reason for proof in proofs.values() if not proof.proved]
+    failures = [proof.clause for proof in proofs.values() if not proof.proved]
     return f"{time.process_time() - began:.1f} s" + (" (not proved)" if failures else "")
 
 

@@ -4,15 +4,15 @@ import json
 import pickle
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from rulespec import IllegalMoveError, RulespecError, Trace, load, random_deal
-from rulespec._files import write_text
+from rulespec._base.files import write_text
+from tests.places import SAMPLES
 from tests.small_games import items
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "trace-v1.json"
+SAMPLE = SAMPLES / "trace-v1.json"
 
 SPEC = """\
 from rulespec import spec, when

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import click
 
 from rulespec import FaultError, LimitError, RulespecError
-from rulespec._errors import unknown
-from verify._cli.output import BAD_INPUT, LIMIT_HIT, VIOLATED
+from rulespec._base.errors import require
+from .output import BAD_INPUT, LIMIT_HIT, VIOLATED
 
 COMMANDS = (
     "list", "audit", "check", "compare", "explore", "path", "simulate", "odds", "replay", "play",
@@ -62,8 +62,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        if cmd_name not in COMMANDS:
-            raise RulespecError(unknown("command", cmd_name, COMMANDS))
+        require("command", [cmd_name], COMMANDS)
         module = importlib.import_module(f"verify._cli.commands.{cmd_name}")
         command: click.Command = module.command
         return command

@@ -1,27 +1,26 @@
 """Findings and comparisons, as the terminal shows them."""
 
 import os
-import re
 import shlex
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import groupby, zip_longest
 
 from rulespec import Trace
+from rulespec._base.errors import counted, listing
+from rulespec._base.files import check_folder_writable, check_writable
 from rulespec._core.about import UNRULED
 from rulespec._core.system import spell
-from rulespec._errors import listing
-from rulespec._files import check_folder_writable, check_writable
-from verify._cli.output import LIMIT_HIT, VIOLATED, say
-from verify._findings import Comparison, Finding, Pair
-from verify._witness import Witness
-from verify._wording import (
-    counted,
+from verify._results.findings import Comparison, Finding, Pair
+from verify._results.naming import as_written, file_stems
+from verify._results.witness import Witness
+from verify._results.wording import (
     describe_change,
     how_often,
     how_sure,
     players_of,
     when_it_happens,
 )
+from .output import LIMIT_HIT, VIOLATED, say
 
 Replay = Callable[[Witness], str | None]
 """Where a witness was saved, if it was."""
@@ -43,11 +42,11 @@ class Saver:
         self._folder, self._overwrite = folder, overwrite
         self._paths: dict[int, str | None] = {}
         self._stems: dict[str, str] = {}
-        for name in names if folder else ():
-            stem = os.path.join(folder or "", re.sub(r"[^\w-]+", "-", name)[:80])
-            self._stems[name] = stem + f"-{len(self._stems)}" * (stem in self._stems.values())
-            check_writable(f"{self._stems[name]}.json", overwrite=overwrite)
         if folder:
+            listed = list(dict.fromkeys(names))
+            for name, stem in zip(listed, file_stems(listed, as_written), strict=True):
+                self._stems[name] = os.path.join(folder, stem)
+                check_writable(f"{self._stems[name]}.json", overwrite=overwrite)
             check_folder_writable(folder)
 
     def save(self, name: str, witness: Witness | None) -> None:
@@ -76,15 +75,8 @@ def say_finding(finding: Finding, replay: Replay, among: Collection[int] = ()) -
     settings = [f"{name}={reading}" for name, reading in finding.readings.items()]
     settings += [players_of(finding.players)] if len(finding.players) < len(among) else []
     where = f" ({', '.join(settings)})" if settings and among else ""
-    say(
-        "  ",
-        _MARKS[finding.verdict],
-        " ",
-        (finding.name, "bold"),
-        where,
-        "   ",
-        (how_sure(finding), "dim"),
-    )
+    mark, sure = _MARKS[finding.verdict], (how_sure(finding), "dim")
+    say("  ", mark, " ", (finding.name, "bold"), where, "   ", sure)
     if finding.verdict in ("violated", "unknown"):
         say(_INDENT, finding.summary)
     for phrase in finding.cites[:2] if finding.verdict == "violated" else ():

@@ -52,6 +52,9 @@ memory_limit = click.option(
 )  # fmt: skip
 deep = click.option("--deep", is_flag=True, help="Spend longer on proofs and shortest witnesses.")
 witness_folder = click.option("--out", metavar="DIR", help="Save the witnesses there, as traces.")
+plays = click.option(
+    "--effort", default=1, type=click.IntRange(1, 1000), metavar="N", help="N times the plays."
+)
 force = click.option("--force", is_flag=True, help="Overwrite files that already exist.")
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from rulespec import System
 from rulespec._display.overview import subtitle
-from verify._budget import Progress
+from verify._runtime.budget import Progress
 
 VIOLATED = 1
 BAD_INPUT = 2

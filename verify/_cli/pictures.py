@@ -7,14 +7,13 @@ from rulespec import State
 from rulespec._display import text
 from rulespec._display.picture import draw
 from rulespec._display.steps import Step
-from rulespec._display.view import View
-from verify._cli.output import say
+from .output import say
 
 
 def say_picture(state: State, seats: Collection[int] | None) -> None:
     say()
     columns = shutil.get_terminal_size((100, 24)).columns - 4
-    for line in text.lines(draw(View(state, seats)).panels, columns):
+    for line in text.lines(draw(state, seats).panels, columns):
         say("    ", *line)
     say()
 

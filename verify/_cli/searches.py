@@ -1,17 +1,19 @@
 """What `explore`, `path` and `export` share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
 import click
 
-from rulespec import Trace, load
-from verify._cli import options
-from verify._cli.options import Command
-from verify._cli.output import say
-from verify._export import is_trace
-from verify._graph.searching import ENGINES, game_and_opening
+from rulespec import System, Trace, load
+from rulespec._base.files import check_writable
+from verify._analyses.opening import game_and_opening
+from verify._engines.graph.searching import ENGINES
+from verify._interop.exports.exporting import is_trace
+from . import options
+from .options import Command
+from .output import progress, say
 
 _OPTIONS: list[Callable[[Command], Command]] = [
     click.argument("game"),
@@ -58,3 +60,20 @@ def say_start(start: Trace | None) -> None:
         say(f"  From the position after move {len(start.moves):,} of the given play.")
     elif start:
         say("  From one deal only.")
+
+
+def searched(
+    search: Callable[..., Any],
+    game: System,
+    save: str | None,
+    force: bool,
+    settings: Mapping[str, Any],
+) -> Any:
+    """Run a search, and save its witness if that is asked for."""
+    if save:
+        check_writable(save, overwrite=force)
+    with progress() as report:
+        found = search(game, progress=report, **settings)
+    if save and found.witness:
+        found.witness.trace.save(save, overwrite=force)
+    return found

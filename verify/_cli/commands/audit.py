@@ -4,12 +4,13 @@ from typing import Any
 import click
 
 from rulespec import System, load
-from rulespec.games import RULEBOOK_GAMES
+from rulespec._base.errors import counted
+from rulespec._base.shipped import RULEBOOK_GAMES
 from verify._cli import options
 from verify._cli.findings import Replay, say_comparison, say_finding
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_aside, say_json
-from verify._findings import Audit, Finding, GameAudit
-from verify._wording import counted, players_of
+from verify._results.findings import Audit, Finding, GameAudit
+from verify._results.wording import players_of
 
 
 @click.command("audit")
@@ -33,8 +34,8 @@ def command(
     **settings: Any,
 ) -> int:
     """Find out everything about the rules. With no game: the four rulebook games."""
-    from verify._audit import audit
-    from verify._report import check_folder, witness_paths, write_report
+    from verify._analyses.audit.auditing import audit
+    from verify._views.report import check_folder, witness_paths, write_report
 
     if out:
         check_folder(out, force, games=[load(game) for game in games or RULEBOOK_GAMES])
@@ -92,19 +93,10 @@ def _say_closing(result: Audit, page: object) -> None:
     defects = sum(f.verdict == "violated" for game in result.games for f in game.results)
     pairs = [pair for game in result.games for c in game.ambiguities for pair in c.pairs]
     differing = sum(pair.verdict == "differ" for pair in pairs)
-    say(
-        (
-            f"{counted(defects, 'finding')}; {differing} of {len(pairs)} pairs differ.",
-            "bold",
-        )
-    )
+    say((f"{counted(defects, 'finding')}; {differing} of {len(pairs)} pairs differ.", "bold"))
     if not result.complete:
-        say(
-            (
-                "The time limit cut the audit short: some readings and properties are missing.",
-                "yellow",
-            )
-        )
+        warning = "The time limit cut the audit short: some readings and properties are missing."
+        say((warning, "yellow"))
     say(
         f"The report is {page}" if page else "Add --out DIR for a report and plays to step through."
     )

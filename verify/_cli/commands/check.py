@@ -26,8 +26,8 @@ def command(
     game: System, out: str | None, force: bool, jobs: int | None, as_json: bool, **settings: Any
 ) -> int:
     """Check a game's built-in and declared properties."""
-    from verify._check import check
-    from verify._check.properties import property_names
+    from verify._analyses.check.checking import check
+    from verify._analyses.check.properties import property_names
 
     saver = Saver(out, force, settings["properties"] or property_names(game))
     with progress() as report:

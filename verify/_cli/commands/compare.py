@@ -23,8 +23,8 @@ def command(
     game: System, strict: bool, out: str | None, force: bool, as_json: bool, **settings: Any
 ) -> int:
     """Show where an ambiguity's readings part, and how much it matters."""
-    from verify._compare import VERSIONS, compare
-    from verify._findings import heading
+    from verify._analyses.compare.comparing import VERSIONS, compare
+    from verify._results.encoding import heading
 
     known = {ambiguity.name: ambiguity.readings for ambiguity in game.ambiguities}
     sides = known.get(settings["ambiguity"], VERSIONS)

@@ -3,23 +3,22 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import click
 
 from rulespec import RulespecError, System, Trace
-from rulespec._files import check_writable
+from rulespec._base.files import check_writable
 from verify._cli import options
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
-from verify._ports.conformance import REPLY_LIMIT, conform
-from verify._ports.vectors import Vectors
+from verify._interop.ports.conformance import REPLY_LIMIT, conform
+from verify._interop.ports.vectors import Vectors
 
 
 @click.command("conform")
 @options.game
 @click.argument("port", nargs=-1, metavar="-- COMMAND...")
-@click.option(
-    "--effort", default=1, type=click.IntRange(1, 1000), metavar="N", help="N times the plays."
-)
+@options.plays
 @click.option("--save", metavar="FILE", help="Save the play that fails, as a trace.")
 @click.option("--trace", metavar="FILE", help="Test with this saved play only.")
 @click.option("--vectors", metavar="FILE", help="Test with the plays in this vectors file only.")
@@ -33,17 +32,13 @@ from verify._ports.vectors import Vectors
 def command(
     game: System,
     port: tuple[str, ...],
-    effort: int,
     save: str | None,
     trace: str | None,
     vectors: str | None,
-    reply_limit: float,
     force: bool,
-    seed: int,
     jobs: int | None,
-    time_limit: float | None,
-    memory_limit: int | None,
     as_json: bool,
+    **settings: Any,
 ) -> int:
     """Test a port, written in any language, against the rules."""
     if not port:
@@ -56,10 +51,7 @@ def command(
     if trace:
         plays = Trace.load(trace, game=game)
     with progress() as report, _stopping_cleanly():
-        outcome = conform(
-            game, port, plays=plays, seed=seed, effort=effort, reply_limit=reply_limit,
-            time_limit=time_limit, memory_limit=memory_limit, progress=report,
-        )  # fmt: skip
+        outcome = conform(game, port, plays=plays, progress=report, **settings)
     if as_json:
         say_json(outcome.to_json())
     else:

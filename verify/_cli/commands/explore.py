@@ -3,12 +3,11 @@ from typing import Any
 import click
 
 from rulespec import System
-from rulespec._files import check_writable
+from rulespec._base.errors import counted
+from verify._analyses.explore.exploring import Exploration, explore
 from verify._cli.findings import say_finding
-from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
-from verify._cli.searches import say_start, search_options
-from verify._graph.exploring import Exploration, explore
-from verify._wording import counted
+from verify._cli.output import LIMIT_HIT, VIOLATED, say, say_heading, say_json
+from verify._cli.searches import say_start, search_options, searched
 
 
 @click.command("explore")
@@ -21,12 +20,7 @@ from verify._wording import counted
 @click.option("--save", metavar="FILE", help="Save the play that shows the first violation.")
 def command(game: System, save: str | None, force: bool, as_json: bool, **settings: Any) -> int:
     """Count every reachable position, and look for faults and stuck positions on the way."""
-    if save:
-        check_writable(save, overwrite=force)
-    with progress() as report:
-        found = explore(game, progress=report, **settings)
-    if save and found.witness:
-        found.witness.trace.save(save, overwrite=force)
+    found = searched(explore, game, save, force, settings)
     if as_json:
         say_json(found.to_json())
     else:

@@ -4,10 +4,10 @@ from typing import Any
 import click
 
 from rulespec import System, Trace
+from verify._analyses.explore.graphs import MOST_STATES
 from verify._cli.output import progress, say, say_heading, say_json
 from verify._cli.searches import search_options
-from verify._export import FORMATS, export
-from verify._graph.graphs import MOST_STATES
+from verify._interop.exports.exporting import FORMATS, export
 
 
 @click.command("export")

@@ -1,6 +1,6 @@
 import click
 
-from verify._catalogue import list_games
+from verify._authoring.catalogue import list_games
 from verify._cli import options
 from verify._cli.output import say, say_json
 

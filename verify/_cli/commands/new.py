@@ -2,9 +2,9 @@ import shlex
 
 import click
 
+from verify._authoring.starter.starting import new_game
 from verify._cli import options
 from verify._cli.output import say
-from verify._starter import new_game
 
 
 @click.command("new")

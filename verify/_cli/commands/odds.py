@@ -2,17 +2,19 @@ import shlex
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
+from typing import Any
 
 import click
 
 from rulespec import LimitError, RulespecError, State, System, Trace, load, start
+from rulespec._base.errors import counted
 from rulespec._language.policy import BEST
 from rulespec._trace import describe_game
+from verify._analyses.odds.odds import Number, Odds, odds
 from verify._cli import options
 from verify._cli.output import LIMIT_HIT, progress, say, say_heading, say_json
-from verify._findings import heading
-from verify._odds.odds import Number, Odds, odds
-from verify._wording import counted
+from verify._results.encoding import heading
+from verify._results.wording import options_for
 
 _PERCENTILES = (10, 50, 90, 99)
 
@@ -38,15 +40,13 @@ _PERCENTILES = (10, 50, 90, 99)
 def command(
     game: System,
     policies: Sequence[str],
-    exact: bool,
-    all_seeing: bool,
     after: str | None,
     moves: Sequence[str],
     properties: Sequence[str],
-    time_limit: float | None,
-    memory_limit: int | None,
+    seed: int,
+    jobs: int | None,
     as_json: bool,
-    **_: object,
+    **settings: Any,
 ) -> int | None:
     """Compute who wins, how often and how soon, under given policies or with best play."""
     names = [name.strip() for given in policies for name in _split(given, game)] or ["uniform"]
@@ -56,10 +56,13 @@ def command(
     try:
         with progress() as report:
             result = odds(
-                game, policy=names, exact=exact, all_seeing=all_seeing, position=position,
-                properties=properties or None, time_limit=time_limit, memory_limit=memory_limit,
+                game,
+                policy=names,
+                position=position,
+                properties=properties or None,
                 progress=report,
-            )  # fmt: skip
+                **settings,
+            )
     except LimitError as error:
         sampling = _simulate_command(game, names)
         if as_json:
@@ -89,16 +92,7 @@ def _position(game: System, after: str | None, moves: Sequence[str]) -> State | 
 
 
 def _settings(game: System) -> list[str]:
-    """The options that make this variant of the game."""
-    about = game.about
-    words = ["--players", str(game.players)] if game.players != about.spec.players[0] else []
-    for p in about.parameters:
-        if p.value != (load(about.spec).parameters.get(p.name) if p.is_table else p.default):
-            words += ["--set", f"{p.name}={'FILE' if p.is_table else p.value}"]
-    for ambiguity in about.ambiguities:
-        if ambiguity.chosen != ambiguity.default:
-            words += ["--reading", f"{ambiguity.name}={ambiguity.chosen}"]
-    return words
+    return [word for option in options_for(game, load(game.about.spec)) for word in option]
 
 
 def _simulate_command(game: System, policies: Sequence[str]) -> str:
@@ -116,12 +110,8 @@ def _show(result: Odds) -> None:
     say(f"  Policy {', '.join(names)} · computed over {result.states:,} positions")
     if result.all_seeing:
         bound = "an upper bound" if game.team or len(names) > 1 else "not the real game's value"
-        say(
-            (
-                f"  All-seeing: best play here sees what the rules hide, so this is {bound}.",
-                "yellow",
-            )
-        )
+        warning = f"  All-seeing: best play here sees what the rules hide, so this is {bound}."
+        say((warning, "yellow"))
 
     rows: dict[str, Number | None] = {}
     if game.team:
@@ -157,7 +147,7 @@ def _figure(number: Number | None) -> str:
         return "unknown"
     if not isinstance(number, Fraction):
         return f"{number:z.9f}"
-    from verify._odds.rationals import spell
+    from verify._engines.markov.rationals import spell
 
     return f"{float(number):z.9f} = {spell(number)}"
 

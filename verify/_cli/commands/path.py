@@ -4,11 +4,10 @@ from typing import Any
 import click
 
 from rulespec import System
-from rulespec._files import check_writable
+from verify._analyses.explore.paths import path
 from verify._cli import options
-from verify._cli.output import LIMIT_HIT, progress, say, say_heading, say_json
-from verify._cli.searches import say_start, search_options
-from verify._graph.paths import path
+from verify._cli.output import LIMIT_HIT, say, say_heading, say_json
+from verify._cli.searches import say_start, search_options, searched
 
 
 @click.command("path")
@@ -21,12 +20,7 @@ from verify._graph.paths import path
 @click.option("--save", metavar="FILE", help="Save the play as a trace.")
 def command(game: System, save: str | None, force: bool, as_json: bool, **settings: Any) -> int:
     """Find the fewest moves to a position or a named goal."""
-    if save:
-        check_writable(save, overwrite=force)
-    with progress() as report:
-        route = path(game, progress=report, **settings)
-    if save and route.witness:
-        route.witness.trace.save(save, overwrite=force)
+    route = searched(path, game, save, force, settings)
     if as_json:
         say_json(route.to_json())
     else:

@@ -7,11 +7,11 @@ from itertools import zip_longest
 import click
 
 from rulespec import RulespecError, System, Trace
-from rulespec._errors import unknown
+from rulespec._base.errors import require
+from verify._authoring.match import Match, play
 from verify._cli import options
 from verify._cli.output import progress, say, say_heading
 from verify._cli.pictures import say_picture, say_step
-from verify._match import Match, play
 
 HELP = """\
 Type a move's number or its name, with or without the brackets. Or:
@@ -47,9 +47,7 @@ def command(
     """Play in the terminal: hot-seat, or against a policy."""
     trace = Trace.load(resume, game=game) if resume else None
     everyone = range((trace.game if trace else game).players)
-    for seat in seats:
-        if seat not in everyone:
-            raise RulespecError(unknown("seat", seat, map(str, everyone)))
+    require("seat", seats, everyone)
     if seats and not against:
         raise RulespecError("Say who plays the other seats, such as --against uniform.")
     policies = {seat: against for seat in everyone if against and seat not in (seats or [0])}
@@ -159,11 +157,11 @@ def _meant(line: str, match: Match) -> str:
     legal = match.legal_moves
     if line.isdecimal() and len(line) < 7 and 1 <= int(line) <= len(legal):
         return legal[int(line) - 1]
-    names = [move.name for rule in match.game.about.rules for move in rule.moves]
+    names = match.game.named
     if line in names:
         return line
     alike = [name for name in names if _words(name) == _words(line)]
-    of_rule = [name for name in names if _words(name.partition("(")[0]) == _words(line)]
+    of_rule = [name for name in names if _words(names[name].rule) == _words(line)]
     open_now = [name for name in of_rule if name in legal]
     if not alike and len(open_now) > 1:
         raise RulespecError(f"Which one? {', '.join(open_now[:_MOST_LISTED])}")

@@ -1,11 +1,11 @@
 import click
 
-from rulespec._display.view import View
-from rulespec._errors import listing
+from rulespec._base.errors import listing
+from rulespec._interpreter.view import View
+from verify._authoring.replay import LAST, replay
 from verify._cli import options
 from verify._cli.output import progress, say, say_heading, say_json
 from verify._cli.pictures import say_picture, say_step
-from verify._replay import LAST, replay
 
 
 @click.command("replay")

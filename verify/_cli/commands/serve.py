@@ -7,12 +7,12 @@ from typing import BinaryIO
 import click
 
 from rulespec import RulespecError, System, load
+from rulespec._base.errors import listing
 from rulespec._core.nodes import FALSE, Node, support
-from rulespec._core.system import Sight, spell
-from rulespec._errors import listing
+from rulespec._core.system import Place, Sight, spell
 from verify._cli import options
 from verify._cli.output import say, say_heading
-from verify._ports.protocol import LONGEST_LINE, Message, Port, schema, serve
+from verify._interop.ports.protocol import LONGEST_LINE, Message, Port, schema, serve
 
 
 @click.command("serve")
@@ -93,15 +93,16 @@ def _describe(game: System) -> None:
 
 def _holder(game: System, slot: Node) -> str:
     """The hand that a card is dealt to."""
-    names = [variable.name for variable in game.variables if slot in support([variable.start])]
-    return names[0].rpartition("[")[0] if len(names) > 1 else "".join(names)
+    places = [variable.place for variable in game.variables if slot in support([variable.start])]
+    hand = [Place(place.component, place.keys[:-1]) for place in places[1:2]]
+    return "".join(map(str, hand or places))
 
 
 def _views(game: System) -> Iterator[str]:
     groups: dict[str, list[Sight]] = {}
     for sight in game.sights:
         if any(seen is not FALSE for seen in sight.seen):
-            groups.setdefault(sight.name.partition("[")[0], []).append(sight)
+            groups.setdefault(sight.place.component, []).append(sight)
     for first, *others in groups.values():
         names = first.name + (f" to {others[-1].name}" if others else "")
         domain = first.domain

@@ -3,14 +3,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rulespec import RulespecError, System
-from rulespec._files import check_writable
+from rulespec._base.errors import counted
+from rulespec._base.files import check_writable
 from verify._cli import options
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
-from verify._wording import counted
 
 if TYPE_CHECKING:
-    from verify._findings import Figure
-    from verify._simulation import Simulation
+    from verify._analyses.simulation import Simulation
+    from verify._results.figures import Figure
 
 
 @click.command("simulate")
@@ -39,7 +39,7 @@ def command(
     **settings: Any,
 ) -> int:
     """Play random games: who wins, how long it takes and how often each rule fires."""
-    from verify._simulation import check_number, simulate
+    from verify._analyses.simulation import check_number, simulate
 
     if number is not None:
         check_number(number, max(settings["games"], 1))

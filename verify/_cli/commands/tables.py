@@ -3,9 +3,9 @@ import shlex
 import click
 
 from rulespec import System
+from verify._authoring.tables import write_tables
 from verify._cli import options
 from verify._cli.output import say, say_heading, say_json
-from verify._tables import write_tables
 
 
 @click.command("tables")

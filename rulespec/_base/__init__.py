@@ -1,0 +1,1 @@
+"""What knows no system: errors, files, rulebooks, spreadsheets and tiles."""

@@ -1,0 +1,1 @@
+"""What a system means: positions, moves, and what each seat sees of them."""

@@ -1,0 +1,1 @@
+from .spec import clears_up as clears_up

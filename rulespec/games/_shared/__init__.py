@@ -1,0 +1,1 @@
+"""What the rulebook games have in common."""

@@ -1,0 +1,1 @@
+from .spec import sliding_board as sliding_board

@@ -1,0 +1,1 @@
+from .spec import whats_where as whats_where

@@ -1,0 +1,110 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from rulespec import load
+from rulespec.games import RULEBOOK_GAMES
+from tests.places import SAMPLES
+from verify._authoring.starter.starting import new_game
+from verify._authoring.starter.tidying import tidy
+
+PASTED = (SAMPLES / "pasted.txt").read_text("utf-8")
+TIDIED = """\
+## Harbour Lights
+
+## Setting up
+
+Each player takes a boat and five coins. Shuffle the harbour cards and lay them in a face-down pile.
+The youngest player is the "pilot" and starts the game.
+
+## On your turn
+
+Draw a card, and then either keep it in your own face-down pile or sell it for as many coins as it
+shows, up to 3. You can't do both. A card may show:
+
+- a lighthouse, which counts twice at the end of the game;
+- a wreck.
+
+The richest player wins.
+"""
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_new_game_passes_its_test_and_its_check(cli):
+    assert cli("new", "my-game").code == 0
+    tests = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
+    assert "2 passed" in tests.stdout
+    assert {r["verdict"] for r in cli("check", "my_game.py", "--json").json["results"]} == {
+        "proved"
+    }
+    about = load("my_game.py").about
+    assert about.spec.rulebook.uncited(citation.span for citation in about.citations) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ('Ödön\'s "Big" $Game', "odons_big_game.py"),
+        ("7 Seas", "game_7_seas.py"),
+        ("pass", "game_pass.py"),
+        ("random", "random_game.py"),
+        ("spec", "spec_game.py"),
+        ("range", "range_game.py"),
+    ],
+)
+def test_any_name_gives_a_spec_that_loads(name, file):
+    spec, _, _ = new_game(name)
+    assert (spec.name, load(spec).title) == (file, name)
+
+
+@pytest.mark.parametrize("name", ["", "../up", "???", "x" * 99])
+def test_a_name_that_cannot_be_a_file_is_refused(cli, tmp_path, name):
+    assert cli("new", name).code == 2
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_nothing_is_written_if_one_file_is_in_the_way(cli, tmp_path):
+    Path("test_nim.py").write_text("mine")
+    assert "test_nim.py already exists" in cli("new", "nim").err
+    assert [path.name for path in tmp_path.iterdir()] == ["test_nim.py"]
+    assert cli("new", "nim", "--force").code == 0
+
+
+def test_the_users_rulebook_is_never_replaced_by_its_copy(cli):
+    Path("nim_rules.md").write_text("Take a\nstone.")
+    assert cli("new", "nim", "--rulebook", "nim_rules.md", "--force").code == 2
+    assert Path("nim_rules.md").read_text() == "Take a\nstone."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_text_pasted_from_a_pdf_is_tidied(encoding):
+    text = PASTED.replace("ﬁ", "fi").replace("ﬂ", "fl") if encoding == "cp1252" else PASTED
+    Path("rules.txt").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    spec, book, _ = new_game("harbour", rulebook="rules.txt")
+    assert book.read_text("utf-8") == TIDIED
+    assert load(spec).about.citations == ()
+    assert 'cites="Each player takes a boat and"' in spec.read_text()
+
+
+@pytest.mark.parametrize("name", RULEBOOK_GAMES)
+def test_a_clean_rulebook_keeps_its_words_and_sentences(name):
+    book = load(name).about.spec.rulebook
+    tidied = type(book)(tidy(book.text))
+    assert tidied.text.split() == book.text.split()
+    assert list(map(tidied.quote, tidied.sentences())) == list(map(book.quote, book.sentences()))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [(b"%PDF-1.7 rules", "is a PDF file"), (b" \n12\n", "no sentences")]
+)
+def test_a_file_without_rules_as_text_is_refused(cli, content, message):
+    Path("rules").write_bytes(content)
+    run = cli("new", "nim", "--rulebook", "rules")
+    assert run.code == 2
+    assert message in run.err

@@ -1,0 +1,211 @@
+"""From an audit's evidence to its findings: repeats merged, and the gravest first."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+from rulespec import Ambiguity, System
+from rulespec._base.errors import counted
+from rulespec._core.about import UNRULED, Citation
+from verify._analyses.compare.survey import Survey, weighed
+from verify._results.findings import Cause, Comparison, Finding, GameAudit, Pair
+from verify._results.witness import Witness
+from verify._results.wording import how_often
+
+Variant = tuple[tuple[str, str], ...]
+DEFAULTS: Variant = ()
+
+_VERDICTS = ["violated", "unknown", "tested", "proved"]
+_GRAVITY = {"in-range": 0, "never-stuck": 1, "can-finish": 1, "no-peeking": 3, "rules-used": 4}
+_GRAVITY_OF_DECLARED = 2
+_ENOUGH_TO_MISS = 20  # what shows in this many games would hardly be absent by luck
+
+
+@dataclass
+class Evidence:
+    bases: Mapping[int, System]
+    surveys: dict[tuple[int, Variant], Survey] = field(default_factory=dict)
+    other_pairs: dict[tuple[int, tuple[str, str, str]], Survey] = field(default_factory=dict)
+    findings: list[tuple[Variant, Finding]] = field(default_factory=list)
+    citations: Sequence[Citation] = ()
+
+    def under_defaults(self, count: int) -> dict[str, Finding]:
+        return {f.name: f for variant, f in self.findings if not variant and f.players == (count,)}
+
+
+def conclude(evidence: Evidence) -> GameAudit:
+    base = next(iter(evidence.bases.values()))
+    rulebook = base.about.spec.rulebook
+    cited = [citation.span for citation in evidence.citations]
+    usual = [survey for (_, variant), survey in evidence.surveys.items() if not variant]
+    ambiguities = {a.name: a for system in evidence.bases.values() for a in system.ambiguities}
+    comparisons = [_comparison(evidence, base, ambiguity) for ambiguity in ambiguities.values()]
+    return GameAudit(
+        base,
+        tuple(sorted(_findings(evidence), key=_rank)),
+        tuple(sorted(comparisons, key=_weight, reverse=True)),
+        tuple(map(rulebook.quote, rulebook.uncited(cited))) if rulebook else (),
+        tuple(figures for survey in usual for figures in survey.figures.values()),
+    )
+
+
+def is_news(variant: Variant, finding: Finding) -> bool:
+    """Under another reading only a defect is worth telling, and a stuck game only once."""
+    return not variant or (finding.verdict == "violated" and finding._cause is not Cause.HALTS)
+
+
+def _findings(evidence: Evidence) -> list[Finding]:
+    groups: dict[tuple[object, ...], list[tuple[Variant, Finding]]] = {}
+    for variant, finding in evidence.findings:
+        usual = evidence.under_defaults(finding.players[0]).get(finding.name)
+        known = variant and usual and usual.verdict == "violated" and not _gap_in(variant)
+        if is_news(variant, finding) and not (known and finding.name != "rules-used"):
+            how = "" if finding.verdict == "violated" else finding.method
+            key = finding.name, finding.verdict, how, _gap_in(variant) or variant
+            groups.setdefault(key, []).append((variant, finding))
+    return [_merged(evidence, group) for group in groups.values()]
+
+
+def _merged(evidence: Evidence, group: Sequence[tuple[Variant, Finding]]) -> Finding:
+    variant, best = min(group, key=lambda item: (len(item[0]), _turns(item[1]), item[1].players))
+    alike = [finding for other, finding in group if other == variant]
+    counts = {finding.players[0] for finding in alike}
+    if variant and not _gap_in(variant):
+        counts |= {
+            n for (n, c), s in evidence.surveys.items() if c == variant and best.name in s.leads
+        }
+    lines = [
+        _also(finding) for finding in alike if finding is not best and finding.verdict == "violated"
+    ]
+    # Why an induction failed is for the spec's author, who can ask `check`.
+    own = () if best.verdict == "tested" and best.name != "can-finish" else best.details
+    merged = replace(best, details=(*own, *filter(None, lines)))
+    if gap := _gap_in(variant):
+        merged, counts = _as_gap(evidence, merged, gap, variant, counts)
+    elif best.name == "can-finish" and best.verdict == "violated" and not variant:
+        merged = replace(merged, closed_by=_readings_that_finish(evidence, best.players[0]))
+    if len({finding.basis for finding in alike}) > 1 and best.verdict != "violated":
+        merged = replace(merged, basis=", ".join(f"{f.basis} for {f.players[0]}" for f in alike))
+    return replace(merged, players=(*best.players, *sorted(counts - set(best.players))))
+
+
+def _also(finding: Finding) -> str:
+    if not (finding.witness and finding.frequency):
+        return ""
+    often = how_often(finding.frequency, finding.policy)
+    return f"With {counted(finding.players[0], 'player')}: seen in turn {_turns(finding)}. {often}"
+
+
+def _as_gap(
+    evidence: Evidence, finding: Finding, name: str, variant: Variant, counts: set[int]
+) -> tuple[Finding, set[int]]:
+    count = finding.players[0]
+    base = finding.witness.trace.game if finding.witness else evidence.bases[count]
+    gap = next(a for a in base.ambiguities if a.name == name)
+    besides = tuple(item for item in variant if item[0] != name)
+    opens = {key for key, survey in evidence.surveys.items() if name in survey.gaps}
+    closers = [f"{name}={reading}" for reading in gap.readings if reading != UNRULED]
+    ruling = next(iter(gap.readings.values()))
+    lines = []
+    usual = evidence.surveys[count, DEFAULTS].gaps.get(name)
+    if besides:
+        openers = sorted({_spell(other) for _, other in opens} | {_spell(besides)})
+        lines.append(f"It was found only under {' or '.join(openers)}.")
+    elif usual and usual.games >= _ENOUGH_TO_MISS:
+        closers += [
+            _spell(other)
+            for (n, other), survey in evidence.surveys.items()
+            if n == count and name in survey.avoided and _played_out(other, survey)
+        ]
+    surveyed = evidence.surveys.get((count, besides))
+    if surveyed and name in surveyed.gaps and "never-stuck" in surveyed.leads:
+        # The game gets stuck in other ways too, and the check may have found one of those.
+        finding = replace(finding, witness=Witness(surveyed.gaps[name].trace), frequency=None)
+    told = replace(
+        finding,
+        summary=f"Play reaches a case with no rule. The spec has to supply one: {ruling}",
+        details=(*lines, *finding.details),
+        cites=gap.cites,
+        closed_by=tuple(closers),
+    )
+    return told, counts | {n for n, other in opens if other == besides}
+
+
+def _played_out(variant: Variant, survey: Survey) -> bool:
+    """Whether the games under these readings were played, and none was cut short."""
+    return survey.complete and not _gap_in(variant) and "never-stuck" not in survey.leads
+
+
+def _readings_that_finish(evidence: Evidence, count: int) -> tuple[str, ...]:
+    usual = evidence.surveys.get((count, DEFAULTS))
+    if not usual or usual.capped < _ENOUGH_TO_MISS:
+        return ()
+    return tuple(
+        _spell(variant)
+        for (n, variant), survey in evidence.surveys.items()
+        if n == count and not survey.capped and _played_out(variant, survey)
+    )
+
+
+def _comparison(evidence: Evidence, base: System, ambiguity: Ambiguity) -> Comparison:
+    groups: dict[tuple[object, ...], list[Pair]] = {}
+    for first, second in combinations(ambiguity.readings, 2):
+        for count in evidence.bases:
+            if pair := _pair(evidence, count, ambiguity.name, first, second):
+                proof = (
+                    pair._cause or (pair.method, pair._basis) if pair.verdict == "same" else None
+                )
+                groups.setdefault((pair.readings, pair.verdict, proof), []).append(pair)
+    pairs = [
+        replace(
+            group[0],
+            players=tuple(pair.players[0] for pair in group),
+            impacts=tuple(impact for pair in group for impact in pair.impacts),
+        )
+        for group in groups.values()
+    ]
+    return Comparison(base, ambiguity, tuple(pairs))
+
+
+def _pair(evidence: Evidence, count: int, name: str, first: str, second: str) -> Pair | None:
+    chosen = evidence.bases[count].readings.get(name)
+    if second == chosen:
+        first, second = second, first
+    a, b = (
+        evidence.surveys.get((count, () if r == chosen else ((name, r),))) for r in (first, second)
+    )
+    between = b if first == chosen else evidence.other_pairs.get((count, (name, first, second)))
+    return weighed(a, b, between) if a and b and between else None
+
+
+def _rank(finding: Finding) -> tuple[float, ...]:
+    """What is wrong by default or with no rule at all comes before what a rival reading breaks."""
+    rival = any(reading != UNRULED for reading in finding.readings.values())
+    gravity = _GRAVITY.get(finding.name, _GRAVITY_OF_DECLARED)
+    often = finding.frequency.value if finding.frequency else 0
+    return _VERDICTS.index(finding.verdict), rival, bool(finding.readings), gravity, -often
+
+
+def _weight(comparison: Comparison) -> tuple[float, float]:
+    """The largest real change in a share of games, and then how often the readings part."""
+    impacts = [impact for pair in comparison.pairs for impact in pair.impacts]
+    shares = (c for i in impacts for c in i.changes if not c.within_noise and c._unit == "share")
+    return _most(abs(change.difference.value) for change in shares), _most(
+        i.reached.value for i in impacts if i.reached
+    )
+
+
+def _most(values: Iterable[float]) -> float:
+    return max(values, default=0.0)
+
+
+def _turns(finding: Finding) -> int:
+    return finding.witness.turns if finding.witness else 0
+
+
+def _gap_in(variant: Variant) -> str | None:
+    return next((name for name, reading in variant if reading == UNRULED), None)
+
+
+def _spell(variant: Variant) -> str:
+    return ", ".join(f"{name}={reading}" for name, reading in variant)

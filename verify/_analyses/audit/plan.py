@@ -1,0 +1,229 @@
+"""The work of auditing one game, in rounds. The tasks of a round can run side by side."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, combinations
+from typing import Any
+
+from rulespec import System, Trace, load
+from rulespec._core.about import UNRULED
+from verify._analyses.check.peeking import twin_condition
+from verify._analyses.check.properties import check_properties, property_names
+from verify._analyses.compare.survey import Order, Survey, survey
+from verify._results.findings import Finding, GameAudit, Method
+from verify._runtime.rounds import Rounds, Task
+from verify._search.inquiry import Effort
+from verify._transforms.playable import Playable
+from .conclusions import DEFAULTS, Evidence, Variant, conclude, is_news
+
+Tasks = Mapping[Any, Task]
+
+_BY_SOLVER = ("no-peeking", "rules-used")
+
+
+class Plan:
+    """A variant is the readings in which a system differs from the base for its player count."""
+
+    def __init__(
+        self,
+        bases: Mapping[int, System],
+        effort: Effort,
+        on_finding: Callable[[System, Finding], None] | None,
+    ) -> None:
+        self._bases, self._effort, self._on_finding = bases, effort, on_finding
+        self._quick = replace(effort, seeks_shortest=effort.level > 1)
+        self._systems: dict[tuple[int, Variant], System] = {
+            (count, DEFAULTS): base for count, base in bases.items()
+        }
+        self._playables: dict[tuple[int, Variant], Playable] = {}
+        self._evidence = Evidence(bases)
+
+    def rounds(self) -> Rounds[GameAudit]:
+        counts, evidence = self._bases, self._evidence
+        yield from self._round(self._surveying(count, DEFAULTS) for count in counts)
+        yield from self._round(chain(self._open_gaps(), *map(self._main_work, counts)))
+        yield from self._round(self._follow_ups())
+        yield from self._round(self._at_other_counts())
+        evidence.citations = [c for s in self._systems.values() for c in s.about.citations]
+        return conclude(evidence)
+
+    def _open_gaps(self) -> Iterator[Tasks]:
+        surveys = self._evidence.surveys.items()
+        leads = [(n, gap, lead.trace) for (n, _), s in surveys for gap, lead in s.gaps.items()]
+        for count, gap, trace in leads:
+            # Only the soonest witness is kept, so only it need be proved the soonest.
+            _, soonest = min((other.turns, n) for n, name, other in leads if name == gap)
+            yield self._checking(count, ((gap, UNRULED),), {"never-stuck": trace}, soonest == count)
+
+    def _main_work(self, count: int) -> Iterator[Tasks]:
+        yield self._checking(count, DEFAULTS, dict.fromkeys(property_names(self._bases[count])))
+        for variant in self._variants(count):
+            yield self._surveying(count, variant)
+        for pair in self._other_pairs(count):
+            yield {("pair", count, pair): Task(partial(self._pair, count, *pair))}
+
+    def _round(self, work: Iterable[Tasks]) -> Rounds[None]:
+        results = yield {key: task for tasks in work for key, task in tasks.items()}
+        for (kind, count, key), result in results.items():
+            if kind == "survey":
+                self._evidence.surveys[count, key] = result
+            elif kind == "pair":
+                self._evidence.other_pairs[count, key] = result
+            else:
+                self._evidence.findings += [(key, finding) for finding in result]
+
+    def _follow_ups(self) -> Iterator[Tasks]:
+        """Look closely at whatever a reading does that the defaults do not."""
+        soonest: dict[tuple[Variant, str], Trace] = {}
+        for (count, variant), surveyed in self._evidence.surveys.items():
+            if _is_gap(variant):
+                continue
+            usual = self._evidence.surveys.get((count, DEFAULTS), surveyed)
+            verdicts = self._evidence.under_defaults(count)
+            fine = [name for name, finding in verdicts.items() if finding.verdict != "violated"]
+            if self._effort.level > 1 or any(map(_is_exhaustive, verdicts.values())):
+                yield from self._in_full(count, variant, surveyed, usual, fine)
+                continue
+            if variant and count == min(self._bases):
+                if surveyed.unused - usual.unused:
+                    yield self._checking(count, variant, {"rules-used": None})
+                if "no-peeking" in fine and not self._is_as_blind(count, variant, verdicts):
+                    yield self._checking(count, variant, {"no-peeking": None})
+            if variant and surveyed.capped and "can-finish" in fine:
+                yield self._checking(count, variant, {"can-finish": None})
+            leads = {
+                (variant, n): lead for n, lead in surveyed.leads.items() if variant and n in fine
+            }
+            for gap in surveyed.gaps.keys() - usual.gaps.keys():
+                leads[((gap, UNRULED),), "never-stuck"] = surveyed.gaps[gap]
+            for key, lead in sorted(leads.items()):
+                soonest[key] = min(soonest.get(key, lead.trace), lead.trace, key=lambda t: t.turns)
+        for (_, name), trace in soonest.items():
+            count = trace.game.players
+            readings = trace.game.readings.items() - self._bases[count].readings.items()
+            yield self._checking(count, tuple(sorted(readings)), {name: trace})
+
+    def _at_other_counts(self) -> Iterator[Tasks]:
+        """What takes a solver was tried for the fewest players. If it was found, try the rest."""
+        findings = self._evidence.findings
+        tried = {(finding.players[0], variant, finding.name) for variant, finding in findings}
+        for variant, finding in findings:
+            if variant and finding.verdict == "violated" and finding.name in _BY_SOLVER:
+                for count in self._bases:
+                    is_new = (count, variant, finding.name) not in tried
+                    if is_new and variant in self._variants(count):
+                        yield self._checking(count, variant, {finding.name: None})
+
+    def _in_full(
+        self, count: int, variant: Variant, surveyed: Survey, usual: Survey, fine: Sequence[str]
+    ) -> Iterator[Tasks]:
+        if variant:
+            names = property_names(self._system(count, variant))
+            leads = {name: lead.trace for name, lead in surveyed.leads.items()}
+            yield self._checking(count, variant, {n: leads.get(n) for n in fine if n in names})
+        for gap in self._gaps(count, variant):
+            if (
+                gap not in usual.gaps
+                and "never-stuck" in fine
+                and "never-stuck" not in surveyed.leads
+            ):
+                lead = surveyed.gaps.get(gap)
+                both = tuple(sorted((*variant, (gap, UNRULED))))
+                yield self._checking(count, both, {"never-stuck": lead.trace if lead else None})
+
+    def _checking(
+        self, count: int, variant: Variant, leads: Mapping[str, Trace | None], shortest: bool = True
+    ) -> Tasks:
+        """A task that checks these properties, if there are any."""
+
+        def build() -> Callable[[], list[Finding]]:
+            known = {name: trace for name, trace in leads.items() if trace}
+            effort = self._effort if shortest else self._quick
+            return partial(
+                check_properties, self._playable(count, variant), list(leads), effort, known
+            )
+
+        task = Task(build, partial(self._announce, variant))
+        return {(tuple(leads), count, variant): task} if leads else {}
+
+    def _announce(self, variant: Variant, findings: Sequence[Finding]) -> None:
+        for finding in findings:
+            if self._on_finding and finding.verdict == "violated" and is_news(variant, finding):
+                self._on_finding(self._bases[finding.players[0]], finding)
+
+    def _is_as_blind(self, count: int, variant: Variant, verdicts: Mapping[str, Finding]) -> bool:
+        """Whether the defaults' proof of `no-peeking` carries over to this reading."""
+        usual, other = (twin_condition(self._system(count, c), ()) for c in (DEFAULTS, variant))
+        return usual is other and verdicts["no-peeking"].method is Method.DEPENDENCIES
+
+    def _surveying(self, count: int, variant: Variant) -> Tasks:
+        return {("survey", count, variant): Task(partial(self._survey, count, variant))}
+
+    def _survey(self, count: int, variant: Variant) -> Callable[[], Survey]:
+        order = Order(self._playable(count, variant), self._quick, polish=count == min(self._bases))
+        if variant:
+            [(name, reading)] = variant
+            base = self._bases[count]
+            order = replace(order, rival=base, labels=(base.readings[name], reading))
+        if not _is_gap(variant):
+            gaps = {
+                gap: self._system(count, tuple(sorted((*variant, (gap, UNRULED)))))
+                for gap in self._gaps(count, variant)
+            }
+            order = replace(order, gaps=gaps, defects=True)
+        return partial(survey, order)
+
+    def _pair(self, count: int, name: str, first: str, second: str) -> Callable[[], Survey]:
+        played = self._playable(count, ((name, second),))
+        rival = self._system(count, ((name, first),))
+        return partial(
+            survey, Order(played, self._quick, rival, (first, second), count == min(self._bases))
+        )
+
+    def _variants(self, count: int) -> list[Variant]:
+        ambiguities = self._bases[count].ambiguities
+        return [
+            ((a.name, reading),)
+            for a in ambiguities
+            for reading in a.readings
+            if reading != a.chosen
+        ]
+
+    def _other_pairs(self, count: int) -> list[tuple[str, str, str]]:
+        return [
+            (a.name, *pair)
+            for a in self._bases[count].ambiguities
+            for pair in combinations([reading for reading in a.readings if reading != a.chosen], 2)
+        ]
+
+    def _gaps(self, count: int, variant: Variant) -> list[str]:
+        ambiguities = self._system(count, variant).ambiguities
+        return [
+            a.name
+            for a in ambiguities
+            if a.is_gap and a.chosen != UNRULED and a.name not in dict(variant)
+        ]
+
+    def _system(self, count: int, variant: Variant) -> System:
+        if (count, variant) not in self._systems:
+            self._systems[count, variant] = load(self._bases[count], readings=dict(variant))
+        return self._systems[count, variant]
+
+    def _playable(self, count: int, variant: Variant) -> Playable:
+        if (count, variant) not in self._playables:
+            self._playables[count, variant] = Playable.of(self._system(count, variant))
+        return self._playables[count, variant]
+
+
+def _is_gap(variant: Variant) -> bool:
+    return any(reading == UNRULED for _, reading in variant)
+
+
+def _is_exhaustive(finding: Finding) -> bool:
+    """The game is small, so every reading can afford the whole check."""
+    return (finding.name, finding.verdict, finding.method) == (
+        "in-range",
+        "proved",
+        Method.EXHAUSTION,
+    )

@@ -1,0 +1,28 @@
+"""What should be true of every position, and what to say of a position where it is not."""
+
+from rulespec import System, Trace
+from rulespec._base.errors import listing
+from rulespec._core.nodes import Node, not_
+from verify._results.witness import disagreement
+
+
+def breaches(system: System) -> dict[str, Node]:
+    """For each such property, the condition that it is broken."""
+    declared = {p.name: not_(p.holds) for p in system.properties if p.kind != "sometimes"}
+    return {"in-range": system.any_fault, "never-stuck": system.stuck, **declared}
+
+
+def breach(name: str, trace: Trace) -> tuple[Trace, str]:
+    """For a play to a breach: the play, now with the move that faults if one does, and why."""
+    game, state = trace.game, trace.final
+    if name == "never-stuck":
+        return trace, "The game can get stuck: it is not over, and no rule says what happens next."
+    if name != "in-range":
+        clauses = next(claim.clauses for claim in game.properties if claim.name == name)
+        broken = [title for title, clause in clauses if not state._holds(clause)]
+        return trace, f"A play reaches a position where this fails: {listing(broken, 3)}."
+    if not state._fault:
+        raise disagreement(trace)
+    if move := state._faulty_move:
+        trace = Trace(game, [*trace.moves, move.name], trace.deal)
+    return trace, f"The spec breaks down in play. {state._fault}"

@@ -1,0 +1,191 @@
+"""Whether what a player may do depends on something that they cannot see.
+
+It does if two positions look the same to the mover and yet allow different moves.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from rulespec import RulespecError, State, System, Trace, random_deal, start
+from rulespec._base.errors import listing
+from rulespec._core import nodes
+from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, eq, ne, not_, or_
+from verify._analyses.answers import as_finding
+from verify._engines.bots import pick_evenly, play_on
+from verify._engines.graph.found import Found
+from verify._engines.graph.origins import Origin
+from verify._results.findings import Finding, Method, Verdict
+from verify._results.witness import Witness, disagreement
+from verify._runtime.budget import Budget, Limit
+from verify._search.inquiry import Answer, Ground, Inquiry
+
+_MOVES_COMPARED = 60
+_TRIALS_PER_EFFORT = 400
+_LARGEST_GRAPH = 20_000_000  # states times things to see
+
+
+def no_peeking(inquiry: Inquiry) -> Finding:
+    answer = _answer(inquiry)
+    if not (answer.witness and answer.witness.twin):
+        return as_finding(
+            inquiry, "no-peeking", answer, "What a player may do depends only on what they see."
+        )
+    one, other = answer.witness.trace.final, answer.witness.twin.final
+    moves = sorted(set(one.legal_moves) ^ set(other.legal_moves))
+    ours, theirs = one.view(), other.view()
+    secrets = [name for name in ours if ours[name] != theirs[name]]
+    rules = {move.rule for move in one.game.moves if move.name in moves}
+    summary = (
+        f"Whether seat {one.mover} may play {listing(moves, 3)} depends on what they cannot see. "
+        f"Two positions that look alike to them differ in {listing(secrets, 4)}."
+    )
+    cites = one.game.about.cites_of(*rules)
+    return replace(as_finding(inquiry, "no-peeking", answer, summary), cites=cites)
+
+
+def _answer(inquiry: Inquiry) -> Answer:
+    system, effort = inquiry.system, inquiry.effort
+    if twin_condition(system, ()) is FALSE:
+        return Answer("proved", Method.DEPENDENCIES, Ground.BLIND_GUARDS)
+    graph = inquiry.graph
+    if graph and graph.complete and _fits(graph, system):
+        witness = _twins_in(graph, inquiry.origin)
+        verdict: Verdict = "violated" if witness else "proved"
+        return Answer(verdict, Method.EXHAUSTION, Ground.POSITIONS, graph.states, witness)
+    if inquiry.prover.satisfiable(twin_condition(system, ())) is False:
+        return Answer("proved", Method.DEPENDENCIES, Ground.LOOK_ALIKES)
+    trials = effort.level * _TRIALS_PER_EFFORT
+    if witness := _twins_by_trial(system, trials, effort.seed, effort.budget):
+        return Answer("violated", Method.PLAYOUTS, witness=witness)
+    if inquiry.prover.satisfiable(twin_condition(system, inquiry.lemmas())) is False:
+        return Answer("proved", Method.INDUCTION)
+    if effort.budget.expired:
+        return Answer("unknown", Method.PLAYOUTS, limit=Limit("time"))
+    return Answer("tested", Method.PLAYOUTS, Ground.PAIRS_OF_PLAYS, trials)
+
+
+def _deciding(system: System) -> Node:
+    return not_(or_(system.over, system.chance_to_move, system.faulty))
+
+
+def _view(system: System) -> list[Node]:
+    """The mover, and a number for each thing that they may see: below its range if they do not."""
+    return [
+        system.mover,
+        *(
+            nodes.ite(
+                nodes.pick(system.mover, *sight.seen), sight.value, const(sight.value.low - 1)
+            )
+            for sight in system.sights
+        ),
+    ]
+
+
+def twin_condition(system: System, lemmas: Sequence[Node]) -> Node:
+    """A condition on two copies of the state that can hold only if the game peeks."""
+    public = {sight.value for sight in system.sights if all(seen is TRUE for seen in sight.seen)}
+    twin = {n: nodes.var(f"twin.{n.name}", n.low, n.high) for n in system.nodes if n not in public}
+    view, possible = _view(system), and_(_deciding(system), *lemmas)
+    look_alike = map(eq, view, nodes.substitute(view, twin))
+    twin |= {node: node for node in public}  # a shown value is equal in both: spare z3 the work
+    guards = [move.guard for move in system.moves if not move.chance]
+    parts = nodes.walk(guards)
+    copy = dict(zip(parts, nodes.substitute(parts, twin), strict=True))
+    differ = or_(*(ne(guard, copy[guard]) for guard in guards))
+    # Equal operands give equal results. z3 would have to find that out case by case.
+    congruent = [
+        nodes.implies(and_(*(eq(arg, copy[arg]) for arg in part.args)), eq(part, copy[part]))
+        for part in parts
+        if part.args and part is not copy[part]
+    ]
+    # What is seen of variables that nothing here reads cannot matter, and only slows z3 down.
+    [also_possible] = nodes.substitute([possible], twin)
+    read = set(nodes.support([differ, also_possible])).difference(system.nodes)
+    relevant = [same for same in look_alike if not read.isdisjoint(nodes.support([same]))]
+    return and_(differ, possible, also_possible, *relevant, *congruent)
+
+
+def _fits(graph: Found, system: System) -> bool:
+    return graph.states * (len(system.sights) + len(system.moves)) <= _LARGEST_GRAPH
+
+
+def _twins_in(graph: Found, origin: Origin) -> Witness | None:
+    """The earliest such pair in a whole state graph."""
+    system = origin.system
+    deciding = np.flatnonzero(graph.evaluate([_deciding(system)])[0])
+    views = graph.evaluate(_view(system)).T[deciding]
+    options = graph.evaluate([move.guard for move in system.moves]).T[deciding]
+    _, first, group = np.unique(views, axis=0, return_index=True, return_inverse=True)
+    odd = np.flatnonzero((options != options[first[group]]).any(axis=1))
+    if not len(odd):
+        return None
+    one, other = (origin.trace(graph, int(deciding[i])) for i in (first[group[odd[0]]], odd[0]))
+    if not _peeks(one.final, other.final):
+        raise disagreement(one)
+    return Witness(one, twin=other)
+
+
+def _twins_by_trial(system: System, trials: int, seed: int, budget: Budget) -> Witness | None:
+    """Play at random, change one hidden thing, and play the same moves again."""
+    random = Random(seed)
+    best: Witness | None = None
+    for trial in range(trials):
+        if budget.expired:
+            break
+        if trial % 4 == 0:
+            play, states = _random_play(
+                system, random, len(best.moves) - 1 if best else _MOVES_COMPARED
+            )
+        twin = _altered(play, states, random)
+        for at, (ours, theirs) in enumerate(zip(states, _states(twin), strict=False)):
+            if _peeks(ours, theirs) and not (best and len(best.moves) <= at):
+                one, other = (Trace(system, t.moves[:at], t.deal) for t in (play, twin))
+                best = Witness(one, twin=other)
+    return best
+
+
+def _peeks(a: State, b: State) -> bool:
+    return (
+        a.legal_moves != b.legal_moves
+        and a.mover == b.mover is not None
+        and a.view(a.mover) == b.view(a.mover)
+    )
+
+
+def _random_play(system: System, random: Random, length: int) -> tuple[Trace, list[State]]:
+    deal = random_deal(system, random.getrandbits(32))
+    first = start(system, deal=deal)
+    played = list(play_on(first, pick_evenly, random, length, until=system.any_fault))
+    states = [first, *(step.after for step in played if step.after)]
+    return Trace(system, [step.move for step in played], deal), states
+
+
+def _altered(play: Trace, states: Sequence[State], random: Random) -> Trace:
+    """The play with two dealt items swapped, or with one move replaced by another."""
+    system, moves = play.game, list(play.moves)
+    if moves and (not system.deals or random.random() < 0.3):
+        at = random.randrange(len(moves))
+        moves[at] = random.choice(states[at].legal_moves)
+    elif system.deals:
+        deal = random.choice(system.deals)
+        dealt = list(play.deal[deal.name])
+        undealt = Counter(map(deal.domain.decode, deal.cards)) - Counter(dealt)
+        cards = [*dealt, *undealt.elements()]
+        i, j = random.randrange(len(cards)), random.randrange(len(cards))
+        cards[i], cards[j] = cards[j], cards[i]
+        return Trace(system, moves, {**play.deal, deal.name: cards[: len(dealt)]})
+    return Trace(system, moves, play.deal)
+
+
+def _states(play: Trace) -> Iterator[State]:
+    """The play's positions, for as long as it is legal."""
+    with suppress(RulespecError):
+        for state in play.states():
+            if state._holds(play.game.faulty):
+                return
+            yield state

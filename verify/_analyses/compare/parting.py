@@ -1,0 +1,89 @@
+"""Where two systems part, or a proof that they never do."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulespec import State, System
+from rulespec._core.nodes import FALSE, not_
+from verify._analyses.answers import basis, remarks
+from verify._results.findings import Cause, Difference, Pair
+from verify._results.witness import Witness, disagreement
+from verify._search.inquiry import Answer, Clauses, Inquiry
+from verify._transforms.product import Product
+from .differences import differences
+
+AGREE = "agree"
+
+_WHAT = {
+    "set-up": "the set-up", "fault": "whether the spec breaks down", "result": "the result",
+    "mover": "who moves", "legal moves": "the legal moves", "chances": "the chances",
+    "turn": "whether a move ends the turn", "view": "what is seen",
+}  # fmt: skip
+
+
+def agreement(product: Product) -> Clauses:
+    clauses = [
+        (f"they agree on {_WHAT[name]}", not_(node)) for name, node in product.aspects.items()
+    ]
+    return [*clauses, ("they make the same moves", product.in_step)]
+
+
+def settle(product: Product, inquiry: Inquiry, labels: tuple[str, str], *, polish: bool) -> Pair:
+    """The verdict. The product plays the second of the two, and the first follows."""
+    ours, theirs = ([sight.name for sight in s.sights] for s in (product.first, product.second))
+    seen = [name for name in ours if name in theirs]
+    answer = inquiry.answer(AGREE, polish=polish)
+    if answer.verdict == "proved" and product.sees_more is not FALSE:
+        # State that only one declares comes last: as a rule it is just bookkeeping.
+        claim = {AGREE: [("both show the same things", not_(product.sees_more))]}
+        answer = replace(inquiry, claims=claim, watched=()).answer(AGREE, polish=polish)
+        seen = list(dict.fromkeys(ours + theirs))
+    return _pair(product, answer, labels, seen)
+
+
+def _pair(product: Product, answer: Answer, labels: tuple[str, str], seen: Sequence[str]) -> Pair:
+    players = (product.first.players,)
+    ground = f" ({basis(answer)})" if answer.ground else ""
+    if answer.verdict == "proved" and _alike(product.first, product.second):
+        summary = "The spec declares the same rules under both. Does it forget to use the reading?"
+        return Pair(labels, "same", answer.method, summary, players, _cause=Cause.SAME_RULES)
+    if answer.verdict == "proved":
+        summary = f"They are the same game: proved by {answer.method}{ground}."
+        return Pair(labels, "same", answer.method, summary, players, _basis=ground)
+    if not answer.witness:
+        summary = f"No difference was found{ground}, but none was ruled out."
+        advice = remarks(answer)[0] if answer.verdict == "unknown" else "Try --deep."
+        return Pair(labels, "unknown", answer.method, f"{summary} {advice}", players)
+    second, first = product.split(answer.witness.trace)
+    found = differences(first.final, second.final, seen)
+    if not found:
+        raise disagreement(first)
+    witness = Witness(first, answer.witness.fewest, twin=second)
+    moment = f"in turn {witness.turns}" if witness.moves else "from the start"
+    summary = f"They part {moment}, over {_subject(found[0], first.final, second.final)}."
+    return Pair(labels, "differ", answer.method, summary, players, witness, found)
+
+
+def _alike(a: System, b: System) -> bool:
+    """Whether two readings of one spec built the very same rules."""
+
+    def rules(system: System) -> list[object]:
+        moves = [(m.name, m.guard, m.updates, m.weight, m.ends_turn) for m in system.moves]
+        return [moves, system.variables, system.deals, system.endings, system.sights]
+
+    return a.about.spec.identity == b.about.spec.identity and rules(a) == rules(b)
+
+
+def _subject(difference: Difference, a: State, b: State) -> str:
+    if (
+        difference.aspect == "result"
+        and a.result
+        and b.result
+        and a.result.winners == b.result.winners
+    ):
+        return "the scores" if a.result.scores != b.result.scores else "how it ends"
+    if difference.aspect == "view" and all(
+        a.view(s).keys() == b.view(s).keys() for s in range(a.game.players)
+    ):
+        return "the position"
+    return _WHAT[difference.aspect]

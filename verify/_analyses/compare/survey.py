@@ -1,0 +1,179 @@
+"""One set of playouts, put to every use: a system's figures, its rival, its gaps, its defects."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from random import Random
+from typing import Literal
+
+from rulespec import RulespecError, System, Trace
+from rulespec._core.deals import count_deals
+from rulespec._core.nodes import Node, or_
+from rulespec._language.policy import BEST, UNIFORM
+from verify._analyses.breaches import breaches
+from verify._analyses.check.properties import hopes, invariants
+from verify._engines.bots import play_on
+from verify._engines.graph.origins import MOST_DEALS
+from verify._results.figures import Figure, Figures, difference
+from verify._results.findings import Change, Impact, Pair
+from verify._search.inquiry import COMPUTED_STATES, Claim, Effort, Inquiry
+from verify._search.sampling.hunting import MIXED, Sample, shortest
+from verify._search.sampling.totals import Totals
+from verify._transforms.playable import Playable
+from verify._transforms.product import Product
+from .parting import AGREE, agreement, settle
+
+_MOVES_TO_GET_STUCK = 200
+
+
+@dataclass(frozen=True)
+class Order:
+    """What to survey."""
+
+    playable: Playable
+    effort: Effort
+    rival: System | None = None
+    labels: tuple[str, str] = ("", "")  # of the rival, and of the system played
+    polish: bool = True
+    gaps: Mapping[str, System] = field(default_factory=dict)  # the system with each gap unruled
+    defects: bool = False
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A play that shows a defect, not yet made short."""
+
+    trace: Trace
+    games: int  # that showed it
+
+
+@dataclass(frozen=True)
+class Survey:
+    figures: dict[str, Figures]  # by policy
+    reached: dict[str, Figure]  # by policy: the share of games that part from the rival
+    pair: Pair | None
+    leads: dict[str, Lead]  # by property
+    gaps: dict[str, Lead]
+    avoided: frozenset[str]  # gaps that no game came to
+    unused: frozenset[Claim]  # rules that never applied, and goals never met
+    capped: int  # games that went on past the move cap
+    complete: bool
+
+
+def survey(order: Order) -> Survey:
+    system = order.playable.system
+    rival = Product(system, order.rival) if order.rival else None
+    gaps = {name: Product(system, other, f"gap.{name}.") for name, other in order.gaps.items()}
+    playable = order.playable
+    for product in filter(None, [rival, *gaps.values()]):
+        playable = playable.followed_by(product)
+
+    fails = breaches(system) if order.defects else {}
+    wanted = hopes(system) if order.defects else {}
+    inquiry = Inquiry(
+        playable,
+        {AGREE: agreement(rival)} if rival else {},
+        order.effort,
+        support=invariants(system),
+        watched=[*(gap.parted for gap in gaps.values()), *fails.values(), *wanted.values()],
+    )
+    # A spec's own policies reach what random play does not. Without any, mixed play has to.
+    wants_mixed = order.defects and (len(playable.chains) == 1 or order.effort.level > 1)
+    played = list(islice(inquiry.samples(), len(playable.chains) + wants_mixed))
+    fair = {sample.policy: sample for sample in played if sample.policy != MIXED}
+    pair = settle(rival, inquiry, order.labels, polish=order.polish) if rival else None
+    leads = {name: _lead(played, goal, system, goal) for name, goal in fails.items()}
+    opened = {name: _lead(played, p.parted, p.second, p.second.stuck) for name, p in gaps.items()}
+    return Survey(
+        figures={policy: _figures(order, s) for policy, s in fair.items()} | _best_play(order),
+        reached={policy: _reached(inquiry, sample) for policy, sample in fair.items() if rival},
+        pair=pair,
+        leads={name: lead for name, lead in leads.items() if lead},
+        gaps={name: lead for name, lead in opened.items() if lead},
+        avoided=frozenset(n for n, p in gaps.items() if not any(s.hits(p.parted) for s in played)),
+        unused=frozenset(n for n, goal in wanted.items() if not any(s.hits(goal) for s in played)),
+        capped=sum(len(sample.capped) for sample in played),
+        complete=not order.effort.budget.expired,
+    )
+
+
+def _lead(samples: list[Sample], watched: Node, system: System, goal: Node) -> Lead | None:
+    """A play of `system` to the goal, from where the watched condition held.
+
+    A game can go on for a few moves after it has come to a gap, before it is stuck.
+    """
+    found = shortest([sample.shortest(watched) for sample in samples])
+    if not found or not set(system.deals) <= set(found.game.deals):
+        return None
+    deal = {deal.name: found.deal[deal.name] for deal in system.deals}
+    state = Trace(system, found.moves, deal).final
+    stop = or_(goal, system.any_fault)
+    rest = list(
+        play_on(state, lambda s, _: s.legal_moves[0], Random(), _MOVES_TO_GET_STUCK, until=stop)
+    )
+    trace = Trace(system, [*found.moves, *(step.move for step in rest)], deal)
+    return Lead(trace, sum(s.hits(watched) for s in samples)) if trace.final._holds(goal) else None
+
+
+def _figures(order: Order, sample: Sample) -> Figures:
+    chain = order.playable.chains[sample.policy]
+    if count_deals(chain) <= MOST_DEALS:
+        from verify._search.computing import computed_figures
+
+        if computed := computed_figures(chain, UNIFORM, order.effort.budget, COMPUTED_STATES):
+            return replace(computed, policy=sample.policy)
+    return Totals.of(sample.batch).figures(chain, sample.policy)
+
+
+def _best_play(order: Order) -> dict[str, Figures]:
+    from verify._engines.markov.strategy import has_best_play
+    from verify._search.computing import computed_figures
+
+    system = order.playable.system
+    with suppress(RulespecError):  # the scores are not zero-sum
+        if has_best_play(system) and (
+            best := computed_figures(system, BEST, order.effort.budget, COMPUTED_STATES)
+        ):
+            return {BEST: best}
+    return {}
+
+
+def _reached(inquiry: Inquiry, sample: Sample) -> Figure:
+    chain, parted = inquiry.playable.chains[sample.policy], inquiry.goals[AGREE]
+    if count_deals(chain) <= MOST_DEALS:
+        from verify._search.computing import reach_probability
+
+        if computed := reach_probability(chain, parted, inquiry.effort.budget, COMPUTED_STATES):
+            return computed
+    return sample.frequency(parted)
+
+
+def weighed(first: Survey, second: Survey, between: Survey) -> Pair:
+    """The pair that `between` settled, with how much it matters."""
+    assert between.pair
+    if between.pair.verdict == "same":
+        return between.pair
+    impacts = [
+        Impact(policy, between.reached.get(policy), both, _changes(*both))
+        for policy in first.figures
+        if policy in second.figures
+        for both in [(first.figures[policy], second.figures[policy])]
+    ]
+    return replace(between.pair, impacts=tuple(impacts))
+
+
+def _changes(a: Figures, b: Figures) -> tuple[Change, ...]:
+    changes = [
+        Change("wins" if len(a.wins) == 1 else f"wins of seat {seat}", x, y, difference(x, y))
+        for seat, (x, y) in enumerate(zip(a.wins, b.wins, strict=False))
+    ]
+    others: list[tuple[str, Figure | None, Figure | None, Literal["share", "turns"]]] = [
+        ("ties", a.ties, b.ties, "share"),
+        ("unfinished", a.unfinished, b.unfinished, "share"),
+        ("mean turns", a.mean_turns, b.mean_turns, "turns"),
+    ]
+    for name, old, new, unit in others:
+        if old and new and (old.value or new.value):
+            changes.append(Change(name, old, new, difference(old, new), unit))
+    return tuple(changes)

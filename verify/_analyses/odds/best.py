@@ -1,0 +1,137 @@
+"""`best_play`: the value and the best moves in any position."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rulespec import FaultError, RulespecError, State, System, load
+from rulespec._core.nodes import Node, add, const, mul, sub
+from rulespec._language.policy import BEST
+from rulespec._loading import GameRef
+from verify._engines.graph.arrays import Array
+from verify._engines.markov.graph import needed
+from verify._engines.markov.strategy import Solution, aim_of, solved
+from verify._results.encoding import Displayed
+from verify._runtime.budget import Budget, Progress
+from verify._transforms.starting import check_same_game, starting_at
+
+_LARGEST_KEY = 2**62
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BestPlay(Displayed):
+    """The result of :func:`best_play`. Values are the first seat's, or the team's.
+
+    A value is the chance to win, in which a rival's tie or unfinished game counts as a half. For a
+    spec with `payoff="score"` it is the expected score. With `exact` values are fractions.
+    """
+
+    game: System
+    value: float | Fraction
+    """Before the set-up is dealt, or in the position that it was solved from."""
+    error: float
+    """No value is further than this from the truth."""
+    all_seeing: bool
+    """Whether the players were let see what the rules hide."""
+    _solution: Solution = field(repr=False)
+    _keys: Sequence[Node]
+    _sorted_keys: Array
+    _states: Array  # in the keys' order
+
+    def value_of(self, state: State) -> float | Fraction:
+        """The value of a position."""
+        return self._solution.shown(self._solution.value(self._find(state)))
+
+    def move_values(self, state: State) -> dict[str, float | Fraction]:
+        """The value after each legal move."""
+        solution = self._solution
+        return {m: solution.shown(solution.value(s)) for m, s in self._successors(state).items()}
+
+    def moves(self, state: State) -> tuple[str, ...]:
+        """The best moves. There are none if chance is to move or the game is over."""
+        graph, here = self._solution.graph, self._find(state)
+        if state.mover is None:
+            return ()
+        best = graph.targets[graph.offsets[here] : graph.offsets[here + 1]].tolist()
+        return tuple(move for move, after in self._successors(state).items() if after in best)
+
+    def _added(self) -> dict[str, Any]:
+        return {"value": float(self.value)}
+
+    def __repr__(self) -> str:
+        return f"<best play in {self.game.name}: {float(self.value):.9g}>"
+
+    def _successors(self, state: State) -> dict[str, int]:
+        successors = {}
+        for move in state.legal_moves:
+            try:
+                successors[move] = self._find(state.apply(move))
+            except FaultError:
+                successors[move] = self._solution.graph.size - 1
+        return successors
+
+    def _find(self, state: State) -> int:
+        check_same_game(self.game, state)
+        first, last = 0, len(self._states)
+        for keys, key in zip(self._sorted_keys, state._evaluate(*self._keys), strict=True):
+            first, last = first + np.searchsorted(keys[first:last], [key, key + 1])
+        if first == last:
+            raise RulespecError("Play cannot come to this position from where it was solved.")
+        return int(self._states[first])
+
+
+def best_play(
+    game: GameRef,
+    *,
+    position: State | None = None,
+    exact: bool = False,
+    all_seeing: bool = False,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    progress: Progress | None = None,
+) -> BestPlay:
+    """Solve a game of perfect information for one player, a team or two rivals.
+
+    Given a `position`, only what can follow it is solved. Hidden information is refused unless
+    `all_seeing`. Raises :class:`~rulespec.LimitError` if the game is too large.
+    """
+    game = load(game)
+    budget = Budget.of(time_limit, memory_limit, progress)
+    return solve_game(game, position, [], budget, exact=exact, all_seeing=all_seeing)
+
+
+def solve_game(
+    game: System,
+    position: State | None,
+    questions: Sequence[Node],
+    budget: Budget,
+    *,
+    exact: bool,
+    all_seeing: bool,
+) -> BestPlay:
+    system, policies = starting_at(game, position), [BEST] * game.players
+    keys = _keys(needed(system, [*aim_of(system, range(game.players)).nodes, *questions]).nodes)
+    asked = [*questions, *keys]
+    solution = solved(system, policies, asked, budget, exact=exact, all_seeing=all_seeing)
+    table = np.array([solution.graph.answers[key][:-1] for key in keys])
+    order = np.lexsort(table[::-1])
+    value = solution.shown(solution.start_value)
+    return BestPlay(
+        game, value, solution.error, solution.all_seeing, solution, keys,
+        table.take(order, axis=1), order,
+    )  # fmt: skip
+
+
+def _keys(variables: Sequence[Node]) -> list[Node]:
+    """A few numbers that together tell any two positions apart."""
+    keys, room = [const(0)], 1
+    for variable in variables:
+        values = variable.high - variable.low + 1
+        if room * values > _LARGEST_KEY:
+            keys, room = [*keys, const(0)], 1
+        keys[-1] = add(keys[-1], mul(sub(variable, const(variable.low)), const(room)))
+        room *= values
+    return keys

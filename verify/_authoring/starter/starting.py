@@ -1,0 +1,96 @@
+"""`new`: a working spec, rulebook and test to grow from."""
+
+import builtins
+import keyword
+import re
+import sys
+import unicodedata
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+import rulespec
+from rulespec import RulespecError
+from rulespec._base.files import StrPath, check_writable, read_bytes, read_text, write_text
+from rulespec._base.rulebook import LARGEST_RULEBOOK, Rulebook
+from .tidying import tidy
+
+_KINDS = ("spec", "rulebook", "test")
+_LONGEST_NAME = 60
+_NOT_TEXT = {b"%PDF": "a PDF", b"PK\x03\x04": "a word processor's", b"{\\rtf": "an RTF"}
+_CITES = re.compile(r'(?:, )?cites="[^"]*"(?:, )?')
+
+
+def new_game(
+    name: str, *, rulebook: StrPath | None = None, folder: StrPath = ".", overwrite: bool = False
+) -> tuple[Path, Path, Path]:
+    """Write a spec, its rulebook and a test, and return their paths in that order.
+
+    The spec is a small take-away game, there to be replaced. `rulebook` is a text to tidy.
+    """
+    title = " ".join(name.removesuffix(".py").split())
+    module = _module_name(title)
+    paths = spec, book, test = (
+        Path(folder, f"{module}.py"),
+        Path(folder, f"{module}_rules.md"),
+        Path(folder, f"test_{module}.py"),
+    )
+    values = {"module": module, "title": title, "quoted": _quoted(title), "book": book.name}
+    texts = {path: _template(kind, values) for path, kind in zip(paths, _KINDS, strict=True)}
+    if rulebook is not None:
+        if book.exists() and Path(rulebook).exists() and book.samefile(rulebook):
+            raise RulespecError(f"The tidied rulebook would replace {rulebook}. Rename that first.")
+        texts[book] = _read_rulebook(rulebook)
+        texts[spec] = _without_citations(texts[spec], Rulebook(texts[book]))
+    for path in paths:
+        check_writable(path, overwrite=overwrite)
+    for path, text in texts.items():
+        write_text(path, text, overwrite=overwrite)
+    return spec, book, test
+
+
+def _module_name(title: str) -> str:
+    if re.search(r"[/\\]", title):
+        raise RulespecError(f"{title!r} is a path. Give a name, and the place with --folder.")
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    module = "_".join(re.findall("[a-z0-9]+", plain.replace("'", "")))
+    if not 1 <= len(module) <= _LONGEST_NAME or not title.isprintable():
+        raise RulespecError(
+            f"A game's name needs 1 to {_LONGEST_NAME} Latin letters or digits, such as my-game."
+        )
+    taken = {*sys.stdlib_module_names, *vars(builtins), *rulespec.__all__, "rulespec", "verify"}
+    if module[0].isdigit() or module.startswith("test") or keyword.iskeyword(module):
+        return f"game_{module}"
+    return f"{module}_game" if module in taken else module
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _template(kind: str, values: dict[str, str]) -> str:
+    text = files(__package__).joinpath("templates", f"{kind}.txt").read_text("utf-8")
+    return Template(text).substitute(values)
+
+
+def _read_rulebook(path: StrPath) -> str:
+    opening = read_bytes(path, 100 * LARGEST_RULEBOOK)[:8]
+    for signature, kind in _NOT_TEXT.items():
+        if opening.startswith(signature):
+            raise RulespecError(f"{path} is {kind} file. Paste its text into a plain text file.")
+    text = tidy(read_text(path, LARGEST_RULEBOOK))
+    if not Rulebook(text).sentences():
+        raise RulespecError(f"{path} has no sentences in it.")
+    return text
+
+
+def _without_citations(spec: str, book: Rulebook) -> str:
+    """The starter's rules are not in this rulebook. A comment shows how to cite what is."""
+    openings = (" ".join(book.quote(span).split()[:6]) for span in book.sentences()[:50])
+    phrase = next((p for p in openings if len(book.find(p)) == 1 and p.isprintable()), "...")
+    hint = (
+        "    # These are not your rules yet. Replace them one by one, and tie each to a phrase\n"
+        f"    # that the rulebook has once: @game.rule(cites={_quoted(phrase.rstrip('.,;:'))})\n"
+    )
+    spec = re.sub(r"(?m)^ *(?:game\.cite\(.*\)|cites=.*,)\n", "", spec)
+    return _CITES.sub("", spec).replace("    @game.rule(", f"{hint}    @game.rule(", 1)

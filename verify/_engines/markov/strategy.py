@@ -1,0 +1,219 @@
+"""Best play on a whole graph: what each side is after, the values, and the moves to keep."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from rulespec import RulespecError, System
+from rulespec._base.errors import listing
+from rulespec._core.nodes import FALSE, TRUE, Node, add, and_, const, ite, not_, or_, pick, sub
+from rulespec._core.system import Ending
+from rulespec._language.policy import BEST, UNIFORM
+from rulespec._loading import with_policies
+from verify._engines.graph.arrays import Array, components, levels, ranks, spans
+from verify._runtime.budget import Budget
+from verify._transforms.slicing import sliced
+from .arena import Arena
+from .floats import MOST_ERROR
+from .graph import FINISHED, GOING, Graph, explore
+
+_EQUALLY_GOOD = 1e-13  # of the largest payoff
+_ROUNDING = 2.0**-50
+
+
+@dataclass(frozen=True)
+class Aim:
+    """What best play is after. The value shown is `(base + payoff) / unit`."""
+
+    side: Node  # 1 where the mover maximises the payoff, -1 where it minimises, else 0
+    payoff: Node  # 0 unless the game has finished
+    stake: Node  # must be the same in all finished games: it is the base
+    unit: int
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [self.side, self.payoff, self.stake]
+
+
+@dataclass(frozen=True)
+class Solution:
+    graph: Graph  # with only the best moves
+    payoffs: Array  # by state, as parts of `scale`
+    scale: int
+    base: int
+    unit: int
+    error: float
+    all_seeing: bool
+
+    def shown(self, value: Fraction) -> float | Fraction:
+        return value if self.payoffs.dtype == object else float(value)
+
+    def value(self, state: int) -> Fraction:
+        above, below = self.payoffs[state].as_integer_ratio()
+        return (self.base + self.scale * Fraction(int(above), int(below))) / self.unit
+
+    @property
+    def start_value(self) -> Fraction:
+        return sum((p * self.value(state) for state, p in self.graph.starts.items()), Fraction(0))
+
+
+def has_best_play(system: System) -> bool:
+    """Whether the players are a team or two rivals, and nothing that matters is hidden."""
+    seats = range(system.players)
+    return (system.team or system.players == 2) and not hidden(system, seats)
+
+
+def hidden(system: System, seats: Sequence[int]) -> list[str]:
+    """The variables that bear on the result and that one of these seats may not see."""
+    aim = aim_of(system, seats)
+    matters = set(sliced(system, aim.nodes).nodes)
+    return [
+        sight.name
+        for sight in system.sights[: len(system.variables)]
+        if sight.value in matters and any(sight.seen[seat] is not TRUE for seat in seats)
+    ]
+
+
+def solved(
+    system: System,
+    policies: Sequence[str],
+    questions: Sequence[Node],
+    budget: Budget,
+    *,
+    exact: bool = False,
+    all_seeing: bool = False,
+    max_states: int | None = None,
+) -> Solution:
+    """Best play for the seats whose policy is `best`, against the policies of the others."""
+    seats = [seat for seat, policy in enumerate(policies) if policy == BEST]
+    if not (system.team or len(seats) == 1 or system.players == 2):
+        raise RulespecError(
+            f"{system.players} rivals have no one best play: it depends on who helps whom."
+            " Give `best` to one seat and other policies to the rest, or use two players."
+        )
+    unseen = hidden(system, seats)
+    if unseen and not all_seeing:
+        raise RulespecError(
+            f"{system.name} has hidden information: a player cannot always see"
+            f" {listing(unseen, most=3)}. Best play is computed only where all is in view."
+            " With --all-seeing it is computed for players who see everything."
+        )
+    system = with_policies(system, [UNIFORM if name == BEST else name for name in policies])
+    aim = aim_of(system, seats)
+    asked = [*aim.nodes, *questions]
+    graph = explore(system, asked, budget, max_states)
+    stakes = graph.answers[aim.stake][graph.outcome >= FINISHED]
+    if len(stakes) and stakes.min() != stakes.max():
+        raise RulespecError(
+            f"{system.name} is not zero-sum: its scores add up to {stakes.min()} in one game and"
+            f" {stakes.max()} in another. Give `best` to one seat and another policy to the other."
+        )
+    payoffs, side = graph.answers[aim.payoff], graph.answers[aim.side] * (graph.degrees > 1)
+    scale = 1 if exact else 1 << max(int(abs(payoffs).max()) - 1, 0).bit_length()
+    values, best, error = _values(
+        graph, side, _fractions(payoffs) if exact else payoffs / scale, budget
+    )
+    best = _quickest(graph, side, values, best, 0 if exact else _EQUALLY_GOOD)
+    base = int(stakes[0]) if len(stakes) else aim.stake.low * (aim.stake.op == "const")
+    error = (error * scale + _ROUNDING * (scale + abs(base))) / aim.unit
+    return Solution(graph.only(best), values, scale, base, aim.unit, error, bool(unseen))
+
+
+def aim_of(system: System, seats: Sequence[int]) -> Aim:
+    me, rivals = seats[0], not system.team and len(seats) > 1
+    signs = [const((-1 if rivals and n else 1) * (n in seats)) for n in range(system.players)]
+    side = ite(system.chance_to_move, FALSE, pick(system.mover, *signs))
+
+    def at_end(*amounts: Node) -> Node:
+        pairs = zip(system.endings, amounts, strict=True)
+        return add(*(ite(ending.condition, amount, FALSE) for ending, amount in pairs))
+
+    def lead(ending: Ending) -> Node:
+        won = ending.winners[me]
+        other = or_(*(node for seat, node in enumerate(ending.winners) if seat != me))
+        return (
+            or_(won, other) if system.team else sub(and_(won, not_(other)), and_(other, not_(won)))
+        )
+
+    if system.about.spec.payoff == "win":
+        payoff = at_end(*map(lead, system.endings))
+        return Aim(side, payoff, FALSE, 1) if system.team else Aim(side, payoff, TRUE, 2)
+    scores = [ending.scores or (FALSE,) * system.players for ending in system.endings]
+    total = at_end(*(add(*points) for points in scores))
+    if rivals:
+        return Aim(side, at_end(*(sub(*points) for points in scores)), total, 2)
+    if system.team:
+        return Aim(side, total, FALSE, system.players)
+    return Aim(side, at_end(*(points[me] for points in scores)), FALSE, 1)
+
+
+def _fractions(numbers: Array) -> Array:
+    from .rationals import rationals
+
+    return rationals(numbers)
+
+
+def _values(graph: Graph, side: Array, values: Array, budget: Budget) -> tuple[Array, Array, float]:
+    """Each state's value, the edges that keep it, and an error bound. The levels' errors add up."""
+    exact = values.dtype == object
+    best, place = np.ones(len(graph.targets), bool), np.full(graph.size, -1)
+    error, done, used = 0.0, 0, 0
+    labels = components(graph.sources, graph.targets, graph.size)
+    for states in levels(graph.sources, graph.targets, labels):
+        budget.keep_going(f"finding best play ({done * 100 // graph.size}%)")
+        done += len(states)
+        states = states[graph.outcome[states] == GOING]
+        if not len(states):
+            continue
+        edges, counts = spans(graph.offsets, states)
+        place[states] = np.arange(len(states))
+        targets = place[graph.targets[edges]]
+        place[states] = -1
+        leaving = np.flatnonzero(targets < 0)
+        targets[leaving] = len(states) + np.arange(len(leaving))
+        arena = Arena(
+            np.append(0, np.cumsum(counts)), targets, graph.weighted(np.ones_like(edges), edges),
+            side[states], values[graph.targets[edges[leaving]]], 0 if exact else _EQUALLY_GOOD,
+        )  # fmt: skip
+        quiet = replace(budget, progress=None)
+        values[states], best[edges], more = _settle(arena, (MOST_ERROR / 2 - error) / 10, quiet)
+        error += more
+        if exact:
+            from .rationals import bytes_in
+
+            used += bytes_in(values[states])
+            budget.afford(used, "finding best play in fractions")
+    return values, best, error
+
+
+def _settle(arena: Arena, allowed: float, budget: Budget) -> tuple[Array, Array, float]:
+    values: Array | None
+    if arena.targets.min() >= arena.size:
+        values = arena.step(np.zeros(arena.size, arena.exits.dtype))
+        error = 0.0 if arena.exact else arena.step_error(values)
+        return values, arena.regrets(values) <= arena.tolerance, error
+    with np.errstate(all="ignore"):  # a failed solve shows in its bound
+        values = arena.solve(budget)
+        error = 0.0 if arena.exact else math.inf if values is None else arena.error(values, budget)
+    if values is not None and (arena.exact or error <= allowed):
+        return values, arena.regrets(values) <= arena.tolerance, error
+    values, best, _ = _settle(replace(arena, exits=_fractions(arena.exits), tolerance=0), 0, budget)
+    return values.astype(float), best, _ROUNDING
+
+
+def _quickest(graph: Graph, side: Array, values: Array, best: Array, tolerance: float) -> Array:
+    """Of the best moves, a side that is ahead keeps those that can end the game soonest.
+
+    Moves that merely keep the value could go round in circles.
+    """
+    ahead, behind = values * side > tolerance, values * side < -tolerance
+    sources, targets = graph.sources[best], graph.targets[best]
+    needed = np.where(behind, np.bincount(sources, minlength=graph.size), 1)
+    needed[(graph.outcome != GOING) | (abs(values) <= tolerance)] = 0
+    rank = ranks(sources, targets, needed)
+    nearer = (rank[targets] >= 0) & (rank[targets] < rank[sources])
+    best[best] = nearer | ~(ahead & (rank > 0))[sources]
+    return best

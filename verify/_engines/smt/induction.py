@@ -1,0 +1,132 @@
+"""Induction: a clause holds after every deal, and no move breaks it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import filterfalse
+from typing import Literal
+
+from rulespec import System
+from rulespec._core.nodes import TRUE, Node, not_
+from rulespec._core.system import Move, Values
+from verify._runtime.budget import Budget
+from .obligations import Obligations, conjuncts, counts, dealt_fairly
+from .solver import BRIEF, Portfolio
+
+WORK = 4_000_000
+_HOPELESS = 4  # fallen clauses of one claim, after which one more takes the rest with it
+
+Care = Literal["full", "hasty", "rough"]
+"""How to treat the lemmas that count things, which make states hard to find.
+
+`full` always uses them, `hasty` does where that is quick, and `rough` never. Whatever is ruled
+out without them is still ruled out; but an obstacle may then break one of them.
+"""
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why a clause was not proved."""
+
+    condition: Node
+    """What could not be ruled out."""
+    values: Values | None
+    """A deal or a state that meets the condition, or None if z3 gave up."""
+    move: Move | None = None
+    at_start: bool = False
+
+
+class Induction:
+    """The invariants proved so far, and the questions that lead to more."""
+
+    def __init__(self, system: System, budget: Budget, effort: int, lemmas: Sequence[Node]) -> None:
+        self.system, self.effort = system, effort
+        self.limit = WORK * effort
+        self.lemmas = list(lemmas)
+        self.depths = dict.fromkeys([TRUE, *lemmas], 0)
+        self.obstacles: dict[Node, Obstacle] = {}
+        self._obligations = Obligations(system)
+        self._states = Portfolio(budget, lemmas)
+        self._rough_states = Portfolio(budget, filterfalse(counts, lemmas))
+        self._deals = Portfolio(budget, dealt_fairly(system))
+        self._starts: dict[Node, Obstacle | None] = {}
+        self._needed: dict[Node, list[Node]] = {}  # the assumptions that ruled a condition out
+
+    def unproved(self, clauses: Iterable[Node]) -> list[Node]:
+        return [clause for clause in dict.fromkeys(clauses) if clause not in self.depths]
+
+    def accept(self, clauses: Iterable[Node], depth: int) -> None:
+        for clause in self.unproved(clauses):
+            self.depths[clause] = depth
+            self.lemmas.append(clause)
+            if depth:
+                self._states.add(clause)
+                self._rough_states.add(TRUE if counts(clause) else clause)
+
+    def deduce(self, clauses: Iterable[Node]) -> None:
+        """Accept the clauses that follow from the lemmas, up to the first that does not."""
+        for clause in self.unproved(clauses):
+            if self.in_any_state(clause):
+                return
+            self.accept([clause], 0)
+
+    def induct(self, claims: Iterable[Sequence[Node]], care: Care = "full") -> None:
+        """Accept the largest set of the claims' clauses that is inductive, as Houdini does."""
+        siblings = {clause: claim for claim in claims for clause in claim}
+        standing = self.unproved(siblings)
+        queue = list(standing)
+        while queue:
+            clause = queue.pop(0)
+            obstacle = self.at_start(clause) or self.in_a_step(clause, standing, care)
+            if obstacle:
+                self.obstacles[clause] = obstacle
+                fallen = [other for other in siblings[clause] if other not in standing]
+                hopeless = len(self.unproved(fallen)) >= _HOPELESS
+                dropped = set(siblings[clause]) if hopeless else {clause}
+                standing = [other for other in standing if other not in dropped]
+                waiting = [other for other in queue if other not in dropped]
+                queue = list(dict.fromkeys([*waiting, *standing]))
+        self.accept(standing, 1)
+
+    def in_any_state(
+        self, clause: Node, assuming: Sequence[Node] = (), care: Care = "full"
+    ) -> Obstacle | None:
+        for part in conjuncts(clause):
+            if obstacle := self._rule_out(not_(part), assuming, None, care):
+                return obstacle
+        return None
+
+    def at_start(self, clause: Node) -> Obstacle | None:
+        if clause not in self._starts:
+            fails = self._obligations.fails_at_start(clause)
+            answer = self._deals.check(fails, limit=self.limit)
+            deal = tuple(self._deals.values(self.system.slots)) if answer else None
+            self._starts[clause] = None if answer is False else Obstacle(fails, deal, at_start=True)
+        return self._starts[clause]
+
+    def in_a_step(self, clause: Node, assuming: Sequence[Node], care: Care) -> Obstacle | None:
+        """`assuming` must include the clause."""
+        for move, broken in self._obligations.breaks(clause):
+            if obstacle := self._rule_out(broken, assuming, move, care):
+                return obstacle
+        return None
+
+    def _rule_out(
+        self, condition: Node, assuming: Sequence[Node], move: Move | None, care: Care
+    ) -> Obstacle | None:
+        needed = self._needed.get(condition)
+        if needed is not None and all(n in self.depths or n in assuming for n in needed):
+            return None
+        attempts = {
+            "full": [(self._states, self.limit)],
+            "hasty": [(self._rough_states, BRIEF), (self._states, BRIEF)],
+            "rough": [(self._rough_states, BRIEF)],
+        }
+        solved_by = None
+        for solver, limit in attempts[care]:
+            answer = solver.check(condition, assuming=assuming, limit=limit)
+            if answer is False:
+                self._needed[condition] = solver.core()
+                return None
+            solved_by = solver if answer else solved_by
+        inputs = self.system.nodes + self.system.noise
+        return Obstacle(condition, tuple(solved_by.values(inputs)) if solved_by else None, move)

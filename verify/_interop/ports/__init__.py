@@ -1,0 +1,1 @@
+"""The reference for ports: the protocol, the tester and test vectors."""

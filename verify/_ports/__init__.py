@@ -1,1 +1,0 @@
-"""The reference for ports: the protocol, the tester, test vectors and what the adapters share."""

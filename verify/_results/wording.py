@@ -1,0 +1,87 @@
+"""Figures and verdicts in a designer's words."""
+
+from collections.abc import Iterable
+
+from rulespec import System
+from rulespec._base.errors import counted
+from rulespec._language.policy import UNIFORM
+from verify._runtime.budget import Limit
+from .figures import Figure
+from .findings import Change, Finding
+from .witness import Witness
+
+
+def players_of(counts: Iterable[int]) -> str:
+    *others, last = sorted(counts)
+    return f"{', '.join(map(str, others))} or {last} players" if others else counted(last, "player")
+
+
+def the_limit(limit: Limit | None) -> str:
+    assert limit
+    return f"the limit of {limit.states:,} states" if limit.states else f"the {limit.kind} limit"
+
+
+def how_sure(finding: Finding) -> str:
+    basis = f" ({finding.basis})" if finding.basis else ""
+    return {
+        "proved": f"proved by {finding.method}{basis}",
+        "violated": f"violated, shown by {finding.method}",
+        "tested": f"tested on {finding.basis}, not proved",
+        "unknown": f"unknown{basis}",
+    }[finding.verdict]
+
+
+def how_often(share: Figure, policy: str, opening: str = "Happens in") -> str:
+    games = "random games" if policy == UNIFORM else f"games under the policy {policy}"
+    source = "computed" if share.kind == "computed" else f"{share.games:,} played"
+    if share.value == 0:
+        amount = "none of the"
+    elif share.value == 1:
+        amount = "all"
+    elif share.value < 0.1:
+        amount = f"about 1 of {round(1 / share.value):,}"
+    else:
+        amount = f"{min(share.value, 0.999):.1%} of"
+    return f"{opening} {amount} {games} ({source})."
+
+
+def when_it_happens(witness: Witness) -> str:
+    if not witness.moves:
+        return "It shows right after the set-up."
+    proof = {
+        "turns": ", and provably no sooner",
+        "moves": ", which is provably the fewest",
+        None: "; a shorter play may exist",
+    }[witness.fewest]
+    moves = counted(len(witness.moves), "move")
+    if witness.fewest == "turns":
+        return f"It takes {moves}, and happens in turn {witness.turns}{proof}."
+    return f"It happens in turn {witness.turns}, after {moves}{proof}."
+
+
+def describe_change(change: Change) -> str:
+    difference = change.difference
+    scale, unit, points = (1, "", "") if change._unit == "turns" else (100, "%", " points")
+    digits = 4 if difference.kind == "computed" else 1
+    first, second = (f"{scale * f.value:.{digits}f}{unit}" for f in (change.first, change.second))
+    if difference.kind == "computed":
+        remark = "no change, computed" if change.within_noise else "computed"
+    elif change.within_noise:
+        remark = "within noise"
+    else:
+        remark = f"{scale * difference.low:+.1f} to {scale * difference.high:+.1f}{points}, sampled"
+    return f"{change.measure}: {first} → {second} ({remark})"
+
+
+def options_for(game: System, usual: System) -> list[tuple[str, str]]:
+    """The command line's options that turn `usual` into this variant of it."""
+    changed = [p for p in game.about.parameters if usual.parameters.get(p.name) != p.value]
+    return [
+        *[("--players", str(game.players))] * (game.players != usual.players),
+        *(("--set", f"{p.name}={'FILE' if p.is_table else p.value}") for p in changed),
+        *(
+            ("--reading", f"{a}={r}")
+            for a, r in game.readings.items()
+            if usual.readings.get(a) != r
+        ),
+    ]

@@ -1,0 +1,121 @@
+"""Looking for conditions by native playouts: how often they arise, and a short play to each."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from rulespec import LimitError, System, Trace
+from rulespec._core import nodes
+from rulespec._core.nodes import FALSE, Node
+from verify._engines.native.playouts import Playouts
+from verify._engines.native.step import Status
+from verify._results.figures import Figure, share
+from verify._runtime.budget import Budget
+from verify._transforms.playable import Playable
+
+MIXED = "mixed"
+
+_MOVES_PER_EFFORT = 2_500_000
+_TYPICAL_NODES = 1500
+_WORTH_COMPILING = 8
+
+_PILOT_GAMES = 256
+_PILOT_CAP = 3000
+_CAP_OVER_MEDIAN = 20
+
+
+class Sample:
+    """Games of `chain`, watched for `goals`. Its plays are given as plays of `system`.
+
+    A pilot run sets the move cap and the number of games, so that the cost is about the same for
+    any game and does not depend on the machine.
+    """
+
+    def __init__(
+        self,
+        system: System,
+        chain: System,
+        policy: str,
+        goals: Sequence[Node],
+        seed: int,
+        effort: int,
+        budget: Budget,
+    ) -> None:
+        self.system, self.policy, self.seed = system, policy, seed
+        self._place = {
+            goal: i for i, goal in enumerate(g for g in dict.fromkeys(goals) if g is not FALSE)
+        }
+        self.playouts = Playouts(chain, list(self._place), quick=effort < _WORTH_COMPILING)
+        pilot = self.playouts.run(seed, 0, _PILOT_GAMES, cap=_PILOT_CAP)
+        capped = pilot.status == Status.CAPPED
+        median = int(np.median(pilot.moves)) if system.endings and not capped.all() else 0
+        self.cap = max(_CAP_OVER_MEDIAN * median, 1000)
+        cost = np.where(capped, self.cap, pilot.moves).mean() + len(chain.variables) / 4
+        cost *= max(len(nodes.walk([*goals, *_expressions(chain)])) / _TYPICAL_NODES, 1)
+        self.games = int(np.clip(effort * _MOVES_PER_EFFORT / cost, 1000, effort * 40_000))
+        self.batch = self.playouts.run(
+            seed, 0, self.games, cap=self.cap, cancelled=lambda: budget.expired
+        )
+
+    def hits(self, goal: Node) -> int:
+        return int((self.batch.hit_move[self._place[goal]] >= 0).sum()) if goal is not FALSE else 0
+
+    @property
+    def capped(self) -> list[int]:
+        """The games that went on past the move cap."""
+        return list(np.flatnonzero(self.batch.status == Status.CAPPED).tolist())
+
+    def frequency(self, goal: Node) -> Figure:
+        return share(self.hits(goal), self.games)
+
+    def shortest(self, goal: Node) -> Trace | None:
+        """Of the games that met the goal, the one that did so in fewest turns, up to there."""
+        if not self.hits(goal):
+            return None
+        place = self._place[goal]
+        moves, turns = self.batch.hit_move[place], self.batch.hit_turn[place]
+        games = np.flatnonzero(moves >= 0)
+        best = games[np.lexsort((moves[games], turns[games]))[0]]
+        return self.play(int(best), int(moves[best]))
+
+    def play(self, game: int, moves: int) -> Trace:
+        found = self.playouts.trace(self.seed, game, cap=max(moves, 1))
+        deal = {deal.name: found.deal[deal.name] for deal in self.system.deals}
+        return Trace(self.system, found.moves[:moves], deal)
+
+
+def _expressions(system: System) -> list[Node]:
+    return [node for move in system.moves for node in (move.guard, *dict(move.updates).values())]
+
+
+def samples(
+    playable: Playable, goals: Sequence[Node], seed: int, effort: int, budget: Budget
+) -> Iterator[Sample]:
+    """A sample under each policy, uniform first, and then one of mixed play."""
+    for policy in (*playable.chains, MIXED):
+        if budget.expired:
+            return
+        budget.report(f"{playable.system.name}: playing games ({policy})")
+        chain = playable.chains[policy] if policy in playable.chains else playable.mixed()
+        try:
+            sample = Sample(playable.system, chain, policy, goals, seed, effort, budget)
+        except LimitError:
+            return
+        yield sample
+
+
+def shortest(traces: Sequence[Trace | None]) -> Trace | None:
+    found = [trace for trace in traces if trace]
+    return min(found, key=lambda trace: (trace.turns, len(trace.moves)), default=None)
+
+
+def hunt(
+    system: System, goals: Sequence[Node], *, seed: int = 0, effort: int = 1, budget: Budget
+) -> list[Trace | None]:
+    """For each goal, a short play from the set-up that ends where it holds, if one turns up."""
+    found: list[Trace | None] = [None] * len(goals)
+    for sample in samples(Playable.of(system), goals, seed, effort, budget):
+        found = [trace or sample.shortest(goal) for trace, goal in zip(found, goals, strict=True)]
+        if all(trace or goal is FALSE for trace, goal in zip(found, goals, strict=True)):
+            break
+    return found

@@ -1,0 +1,162 @@
+"""A numbered series of games, any stretch of which can be played anywhere with the same result."""
+
+import inspect
+import pickle
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from rulespec import RulespecError, State, System, Trace, random_deal, start
+from rulespec._base.errors import unknown
+from rulespec._language.policy import UNIFORM
+from rulespec._loading import with_policies
+from verify._engines.bots import Bots, Chooser, pick, play_on
+from verify._engines.native.circuit import LANES
+from verify._engines.native.playouts import Batch, Playouts
+from verify._engines.native.step import Status
+from verify._runtime.budget import Budget
+
+
+class Series(ABC):
+    lanes = 1
+    """So many games cost no more than one."""
+
+    def __init__(self, game: System, seed: int, cap: int, budget: Budget) -> None:
+        self.game = game
+        self.seed = seed
+        self.cap = cap
+        self.budget = budget.for_worker()
+        """Its deadline may be brought forward, to stop the threads that are playing."""
+        self.rules = list(dict.fromkeys(rule.name for rule in game.about.rules))
+
+    @abstractmethod
+    def batch(self, first: int, games: int) -> Batch: ...
+
+    @abstractmethod
+    def trace(self, number: int) -> Trace: ...
+
+
+class NativeSeries(Series):
+    """Games under policies in the rule language. `quick` is as for `Playouts`."""
+
+    lanes = LANES
+
+    def __init__(
+        self, game: System, seed: int, cap: int, budget: Budget, names: Sequence[str], quick: bool
+    ) -> None:
+        super().__init__(game, seed, cap, budget)
+        self._chain = with_policies(game, names)
+        self._quick = quick
+
+    @cached_property
+    def playouts(self) -> Playouts:
+        moves = self._chain.moves
+        tally = [[i for i, move in enumerate(moves) if move.rule == rule] for rule in self.rules]
+        return Playouts(self._chain, quick=self._quick, tally=tally)
+
+    def batch(self, first: int, games: int) -> Batch:
+        return self.playouts.run(
+            self.seed, first, games, cap=self.cap, cancelled=lambda: self.budget.expired
+        )
+
+    def trace(self, number: int) -> Trace:
+        played = self.playouts.trace(self.seed, number, cap=self.cap)
+        return Trace(self.game, played.moves, played.deal)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled_once, (self._pickled,)
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return pickle.dumps({k: v for k, v in vars(self).items() if k != "playouts"})
+
+
+@lru_cache(maxsize=2)
+def _unpickled_once(pickled: bytes) -> NativeSeries:
+    """So that a worker compiles a series for its first task only."""
+    series = NativeSeries.__new__(NativeSeries)
+    vars(series).update(pickle.loads(pickled))
+    return series
+
+
+class InterpretedSeries(Series):
+    """Games in which some seat has a `Chooser`. The others have a policy's name."""
+
+    def __init__(
+        self, game: System, seed: int, cap: int, budget: Budget, policies: Sequence[str | Chooser]
+    ) -> None:
+        super().__init__(game, seed, cap, budget)
+        self._choosers: dict[int | None, Chooser] = {
+            seat: policy for seat, policy in enumerate(policies) if callable(policy)
+        }
+        names = [policy if isinstance(policy, str) else UNIFORM for policy in policies]
+        self._bots = Bots(game, names) if set(names) != {UNIFORM} else None
+
+    def batch(self, first: int, games: int) -> Batch:
+        rule_of = {move.name: move.rule for move in self.game.moves}
+        fired = dict.fromkeys(rule_of, 0)
+        rows = []
+        for number in range(first, first + games):
+            trace, *outcome = self._play(number, timed=True)
+            tally = dict.fromkeys(self.rules, 0)
+            for name in trace.moves:
+                fired[name] += 1
+                tally[rule_of[name]] += 1
+            rows.append([*outcome, *tally.values()])
+        results = np.array(rows, np.int64).T
+        status, ending, winners, moves, turns = results[:5]
+        no_hits, counts = results[:0], np.array(list(fired.values()), np.int64)
+        return Batch(status, ending, winners, moves, turns, no_hits, no_hits, results[5:], counts)
+
+    def trace(self, number: int) -> Trace:
+        return self._play(number, timed=False)[0]
+
+    def _play(self, number: int, *, timed: bool) -> tuple[Trace, Status, int, int, int, int]:
+        """The game, then its status, ending, winners, moves and turns as `Batch` has them."""
+        random = Random(f"{self.seed:x} {number}")
+        deal = random_deal(self.game, random.getrandbits(64))
+        first = start(self.game, deal=deal)
+        state: State | None = first
+        choose = self._bots.chooser(self._choosers) if self._bots else self._choose
+        moves: list[str] = []
+        turn, turns, ending, winners = 1, 0, -1, 0
+        for played in play_on(first, choose, random, self.cap):
+            if timed:
+                self.budget.keep_going()
+            moves.append(played.move)
+            state, turns, turn = played.after, turn, turn + played.ends_turn
+        if state is None or state._holds(self.game.faulty):
+            status = Status.FAULT
+        elif state.result:
+            status, winners = Status.FINISHED, sum(1 << s for s in state.result.winners)
+            ending = [e.name for e in self.game.endings].index(state.result.ending)
+        else:
+            status = Status.CAPPED if state.legal_moves else Status.STUCK
+        return Trace(self.game, moves, deal), status, ending, winners, len(moves), turns
+
+    def _choose(self, state: State, random: Random) -> str:
+        return self._choosers.get(state.mover, pick)(state, random)
+
+
+class Asking:
+    """A user's function, which is shown only what its seat sees."""
+
+    def __init__(self, function: Callable[..., str]) -> None:
+        self._function = function
+        self._wants_random = "random" in inspect.signature(function).parameters
+
+    def __call__(self, state: State, random: Random) -> str:
+        extras = {"random": random} if self._wants_random else {}
+        move = self._function(state.view(state.mover), state.legal_moves, **extras)
+        if move not in state.legal_moves:
+            problem = unknown("legal move", move, state.legal_moves)
+            raise RulespecError(f"The policy of seat {state.mover} went wrong. {problem}")
+        return move
+
+
+def evenly_among(moves: Callable[[State], Sequence[str]], state: State, random: Random) -> str:
+    return random.choice(moves(state))

@@ -1,0 +1,81 @@
+"""Totals over games."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulespec import System
+from verify._engines.native.playouts import Batch
+from verify._engines.native.step import Status
+from verify._results.figures import Figure, Figures, Outcomes, mean, share
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Counts of games. They are whole numbers, so sums do not depend on how work was split."""
+
+    games: int = 0
+    moves: int = 0
+    statuses: Counter[int] = field(default_factory=Counter)
+    winners: Counter[int] = field(default_factory=Counter)
+    """Finished games by the bit mask of their winners."""
+    endings: Counter[int] = field(default_factory=Counter)
+    lengths: Counter[int] = field(default_factory=Counter)
+    """Finished games by their turns."""
+    tallies: Counter[tuple[int, int]] = field(default_factory=Counter)
+    """Games by a group of moves and how often it was played."""
+
+    @classmethod
+    def of(cls, batch: Batch) -> Totals:
+        finished = batch.status == Status.FINISHED
+        return cls(
+            len(batch.status),
+            int(batch.moves.sum()),
+            _histogram(batch.status),
+            _histogram(batch.winners[finished]),
+            _histogram(batch.ending[finished]),
+            _histogram(batch.turns[finished]),
+            Counter(
+                {
+                    (group, times): games
+                    for group, row in enumerate(batch.tallies)
+                    for times, games in _histogram(row).items()
+                }
+            ),
+        )
+
+    def __add__(self, other: Totals) -> Totals:
+        return Totals(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
+
+    def outcomes(self, system: System) -> Outcomes[int]:
+        finished, lost = self.winners.total(), self.winners[0] * system.team
+        sole = tuple(self.winners[1 << seat] for seat in range(system.players))
+        wins = (finished - lost,) if system.team else sole
+        return Outcomes(
+            wins=wins,
+            ties=finished - lost - sum(wins),
+            losses=lost,
+            stuck=self.statuses[Status.STUCK],
+            faulty=self.statuses[Status.FAULT],
+            unfinished=self.statuses[Status.CAPPED],
+            endings={ending.name: self.endings[i] for i, ending in enumerate(system.endings)},
+            mean_turns=mean(self.lengths),
+            lengths={turns: n / self.games for turns, n in sorted(self.lengths.items())},
+        )
+
+    def figures(self, system: System, policy: str) -> Figures:
+        return self.outcomes(system).figures(self.share, system.players, policy)
+
+    def share(self, games: int) -> Figure:
+        return share(games, self.games)
+
+
+def _histogram(values: NDArray[np.int64]) -> Counter[int]:
+
+    counts = np.bincount(values)
+    [seen] = counts.nonzero()
+    return Counter(dict(zip(seen.tolist(), counts[seen].tolist(), strict=True)))

@@ -1,0 +1,96 @@
+"""An audit written to a folder: its JSON, its witnesses as traces, and one page."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from rulespec import System, Trace
+from rulespec._base.files import StrPath, check_folder_writable, check_writable, write_text
+from verify._results.findings import Audit, GameAudit
+from verify._results.naming import file_stems
+from verify._results.witness import Witness
+
+FORMAT = "rulespec-report"
+VERSION = 1
+PAGE, DATA = "index.html", "report.json"
+
+
+def write_report(audit: Audit, folder: StrPath, *, overwrite: bool = False) -> Path:
+    """Write `index.html`, `report.json` and a trace for each witness. Returns the page's path."""
+    from verify._views.pages.page import Page  # start-up counts
+
+    traces, paths = _traces(audit), witness_paths(audit)
+    for name in (PAGE, DATA, *traces):
+        check_folder_writable(Path(folder, name).parent)
+        check_writable(Path(folder, name), overwrite=overwrite)
+    document = json.dumps(_document(audit, paths), indent=1, allow_nan=False)
+    for name, trace in traces.items():
+        trace.save(Path(folder, name), overwrite=overwrite)
+    write_text(Path(folder, DATA), document + "\n", overwrite=overwrite)
+    # Last, so that a mistake in a spec's picture does not cost the results.
+    page = Page("report", paths, still=False).render("report.html", audit=audit)
+    write_text(Path(folder, PAGE), re.sub(r"\n\s+", "\n", page.lstrip()), overwrite=overwrite)
+    return Path(folder, PAGE)
+
+
+def check_folder(folder: StrPath, overwrite: bool = False, games: Sequence[System] = ()) -> None:
+    """Refuse, before the long work, a folder that these games' report could not be written to."""
+    check_folder_writable(folder)
+    for name in (PAGE, DATA):
+        check_writable(Path(folder, name), overwrite=overwrite)
+    for name in file_stems(game.name for game in games):
+        inner = Path(folder, name)
+        check_folder_writable(inner)
+        # The traces' names are not known yet, so any JSON file there may be in the way.
+        for path in inner.glob("*.json"):
+            check_writable(path, overwrite=overwrite)
+
+
+def witness_paths(audit: Audit) -> dict[int, str]:
+    """Where in the folder each trace goes, by `id(witness.trace)` and `id(witness.twin)`."""
+    return {id(trace): path for path, trace in _traces(audit).items()}
+
+
+def _traces(audit: Audit) -> dict[str, Trace]:
+    files = {}
+    folders = file_stems(game.game.name for game in audit.games)
+    for folder, game in zip(folders, audit.games, strict=True):
+        named = list(_named_traces(game))
+        for name, (_, trace) in zip(file_stems(name for name, _ in named), named, strict=True):
+            files[f"{folder}/{name}.json"] = trace
+    return files
+
+
+def _named_traces(audit: GameAudit) -> Iterator[tuple[str, Trace]]:
+    for finding in audit.results:
+        if witness := finding.witness:
+            name = "-".join([finding.name, *(f"{a}-{r}" for a, r in finding.readings.items())])
+            yield name, witness.trace
+            if witness.twin:
+                yield f"{name}-twin", witness.twin
+    for comparison in audit.ambiguities:
+        about = comparison.ambiguity.name if comparison.ambiguity else "versions"
+        for pair in comparison.pairs:
+            if witness := pair.witness:
+                first, second = pair.readings
+                yield f"{about}-{first}-vs-{second}", witness.trace
+                if witness.twin:
+                    yield f"{about}-{second}-vs-{first}", witness.twin
+
+
+def _document(audit: Audit, paths: dict[int, str]) -> dict[str, Any]:
+    def locate(witness: Witness | None, entry: dict[str, Any]) -> None:
+        if witness:
+            entry["witness"]["trace"] = paths[id(witness.trace)]
+            entry["witness"]["twin"] = paths.get(id(witness.twin))
+
+    document = audit.to_json()
+    for game, entry in zip(audit.games, document["games"], strict=True):
+        for finding, result in zip(game.results, entry["results"], strict=True):
+            locate(finding.witness, result)
+        for comparison, ambiguity in zip(game.ambiguities, entry["ambiguities"], strict=True):
+            for pair, listed in zip(comparison.pairs, ambiguity["pairs"], strict=True):
+                locate(pair.witness, listed)
+    return {"format": FORMAT, "version": VERSION, **document}
