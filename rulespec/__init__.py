@@ -9,7 +9,7 @@ from rulespec._display.picture import Picture
 from rulespec._interpreter.state import Result, State, start
 from rulespec._interpreter.view import View
 from rulespec._language.arrays import Array
-from rulespec._language.components.chance import Die
+from rulespec._language.components.dice import Die
 from rulespec._language.components.grid import Field, Grid
 from rulespec._language.components.piles import Hand, Pile
 from rulespec._language.components.secrets import SecretChoices

@@ -3,9 +3,9 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -16,11 +16,13 @@ from rulespec._base.notebook import Shown
 from rulespec._base.shipped import SHIPPED
 from rulespec._core import deals
 from rulespec._core.system import System
-from rulespec._interpreter.state import State, start
+from rulespec._interpreter.state import Clock, State, start
 from rulespec._loading import LARGEST_SPEC, GameRef, is_shipped, load, split_reference
 
 FORMAT = "rulespec-trace"
 VERSION = 1
+SEMANTICS = 2
+"""Of the rules of play. A stored file that does not say has the first."""
 LARGEST_TRACE = 20 * MEGABYTE
 MOST_MOVES = 200_000
 
@@ -39,6 +41,7 @@ class Trace(Shown):
     game: System
     moves: Sequence[str] = ()
     deal: deals.Dealt = field(default_factory=dict)
+    _outdated: bool = field(default=False, compare=False)  # a correction changed its meaning
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "moves", tuple(self.moves))
@@ -57,6 +60,11 @@ class Trace(Shown):
     def _sound_states(self) -> Iterator[State]:
         """The witness of a fault may end with a move that leads nowhere."""
         with suppress(FaultError):
+            yield from self.states()
+
+    def _legal_states(self) -> Iterator[State]:
+        """The positions, for as long as the play can be followed."""
+        with suppress(RulespecError):
             yield from self.states()
 
     @property
@@ -96,19 +104,22 @@ class Trace(Shown):
             raise RulespecError(f"{path} is damaged: `deal` must hold a list for each deal.")
         if len(moves) > MOST_MOVES:
             raise RulespecError(f"{path} has {len(moves):,} moves; the limit is {MOST_MOVES:,}.")
-        return cls(rebuild_game(document, path, game), moves, deal)
+        trace = cls(rebuild_game(document, path, game), moves, deal)
+        flaws = corrected(document, trace.game, trace._legal_states())
+        return cls(noting(trace.game, flaws), moves, deal, bool(flaws))
 
     def _steps(self) -> Iterator[tuple[State, int]]:
         """Each position, with the number of the turn that its next move belongs to."""
-        state, turn = start(self.game, deal=self.deal), 1
-        yield state, turn
+        state, clock = start(self.game, deal=self.deal), Clock()
+        yield state, clock.turn
         for number, move in enumerate(self.moves, 1):
             try:
                 state, ended = state._step(move)
             except IllegalMoveError as error:
-                raise IllegalMoveError(f"Move {number}: {error}") from None
-            turn += ended
-            yield state, turn
+                why = self.game.notes[-1:] * self._outdated
+                raise IllegalMoveError(" ".join([f"Move {number}: {error}", *why])) from None
+            clock = clock.after(state, ended)
+            yield state, clock.turn
 
     @cached_property
     def _played(self) -> tuple[State, int, FaultError | None]:
@@ -136,6 +147,7 @@ def describe_game(game: System, beside: StrPath | None = None) -> dict[str, Any]
         "players": game.players,
         "parameters": dict(game.parameters),
         "readings": dict(game.readings),
+        "semantics": SEMANTICS,
     }
 
 
@@ -152,6 +164,25 @@ def rebuild_game(document: Mapping[str, Any], path: StrPath, game: GameRef | Non
         parameters=document["parameters"],
         readings=document["readings"],
     )
+
+
+def corrected(document: Mapping[str, Any], game: System, states: Iterable[State]) -> list[str]:
+    """The flaws of an earlier semantics that bore on a stored play through these positions."""
+    corrections = () if "semantics" in document else game.about.corrections
+    for state in states if corrections else ():
+        if flaws := [flaw for flaw, condition in corrections if state._holds(condition)]:
+            return flaws
+    return []
+
+
+def noting(game: System, flaws: Sequence[str]) -> System:
+    if not flaws:
+        return game
+    note = (
+        f"This file was stored by an earlier rulespec, in which {' and '.join(flaws)}. "
+        "That is corrected, so from there on its moves go differently, or cannot be made."
+    )
+    return replace(game, about=replace(game.about, notes=(*game.notes, note)))
 
 
 def _locate(reference: str, beside: StrPath) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from .nodes import Node
+
 if TYPE_CHECKING:
     from .source import Source
     from .spec import Spec
@@ -91,6 +93,13 @@ class Component:
     columns: tuple[str, ...] = ()
 
 
+class Correction(NamedTuple):
+    """Where the first version of the semantics played wrongly. Files stored under it say so."""
+
+    flaw: str
+    condition: Node
+
+
 @dataclass(frozen=True)
 class About:
     spec: Spec
@@ -102,6 +111,7 @@ class About:
     components: tuple[Component, ...]
     policies: tuple[str, ...]
     notes: tuple[str, ...]
+    corrections: tuple[Correction, ...] = ()
 
     def cites_of(self, *rules: str) -> tuple[str, ...]:
         return tuple(phrase for rule in self.rules if rule.name in rules for phrase in rule.cites)

@@ -76,6 +76,11 @@ def var(name: str, low: int, high: int) -> Node:
     return _node("var", (), low, high, name)
 
 
+def own(name: str, low: int, high: int) -> Node:
+    """A variable that no author declared. Authors' names cannot begin with an equals sign."""
+    return var(f"={name}", low, high)
+
+
 FALSE = const(0)
 TRUE = const(1)
 

@@ -30,6 +30,7 @@ class Spec(Shown):
     define: Callable[[Any], None] | None
     picture: Callable[..., Iterable[Panel]] | None = None
     rulebook_file: str = ""
+    restated: bool = False
     identity: bytes = field(default_factory=lambda: os.urandom(8))
 
     def __post_init__(self) -> None:
@@ -38,6 +39,11 @@ class Spec(Shown):
     def __reduce__(self) -> tuple[Any, ...]:
         # Workers get the data but never the author's code, so they need no copy of the file.
         return _restore, ({**vars(self), "define": None, "picture": None},)
+
+    @property
+    def says(self) -> str:
+        """The words that lead in to a quotation."""
+        return "The rulebook, as restated, says" if self.restated else "The rulebook says"
 
     def __repr__(self) -> str:
         return f"<spec {self.name}>"

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rulespec._base.errors import RulespecError, require
 from rulespec._base.notebook import Shown
-from .nodes import FALSE, TRUE, Node, and_, not_, or_
+from .nodes import FALSE, TRUE, Node, add, and_, eq, not_, or_, walk
 
 if TYPE_CHECKING:
     from .about import About, Ambiguity
@@ -161,6 +162,7 @@ class Move:
     ends_turn: Node
     faults: tuple[Fault, ...] = ()
     conditions: tuple[Condition, ...] = ()
+    settles: bool = False  # it never starts a turn
     arguments: tuple[int | str, ...] = ()  # the rule's, as its name spells them
 
     @cached_property
@@ -171,6 +173,15 @@ class Move:
     def succeeds(self) -> Node:
         """The move is legal and leads to a state."""
         return and_(self.guard, not_(self.faulty))
+
+
+def only_one(moves: Iterable[Move]) -> Node:
+    """Exactly one of the moves is legal."""
+    guards = Counter(move.guard for move in moves)
+    shared = or_(*(guard for guard, count in guards.items() if count > 1))
+    return and_(
+        eq(add(*(guard for guard, count in guards.items() if count == 1)), TRUE), not_(shared)
+    )
 
 
 @dataclass(frozen=True)
@@ -234,6 +245,7 @@ class System(Shown):
     about: About
     hints: tuple[Node, ...] = ()  # likely invariants; a prover may use those that it can prove
     noise: tuple[Node, ...] = ()  # policies' dice, rolled evenly before each move
+    settling: Node = FALSE  # the next move belongs to the same turn as the last, ended or not
 
     @property
     def name(self) -> str:
@@ -288,6 +300,17 @@ class System(Shown):
     def goals(self) -> Mapping[str, Node]:
         """The `sometimes` properties."""
         return {claim.name: claim.holds for claim in self.properties if claim.kind == "sometimes"}
+
+    @cached_property
+    def size(self) -> int:
+        """About how many operations it takes to work out every move."""
+        roots = (node for move in self.moves for node in (move.guard, *dict(move.updates).values()))
+        return len(walk(roots)) + sum(len(move.updates) for move in self.moves)
+
+    @property
+    def turn_counting(self) -> list[Node]:
+        """All that it takes to count turns."""
+        return [self.settling, *(move.ends_turn for move in self.moves)]
 
     @property
     def hides_nothing(self) -> bool:

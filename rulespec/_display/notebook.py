@@ -34,7 +34,7 @@ def _game_html(game: System) -> str:
         for a in game.ambiguities
     ]
     tables = [
-        Table("Rules", ("Name", "Says"), rules),
+        Table("Rules", ("Name", "Says" + ", as restated" * game.about.spec.restated), rules),
         Table("Ambiguities", ("Name", "Phrase", "In force", "Other readings"), readings),
         state_table(game),
         parameter_table(game),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rulespec._base.errors import FaultError, IllegalMoveError, RulespecError, require, unknown
 from rulespec._base.notebook import Shown
@@ -118,7 +118,7 @@ class State(Shown):
             raise IllegalMoveError(unknown("move", name, self.legal_moves or self.game.named))
         if move not in self._legal:
             cites = () if self.result else self.game.about.cites_of(move.rule)
-            phrase = f' The rulebook says "{cites[0]}".' if cites else ""
+            phrase = f' {self.game.about.spec.says} "{cites[0]}".' if cites else ""
             raise IllegalMoveError(self._why_not(move) + phrase)
         self._refuse(move.faults, f" in {name}")
         return self._forced(move), self._holds(move.ends_turn)
@@ -173,3 +173,16 @@ class _Programs:
 
 
 _programs = lru_cache(maxsize=64)(_Programs)
+
+
+class Clock(NamedTuple):
+    """Counts turns along a play."""
+
+    turn: int = 1  # that the next move belongs to
+    ended: int = 0
+
+    def after(self, state: State, ends_turn: bool) -> "Clock":
+        """After a move that led to this position."""
+        ended = self.ended + ends_turn
+        is_same_turn = self.turn > ended or state._holds(state.game.settling)
+        return Clock(self.turn if is_same_turn else ended + 1, ended)

@@ -8,7 +8,7 @@ from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, const
 from rulespec._core.system import Place
 from .effects import Cell
-from .expr import Expr, hazard, overlap, recode, total
+from .expr import Expr, hazard, lift, overlap, recode, total, varies
 from .mistakes import mistake
 from .types import Finite, Type, label, values_of
 
@@ -34,8 +34,8 @@ class Array(Generic[T]):
         self._items: dict[Any, T] = dict(items)
 
     def __getitem__(self, key: object) -> T:
-        if isinstance(key, Expr):
-            return self._select(key)
+        if varies(key):
+            return self._select(lift(key))
         if isinstance(key, slice | list) or key not in self._items:
             raise mistake(
                 unknown(f"key of `{self._name}`", label(key), map(str, map(label, self._items)))

@@ -11,7 +11,7 @@ from rulespec._core.about import Ambiguity, Assumption, Citation, Component, Par
 from rulespec._core.nodes import FALSE, TRUE, Node, const
 from rulespec._core.source import Source
 from rulespec._core.spec import Spec
-from rulespec._core.system import Deal, Ending, Place, Property, Sight, Variable
+from rulespec._core.system import Deal, Place, Property, Sight, Variable
 from .effects import Cell, Rule, convert, plain_cell
 from .expr import Expr, Hazards
 from .mistakes import mistake
@@ -24,7 +24,8 @@ Cites = str | Sequence[str]
 
 MOST_VARIABLES = 5000
 
-TURN_ENDS = nodes.var("the end of the turn", 0, 1)
+NO_SEAT = "there is no such seat"
+TURN_ENDS = nodes.own("the end of the turn", 0, 1)
 """Effects write this like a variable; lowering turns it into `Move.ends_turn`."""
 
 
@@ -36,6 +37,28 @@ class DraftRule:
     chance: bool
     source: Source
     moves: Mapping[str, tuple[tuple[Any, ...], Rule]]  # by name: the arguments and their rule
+
+
+@dataclass(frozen=True)
+class DraftEnding:
+    name: str
+    test: Expr
+    winners: tuple[Node, ...]
+    scores: tuple[Node, ...]
+    hazards: Hazards  # of the result
+    at_once: bool
+
+
+@dataclass(frozen=True)
+class DraftShuffle:
+    rule: str
+    left: Node  # the place to settle next, or 0 if the shuffle is not under way
+    places: frozenset[Node]  # all that it may shuffle
+    keys: Mapping[Node, Node]  # each variable that chooses the places, and where its value is kept
+
+    @property
+    def under_way(self) -> Node:
+        return nodes.lt(FALSE, self.left)
 
 
 @dataclass
@@ -53,10 +76,13 @@ class Draft:
     hints: list[Node] = field(default_factory=list)
     hazards: list[Hazards] = field(default_factory=list)
     rules: list[DraftRule] = field(default_factory=list)
-    endings: list[Ending] = field(default_factory=list)
+    endings: list[DraftEnding] = field(default_factory=list)
     properties: list[Property] = field(default_factory=list)
     rankings: dict[str, list[Node]] = field(default_factory=dict)
-    countdowns: list[Node] = field(default_factory=list)  # the last measures of every ranking
+    shuffles: list[DraftShuffle] = field(default_factory=list)
+    swaps: int = 0  # the shuffles' moves
+    moves: int = 0  # all others that can ever be legal
+    tried: int = 0  # and with those that cannot
     afterwards: dict[Node, Node] = field(default_factory=dict)  # stand-ins for values after a move
     policies: dict[str, Callable[[Player], None]] = field(default_factory=dict)
     parameters: list[Parameter] = field(default_factory=list)

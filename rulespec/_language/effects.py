@@ -35,6 +35,7 @@ class Write:
     reached: Node
     value: Node
     source: Source
+    cell: tuple[tuple[Node, Node], ...] = ()  # the targets of the cell that was set
 
 
 class Effect:
@@ -47,7 +48,7 @@ class Effect:
 
     def _if(self, reached: Node) -> "Effect":
         writes = (
-            Write(w.variable, nodes.and_(reached, w.reached), w.value, w.source)
+            Write(w.variable, nodes.and_(reached, w.reached), w.value, w.source, w.cell)
             for w in self._writes
         )
         return Effect(writes, only_if(reached, self._hazards))
@@ -80,7 +81,7 @@ def fault_if(broken: Expr, problem: str) -> Effect:
     return Effect((), broken._hazards, hazard(broken._node, problem))
 
 
-def resolve(effect: Effect) -> tuple[dict[Node, Node], Hazards]:
+def resolve(effect: Effect, guard: Node = TRUE) -> tuple[dict[Node, Node], Hazards]:
     """Each written variable's new value, and the hazards, among them writing one place twice."""
     earlier: dict[Node, list[Write]] = {}
     updates: dict[Node, Node] = {}
@@ -89,7 +90,8 @@ def resolve(effect: Effect) -> tuple[dict[Node, Node], Hazards]:
         variable = write.variable
         for other in earlier.setdefault(variable, []):
             problem = f"`{variable.name}` is written twice"
-            if other.reached is write.reached:
+            is_one_cell = other.reached is write.reached and other.cell == write.cell
+            if is_one_cell and nodes.and_(guard, write.reached) is not FALSE:
                 raise mistake(
                     f"{problem} in one move, here and at line {other.source.line}.",
                     "All effects read the old state: join them in one set(...), or use two rules.",
@@ -124,7 +126,10 @@ class Cell(Expr):
         misfit = nodes.or_(misfit, nodes.outside(new._node, variable.low, variable.high))
         source = here()
         return Effect(
-            (Write(target, reached, new._node, source) for reached, target in self._targets),
+            (
+                Write(target, reached, new._node, source, self._targets)
+                for reached, target in self._targets
+            ),
             self._hazards,
             new._hazards,
             hazard(misfit, f"`{self._name}` leaves its range"),

@@ -1,6 +1,7 @@
 """Typed expressions over the state, as authors write them."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from math import prod
 from typing import Any, NoReturn
 
 from rulespec._base.errors import unknown
@@ -9,7 +10,7 @@ from rulespec._core.nodes import FALSE, TRUE, Node, const
 from rulespec._core.source import Source
 from rulespec._core.system import EMPTY
 from .mistakes import PARENTHESES, counted_too_early, here, mistake, tested_too_early
-from .types import BOOL, INT, MOST_MEMBERS, Type, is_number
+from .types import BOOL, INT, MOST_MEMBERS, Type, is_number, is_whole
 
 DEEPEST = 1000
 LARGEST_RESULT = 2**62
@@ -111,7 +112,7 @@ class Expr:
 
     def __eq__(self, other: object) -> "Expr":  # type: ignore[override]
         a, b = self, lift(other)
-        if b is not other and other in a._type.codes and not isinstance(other, bool):
+        if not varies(other) and other in a._type.codes and not isinstance(other, bool):
             return Expr(nodes.eq(a._node, const(a._type.codes[other])), BOOL, a._hazards)
         if a._type.kind != "enum":
             a, b = b, a
@@ -218,7 +219,7 @@ class Expr:
 def _look_up(table: Any, value: Any) -> object:
     if callable(table):
         return table(value)
-    if isinstance(table, Sequence) and table and is_number(value) and not 0 <= value < len(table):
+    if isinstance(table, Sequence) and table and is_whole(value) and not 0 <= value < len(table):
         last = lift(table[-1])  # Python would count a negative index from the end
         return Expr(last._node, last._type, hazard(TRUE, "the list has no such index"))
     try:
@@ -231,6 +232,8 @@ def lift(value: object) -> Expr:
     """A plain value as a constant expression."""
     if isinstance(value, Expr):
         return value
+    if isinstance(value, tuple) and varies(value):
+        return _tuple_of(value)
     if isinstance(value, bool) or (isinstance(value, int) and is_number(value)):
         return Expr(const(value), BOOL if isinstance(value, bool) else INT)
     if value is None:
@@ -250,6 +253,20 @@ def lift(value: object) -> Expr:
             "Use a whole number, a condition or a member of an enumeration.",
         )
     return Expr(const(0), Type("enum", (value,)))
+
+
+def varies(value: object) -> bool:
+    """Whether this is an expression, or a tuple with one in it."""
+    return isinstance(value, Expr) or (isinstance(value, tuple) and any(map(varies, value)))
+
+
+def _tuple_of(parts: tuple[Any, ...]) -> Expr:
+    options = [lift(part)._node for part in parts if varies(part)]
+    if prod(node.high - node.low + 1 for node in options) > MOST_MEMBERS:
+        raise mistake(f"This tuple can have more than {MOST_MEMBERS:,} values.", "Use fewer.")
+    at = next(place for place, part in enumerate(parts) if varies(part))
+    make = getattr(parts, "_make", tuple)  # a named tuple stays one
+    return lift(parts[at]).map(lambda value: make((*parts[:at], value, *parts[at + 1 :])))
 
 
 def condition(value: object, mend: str = "Compare it with something, as in x > 0.") -> Expr:
@@ -288,7 +305,7 @@ def overlap(expr: Expr, enumeration: Type) -> bool:
     if expr._type is BOOL:
         return any(isinstance(member, bool) for member in enumeration.members)
     if expr._type is INT:
-        return any(map(is_number, enumeration.members))
+        return any(map(is_whole, enumeration.members))
     return not expr._type.members or any(m in enumeration.codes for m in expr._type.members)
 
 
@@ -296,7 +313,7 @@ def recode(expr: Expr, enumeration: Type) -> tuple[Node, Node]:
     """The expression in an enumeration's codes, and the condition that it is not a member."""
     node, members = expr._node, (False, True) if expr._type is BOOL else expr._type.members
     if expr._type is INT:
-        numbers: list[Any] = [member for member in enumeration.members if is_number(member)]
+        numbers: list[Any] = list(filter(is_whole, enumeration.members))
         if list(enumeration.members) == list(range(numbers[0], numbers[0] + len(numbers))):
             return nodes.sub(node, const(numbers[0])), nodes.outside(node, numbers[0], numbers[-1])
         hits = {enumeration.codes[n]: nodes.eq(node, const(n)) for n in numbers}

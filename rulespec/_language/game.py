@@ -7,12 +7,12 @@ from rulespec._core import nodes
 from rulespec._core.about import Component
 from rulespec._core.nodes import Node
 from rulespec._core.system import Place, Sight
-from rulespec._language.components.chance import Die
+from rulespec._language.components.dice import Die
 from rulespec._language.components.grid import MOST_COLUMNS, Field, Grid
 from rulespec._language.components.piles import Hand, Pile
 from rulespec._language.components.secrets import SecretChoices
 from .arrays import Array, Stored, one_per
-from .components import chance, dealing
+from .components import dealing, shuffling
 from .draft import Cites
 from .effects import Cell, Effect
 from .expr import Expr, condition, flatten, lift, only_if
@@ -171,10 +171,11 @@ class Game(Rules):
         """An effect that shuffles a pile or some cells in play, by chance moves of this name.
 
         They follow the move that has the effect, so they include whatever that move puts there.
+        Nothing else happens until the shuffle is done.
         """
         cells = items if isinstance(items, Pile) else list(items)
         left = self._internal(f"{name}.left", range(max(len(list(cells)), 1)), 0)
-        return chance.shuffle(self, name, left, cells, cites)
+        return shuffling.shuffle(self, name, left, cells, cites)
 
     def reveal(
         self,
@@ -212,6 +213,8 @@ class Game(Rules):
         if isinstance(to, int) and to not in self.seats:
             raise mistake(f"There is no seat {to}.", "Seats count from 0.")
         tests = [condition(when) & (to is None or lift(to) == seat) for seat in self.seats]
+        if to is not None:
+            self._draft.hazards.append(only_if(condition(when)._node, self._no_seat(to)))
         self._draft.hazards += [test._hazards for test in tests]
         return tuple(test._node for test in tests)
 

@@ -19,7 +19,7 @@ from .types import BOOL, INT, Finite
 
 UNIFORM, BEST = "uniform", "best"  # the policies that no spec need declare
 
-_NEW_TURN = Variable(nodes.var("policy.new-turn", 0, 1), Domain("bool", 0, 1), TRUE)
+_NEW_TURN = Variable(nodes.own("policy.new-turn", 0, 1), Domain("bool", 0, 1), TRUE)
 _LARGEST_DIE = 2**30
 
 
@@ -65,7 +65,7 @@ class Player:
 
     def variable(self, name: str, *, of: Finite, start: object = None) -> Cell:
         """A cell of the player's own memory."""
-        variable, cell = new_variable(Place.called(f"seat{self.seat}.{name}"), of, start)
+        variable, cell = new_variable(Place.called(f"=seat{self.seat}.{name}"), of, start)
         if variable.node in self._memory:
             raise mistake(f"There is already a memory called {name!r}.", "Give each its own name.")
         self._memory[variable.node] = variable
@@ -122,7 +122,7 @@ class Player:
     def _roll(self, faces: int) -> Expr:
         if faces == 1:
             return Expr(FALSE, INT)
-        self._noise.append(nodes.var(f"seat{self.seat}.noise{len(self._noise)}", 0, faces - 1))
+        self._noise.append(nodes.own(f"noise.seat{self.seat}.{len(self._noise)}", 0, faces - 1))
         return Expr(self._noise[-1], INT)
 
     def _as_seen(self, roots: Sequence[Node]) -> list[Node]:
@@ -132,7 +132,7 @@ class Player:
             if sight.seen[self.seat] is not FALSE and sight.value.op != "const":
                 shown[sight.value] = or_(shown.get(sight.value, FALSE), sight.seen[self.seat])
         blanked = nodes.substitute(
-            roots, {n: nodes.var(str(i), n.low, n.high) for i, n in enumerate(shown)}
+            roots, {n: nodes.own(str(i), n.low, n.high) for i, n in enumerate(shown)}
         )
         for variable in nodes.support(blanked):
             if seen.get(variable) is FALSE:

@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from rulespec._core import nodes
 from rulespec._core.about import Component
-from rulespec._core.nodes import TRUE
-from rulespec._core.system import Ending, Place, Property
-from .draft import TURN_ENDS, Cites, Draft, DraftRule
+from rulespec._core.nodes import FALSE, TRUE
+from rulespec._core.system import Place, Property
+from .draft import NO_SEAT, TURN_ENDS, Cites, Draft, DraftEnding, DraftRule
 from .effects import Cell, Effect, Rule, When, Write, together
-from .expr import Expr, condition, every, flatten, lift, number, only_if
+from .expr import Expr, Hazards, condition, every, flatten, hazard, lift, merge, number
 from .mistakes import here, mistake
 from .policy import Player
 from .settings import Settings
@@ -22,6 +22,7 @@ RuleFunction = TypeVar("RuleFunction", bound=Callable[..., Rule])
 Claim = Expr | bool | Mapping[Any, Expr | bool]
 
 MOST_MOVES = 20_000
+MOST_TRIED = 200_000  # with the moves that can never be legal
 BUILT_IN_PROPERTIES = ("in-range", "never-stuck", "can-finish", "rules-used", "no-peeking")
 
 
@@ -80,15 +81,18 @@ class Rules(Settings):
         when: Expr | bool,
         winners: Expr | int | bool | Iterable[Expr | bool] = False,
         scores: Iterable[Expr | int] = (),
+        at_once: bool = False,
         cites: Cites = (),
     ) -> None:
         """Declare a way for the game to be over. Of several that apply, the first counts.
 
         `winners` is a seat, one condition for each seat, or one condition for all of them.
+        An ending waits until a shuffle is done, unless it is `at_once`.
         """
         draft = self._draft
         draft.claim("game ending", name)
         draft.cite(cites, "ending", name)
+        hazards = []
         if isinstance(winners, Iterable):
             won = [
                 condition(w, "List one condition for each seat, or give one seat.") for w in winners
@@ -98,19 +102,15 @@ class Rules(Settings):
             if is_number(winners) and winners not in self.seats:
                 raise mistake(f"There is no seat {winners}.", "Seats count from 0.")
             won = [lift(winners) if shared else lift(winners) == seat for seat in self.seats]
+            hazards = [] if shared else [self._no_seat(winners)]
         points = [number(score) for score in scores]
         if len(won) != self.players or len(points) not in (0, self.players):
             raise mistake(
                 "`winners` and `scores` need one entry for each seat.", "Loop over game.seats."
             )
-        test = condition(when)
-        undecided = nodes.not_(nodes.or_(*(ending.condition for ending in draft.endings)))
-        applies = nodes.and_(undecided, test._node)
-        draft.hazards.append(only_if(undecided, test._hazards))
-        draft.hazards += [only_if(applies, part._hazards) for part in (*won, *points)]
-        draft.endings.append(
-            Ending(name, applies, tuple(w._node for w in won), tuple(p._node for p in points))
-        )
+        hazards += [part._hazards for part in (*won, *points)]
+        result = tuple(w._node for w in won), tuple(p._node for p in points)
+        draft.endings.append(DraftEnding(name, condition(when), *result, merge(*hazards), at_once))
 
     def always(self, name: str, claim: Claim, *, cites: Cites = ()) -> None:
         """Claim that a condition holds in every position. A dict names its clauses."""
@@ -146,6 +146,13 @@ class Rules(Settings):
             clauses.append((str(label(title)), test._node))
         self._draft.properties.append(Property(name, kind, tuple(clauses)))
 
+    def _no_seat(self, seat: Expr | int) -> Hazards:
+        """None is nobody, but any other value must be a seat."""
+        value = lift(seat)
+        if value._type.kind == "enum":
+            return hazard(value.map(lambda v: v not in self.seats, none=False)._node, NO_SEAT)
+        return hazard(nodes.outside(value._node, 0, self.players - 1), NO_SEAT)
+
     def _declare(
         self,
         function: RuleFunction,
@@ -154,26 +161,43 @@ class Rules(Settings):
         over: Mapping[str, Finite] | None,
         chance: bool,
     ) -> RuleFunction:
+        domains = _domains(function, over or {})
+        self._draft.tried += prod(map(len, domains))
+        if self._draft.tried > MOST_TRIED:
+            problem = f"A game has at most {MOST_TRIED:,} moves, with those that are never legal."
+            raise mistake(problem, "Split the choice into steps.")
+        self._declare_moves(function, name, cites, product(*domains), chance=chance, counted=True)
+        return function
+
+    def _declare_moves(
+        self,
+        function: Callable[..., Rule],
+        name: str,
+        cites: Cites,
+        choices: Iterable[tuple[Any, ...]],
+        *,
+        chance: bool,
+        counted: bool,
+    ) -> None:
         draft = self._draft
         draft.claim("rule", name)
         phrases = draft.cite(cites, "rule", name)
-        domains = _domains(function, over or {})
-        if prod(map(len, domains)) + sum(len(rule.moves) for rule in draft.rules) > MOST_MOVES:
-            raise mistake(
-                f"A game has at most {MOST_MOVES:,} moves.", "Split the choice into steps."
-            )
         moves = {}
-        for arguments in product(*domains):
+        for arguments in choices:
             rule = function(*arguments)
             if not isinstance(rule, Rule):
                 raise _no_rule(name, rule)
             listed = ", ".join(str(label(argument)) for argument in arguments)
-            moves[f"{name}({listed})" if arguments else name] = (arguments, rule)
-        if len(moves) < prod(map(len, domains)):
-            raise mistake(f"Two moves of `{name}` have one name.", "List each value once.")
+            if (move := f"{name}({listed})" if arguments else name) in moves:
+                raise mistake(f"Two moves of `{name}` have one name.", "List each value once.")
+            moves[move] = (arguments, rule)
+            draft.moves += counted and rule._head._guard._node is not FALSE
+            if draft.moves > MOST_MOVES:
+                raise mistake(
+                    f"A game has at most {MOST_MOVES:,} moves.", "Split the choice into steps."
+                )
         meaning = " ".join((function.__doc__ or "").split())
         draft.rules.append(DraftRule(name, phrases, meaning, chance, here(), moves))
-        return function
 
 
 def _no_rule(name: str, found: object) -> Exception:

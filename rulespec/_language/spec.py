@@ -33,13 +33,15 @@ def spec(
     players: int | Sequence[int],
     title: str | None = None,
     rulebook: str | None = None,
+    restated: bool = False,
     team: bool = False,
     payoff: Literal["win", "score"] = "win",
     picture: Callable[[System, View], Iterable[Panel]] | None = None,
 ) -> Callable[[Callable[[Game], None]], Spec]:
     """Mark a function of a :class:`Game` as a game's rules. Its name is the game's.
 
-    `rulebook` is a text or Markdown file beside the spec. A `team` wins or loses together.
+    `rulebook` is a text or Markdown file beside the spec. If it is `restated` rather than the
+    published text, every quotation says so. A `team` wins or loses together.
     `payoff` says what best play maximises: the chance to win, or the score.
     `picture` draws a position: it takes the game and a :class:`View`, and gives some panels.
     """
@@ -59,7 +61,18 @@ def spec(
         name = define.__name__.replace("_", "-")
         summary = " ".join((define.__doc__ or "").split())
         return Spec(
-            name, title or name, counts, team, payoff, book, file, summary, define, picture, path
+            name,
+            title or name,
+            counts,
+            team,
+            payoff,
+            book,
+            file,
+            summary,
+            define,
+            picture,
+            path,
+            restated,
         )
 
     return mark

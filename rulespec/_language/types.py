@@ -32,7 +32,7 @@ class Type:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return all(is_number(member) for member in self.members)
+        return all(map(is_whole, self.members))
 
     def member(self, code: int) -> Any:
         if self.kind == "enum":
@@ -59,8 +59,13 @@ BOOL = Type("bool")
 INT = Type("int")
 
 
+def is_whole(value: object) -> bool:
+    """A number, or a member of an IntEnum."""
+    return isinstance(value, int) and not isinstance(value, bool)
+
+
 def is_number(value: object) -> bool:
-    return isinstance(value, int) and not isinstance(value, bool | Enum)
+    return is_whole(value) and not isinstance(value, Enum)
 
 
 def label(value: Any) -> int | str:

@@ -44,6 +44,7 @@ def as_finding(inquiry: Inquiry, name: str, answer: Answer, summary: str) -> Fin
     return Finding(
         name, answer.verdict, answer.method, summary, (inquiry.system.players,), basis(answer),
         answer.witness, frequency, policy, inquiry.system.about.rival_readings, tuple(details),
+        _restated=inquiry.system.about.spec.restated,
     )  # fmt: skip
 
 

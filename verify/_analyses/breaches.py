@@ -14,15 +14,15 @@ def breaches(system: System) -> dict[str, Node]:
 
 def breach(name: str, trace: Trace) -> tuple[Trace, str]:
     """For a play to a breach: the play, now with the move that faults if one does, and why."""
-    game, state = trace.game, trace.final
+    game, (state, _, fault) = trace.game, trace._played
     if name == "never-stuck":
         return trace, "The game can get stuck: it is not over, and no rule says what happens next."
     if name != "in-range":
         clauses = next(claim.clauses for claim in game.properties if claim.name == name)
         broken = [title for title, clause in clauses if not state._holds(clause)]
         return trace, f"A play reaches a position where this fails: {listing(broken, 3)}."
-    if not state._fault:
+    if not (fault or state._fault):
         raise disagreement(trace)
-    if move := state._faulty_move:
+    if not fault and (move := state._faulty_move):
         trace = Trace(game, [*trace.moves, move.name], trace.deal)
-    return trace, f"The spec breaks down in play. {state._fault}"
+    return trace, f"The spec breaks down in play. {fault or state._fault}"

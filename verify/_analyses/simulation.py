@@ -93,7 +93,8 @@ class Simulation(Displayed):
 
     @property
     def _figures(self) -> Figures:
-        return self._totals.figures(self.game, " against ".join(dict.fromkeys(self.policies)))
+        policy = " against ".join(dict.fromkeys(self.policies))
+        return self._totals.figures(self.game, policy, self.max_moves)
 
     def _added(self) -> dict[str, Any]:
         names = ("wins", "ties", "losses", "stuck", "unfinished", "faulty", "mean_turns", "endings")

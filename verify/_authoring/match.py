@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
@@ -23,6 +23,7 @@ from rulespec._core.deals import Dealt
 from rulespec._core.nodes import FALSE, TRUE
 from rulespec._display.steps import Step, standing, step
 from rulespec._interpreter.secrecy import known
+from rulespec._interpreter.state import Clock
 from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import GameRef
 from verify._engines.bots import Bots, pick
@@ -54,7 +55,7 @@ class Match(Displayed):
     _before: Match | None = None
     _move: str = ""
     _made: int = 0
-    _turn: int = 1
+    _clock: Clock = field(default_factory=Clock)
     _memory: tuple[int, ...] | None = None
     _fault: str = ""  # that the last move has
 
@@ -131,7 +132,7 @@ class Match(Displayed):
             if (before := match._before) is None or match._made <= since:
                 break
             told.append(
-                step(match._made, before._turn, before.state, match._move, match.state, seats)
+                step(match._made, before._clock.turn, before.state, match._move, match.state, seats)
             )
         return told[::-1]
 
@@ -157,7 +158,7 @@ class Match(Displayed):
     def _phrase(self, rule: str) -> str:
         about = self.game.about
         cites = about.sentences("rule", rule) or about.cites_of(rule)
-        return f" The rulebook says: {' '.join(cites)}" if cites else ""
+        return f" {about.spec.says}: {' '.join(cites)}" if cites else ""
 
     def _consider(self) -> tuple[State, Random]:
         # Each move has its own stream, so that taking a move back does not throw the dice anew.
@@ -172,7 +173,7 @@ class Match(Displayed):
             fault = self.state._first([*self.game.faults, *self.game.named[move].faults])
             return replace(made, _fault=f"Fault at {fault}.")
         memory = self._table.bots.remember(self._consider()[0], move)
-        return replace(made, state=state, _turn=self._turn + ended, _memory=memory)
+        return replace(made, state=state, _clock=self._clock.after(state, ended), _memory=memory)
 
     def _played_on(self) -> Match:
         match, table = self, self._table

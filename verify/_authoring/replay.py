@@ -60,5 +60,9 @@ def replay(
         trace = Trace.load(trace, game=game)
     elif game is not None:
         raise RulespecError("Only a trace that is read from a file can be given another game.")
-    story = tell(trace, last, None if seat is None else [seat], progress)
+    playable = trace
+    if trace._outdated:  # its note says why the rest is not shown
+        made = sum(1 for _ in trace._legal_states()) - 1
+        playable = Trace(trace.game, trace.moves[:made], trace.deal)
+    story = tell(playable, last, None if seat is None else [seat], progress)
     return Replay(trace=trace, seat=seat, **vars(story))

@@ -5,15 +5,16 @@ import shlex
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import groupby, zip_longest
 
-from rulespec import Trace
+from rulespec import System, Trace
 from rulespec._base.errors import counted, listing
 from rulespec._base.files import check_folder_writable, check_writable
 from rulespec._core.about import UNRULED
 from rulespec._core.system import spell
-from verify._results.findings import Comparison, Finding, Pair
+from verify._results.findings import Cause, Comparison, Finding, Pair
 from verify._results.naming import as_written, file_stems
 from verify._results.witness import Witness
 from verify._results.wording import (
+    closures,
     describe_change,
     how_often,
     how_sure,
@@ -70,7 +71,9 @@ def exit_code(verdicts: Iterable[str]) -> int:
     return VIOLATED if "violated" in found else LIMIT_HIT if "unknown" in found else 0
 
 
-def say_finding(finding: Finding, replay: Replay, among: Collection[int] = ()) -> None:
+def say_finding(
+    game: System, finding: Finding, replay: Replay, among: Collection[int] = ()
+) -> None:
     """`among` are all the player counts audited. A check's heading has its count and readings."""
     settings = [f"{name}={reading}" for name, reading in finding.readings.items()]
     settings += [players_of(finding.players)] if len(finding.players) < len(among) else []
@@ -80,20 +83,21 @@ def say_finding(finding: Finding, replay: Replay, among: Collection[int] = ()) -
     if finding.verdict in ("violated", "unknown"):
         say(_INDENT, finding.summary)
     for phrase in finding.cites[:2] if finding.verdict == "violated" else ():
-        say(_INDENT, f'The rulebook says "{phrase}".')
-    if finding.witness and (finding.name != "can-finish" or finding.frequency):
+        say(_INDENT, f'{game.about.spec.says} "{phrase}".')
+    if finding.witness and finding._cause is not Cause.HALTS:
         _say_witness(finding.witness, replay, len(finding.players) > 1)
     if finding.frequency:
         say(_INDENT, how_often(finding.frequency, finding.policy))
     for line in finding.details:
         say(_INDENT, line)
     if finding.closed_by:
-        say(_INDENT, f"Closed by: {', '.join(finding.closed_by)}.")
+        say(_INDENT, f"Closed by: {closures(finding)}.")
 
 
 def say_comparison(comparison: Comparison, replay: Replay, *, brief: bool = False) -> None:
     if about := comparison.ambiguity:
-        phrase = f'  "{about.cites[0]}"' if about.cites else ""
+        restated = " (restated)" * comparison.game.about.spec.restated
+        phrase = f'  "{about.cites[0]}"{restated}' if about.cites else ""
         say("  ", (about.name, "bold"), phrase)
         for name, meaning in () if brief else about.readings.items():
             say(_INDENT, (name, "bold"), f": {meaning}")
@@ -106,6 +110,8 @@ def _say_pair(pair: Pair, replay: Replay, brief: bool, several: bool) -> None:
     first, second = pair.readings
     where = f" ({players_of(pair.players)})" if brief and several else ""
     say("    ", _MARKS[pair.verdict], f" {first} / {second}{where}  ", pair.summary)
+    if pair.witness and brief and not pair.witness.shortest:
+        say(_INDENT, ("A shorter play may exist.", "dim"))
     if pair.witness and not brief:
         _say_witness(pair.witness, replay)
         _say_table(

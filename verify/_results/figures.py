@@ -96,6 +96,10 @@ class Figures(Encoded):
     """Over the finished games, if there are any."""
     lengths: Mapping[int, float]
     """The share of games that end in each number of turns."""
+    cut_off: Figure | None = None
+    """If any sampled games were still going at the move cap: their share. They are `unfinished`."""
+    max_moves: int | None = None
+    """The move cap, if games were sampled."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from rulespec import Ambiguity, System
 from .encoding import Displayed, Encoded, Kind
@@ -19,6 +19,7 @@ class Method(Kind):
     PLAYOUTS = "playouts"
     BOUNDED_SEARCH = "bounded search"
     DEPENDENCIES = "dependencies"
+    PLAYS = "plays"
 
 
 class Cause(Enum):
@@ -29,6 +30,13 @@ class Cause(Enum):
     SAME_RULES = auto()  # two readings build the very same system
 
 
+class Use(NamedTuple):
+    """Whether one rule or goal is in use, and what to say if it is not."""
+
+    verdict: Verdict
+    sentence: str
+
+
 @dataclass(frozen=True)
 class Finding(Displayed):
     """What was found out about one property."""
@@ -36,7 +44,7 @@ class Finding(Displayed):
     name: str
     verdict: Verdict
     method: Method
-    """How: `exhaustion`, `induction`, `playouts` or `bounded search`."""
+    """How: `exhaustion`, `induction`, `playouts`, `bounded search`, `dependencies` or `plays`."""
     summary: str
     """One or two sentences for the game's designer."""
     players: tuple[int, ...]
@@ -54,9 +62,13 @@ class Finding(Displayed):
     cites: tuple[str, ...] = ()
     """The rulebook's phrases that it is about."""
     closed_by: tuple[str, ...] = ()
-    """For a gap: each `ambiguity=reading` under which it was no longer found."""
+    """For a gap or a trap: each `ambiguity=reading` under which it is gone, with no fault."""
     endless_by_choice: bool | None = None
-    """For `can-finish`: whether players can go round in circles without chance, if known."""
+    """For `can-finish`: whether players can go on for ever whatever chance does, if known."""
+    closures: Mapping[str, Verdict] = field(default_factory=dict)
+    """For each of `closed_by`, whether that is `proved` or `tested`."""
+    _restated: bool = field(default=False, repr=False)  # of what it cites
+    _uses: Mapping[Any, Use] = field(default_factory=dict, repr=False)
     _cause: Cause | None = field(default=None, repr=False)
 
 
@@ -82,6 +94,7 @@ class Change(Encoded):
     difference: Figure
     """The second less the first."""
     _unit: Literal["share", "turns"] = field(default="share", repr=False)
+    _cap: int | None = field(default=None, repr=False)  # the moves after which games were cut off
 
     @property
     def within_noise(self) -> bool:
@@ -105,7 +118,9 @@ class Impact(Encoded):
     _omitted = ("figures",)
 
     def _added(self) -> dict[str, Any]:
-        return {"players": self.figures[0].players}
+        caps = [figures.max_moves for figures in self.figures]
+        cut_off = [figures.cut_off for figures in self.figures]
+        return {"players": self.figures[0].players, "cut_off": cut_off, "max_moves": caps}
 
 
 @dataclass(frozen=True)
@@ -176,7 +191,8 @@ class GameAudit(Displayed):
     _omitted = ("game",)
 
     def _added(self) -> dict[str, Any]:
-        return {"name": self.game.name, "title": self.game.title, "notes": self.game.notes}
+        game, restated = self.game, self.game.about.spec.restated
+        return {"name": game.name, "title": game.title, "notes": game.notes, "restated": restated}
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,9 @@ def how_sure(finding: Finding) -> str:
 def how_often(share: Figure, policy: str, opening: str = "Happens in") -> str:
     games = "random games" if policy == UNIFORM else f"games under the policy {policy}"
     source = "computed" if share.kind == "computed" else f"{share.games:,} played"
+    if share.value == 0 and share.kind == "sampled":
+        most = f"likely fewer than 1 in {int(1 / share.high):,}"
+        return f"{opening} none of {share.games:,} {games}, so {most}."
     if share.value == 0:
         amount = "none of the"
     elif share.value == 1:
@@ -43,6 +46,21 @@ def how_often(share: Figure, policy: str, opening: str = "Happens in") -> str:
     else:
         amount = f"{min(share.value, 0.999):.1%} of"
     return f"{opening} {amount} {games} ({source})."
+
+
+def digits_for(least: int, *values: float, whole: float = 100) -> int:
+    """Enough decimals that values which differ, from each other or from none and all, look it."""
+    apart = {*values, 0, whole}
+    return next(
+        (n for n in range(least, 12) if len({round(v, n) for v in apart}) == len(apart)), 12
+    )
+
+
+def closures(finding: Finding) -> str:
+    return ", ".join(
+        f"{name} ({finding.closures[name]})" if name in finding.closures else name
+        for name in finding.closed_by
+    )
 
 
 def when_it_happens(witness: Witness) -> str:
@@ -62,15 +80,23 @@ def when_it_happens(witness: Witness) -> str:
 def describe_change(change: Change) -> str:
     difference = change.difference
     scale, unit, points = (1, "", "") if change._unit == "turns" else (100, "%", " points")
+    values = [scale * figure.value for figure in (change.first, change.second)]
     digits = 4 if difference.kind == "computed" else 1
-    first, second = (f"{scale * f.value:.{digits}f}{unit}" for f in (change.first, change.second))
+    digits = digits if change.within_noise else digits_for(digits, *values)
+    first, second = (f"{value:.{digits}f}{unit}" for value in values)
     if difference.kind == "computed":
         remark = "no change, computed" if change.within_noise else "computed"
     elif change.within_noise:
         remark = "within noise"
     else:
-        remark = f"{scale * difference.low:+.1f} to {scale * difference.high:+.1f}{points}, sampled"
-    return f"{change.measure}: {first} → {second} ({remark})"
+        low, high = (f"{scale * bound:+.{digits}f}" for bound in (difference.low, difference.high))
+        remark = f"{low} to {high}{points}, sampled"
+    return f"{measure_of(change)}: {first} → {second} ({remark})"
+
+
+def measure_of(change: Change) -> str:
+    cut_off = f", with games cut off at {change._cap:,} moves" if change._cap else ""
+    return change.measure + cut_off
 
 
 def options_for(game: System, usual: System) -> list[tuple[str, str]]:

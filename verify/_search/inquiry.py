@@ -39,6 +39,7 @@ COMPUTED_STATES = 300_000
 
 
 _STATES_PER_EFFORT = 2_500_000
+_WORK_PER_EFFORT = 10**10  # states times operations
 _MOST_DEALS = 60_000
 _BOUNDED_MOVES = 6
 
@@ -163,6 +164,10 @@ class Inquiry:
     def origin(self) -> Origin:
         return Origin.set_up(self.system)
 
+    @property
+    def _affordable_states(self) -> int:
+        return min(_STATES_PER_EFFORT, _WORK_PER_EFFORT // max(self.system.size, 1))
+
     @cached_property
     def graph(self) -> Found | None:
         """As much of the state graph as is affordable."""
@@ -174,7 +179,7 @@ class Inquiry:
             list(self.goals.values()),
             effort.budget,
             engine=effort.engine if forced else "native",
-            max_states=None if forced else effort.level * _STATES_PER_EFFORT,
+            max_states=None if forced else effort.level * self._affordable_states,
             keep_edges=bool(self.system.endings),
             quick=not forced,
         )

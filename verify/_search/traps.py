@@ -164,7 +164,7 @@ class TrapFinder:
 
 def _until_quiet(chain: System, active: Collection[str], patience: int) -> Playouts:
     """The same games, watched for `patience` moves in a row that are all of the active rules."""
-    quiet = nodes.var("moves since another rule", 0, patience)
+    quiet = nodes.own("moves since another rule", 0, patience)
     done = nodes.eq(quiet, const(patience))
     longer = nodes.ite(done, quiet, nodes.add(quiet, const(1)))
     moves = tuple(

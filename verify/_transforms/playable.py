@@ -1,6 +1,6 @@
 """A system with the Markov chains of its policies, and of play that mixes them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rulespec import System
@@ -9,7 +9,6 @@ from rulespec._core.nodes import TRUE, Node, const
 from rulespec._core.system import Deal, Domain, Variable
 from rulespec._language.policy import UNIFORM
 from rulespec._loading import with_policies
-from .product import Product
 
 _KEENNESS = (1, 1, 32)  # one is dealt to each rule, for each game
 _OBEDIENCE = (1, 16, 4096)
@@ -27,9 +26,10 @@ class Playable:
         names = [UNIFORM, *system.about.policies]
         return cls(system, {name: with_policies(system, name) for name in names})
 
-    def followed_by(self, product: Product) -> "Playable":
-        chains = {policy: product.attached_to(chain) for policy, chain in self.chains.items()}
-        return Playable(product.attached_to(self.system), chains)
+    def changed(self, change: Callable[[System], System]) -> "Playable":
+        system = change(self.system)
+        chains = {p: system if c is self.system else change(c) for p, c in self.chains.items()}
+        return Playable(system, chains)
 
     def mixed(self) -> System:
         """Play that varies from game to game, to reach what no one policy would.
@@ -65,6 +65,6 @@ class _Habit:
 
 def _habit(name: str, weights: Sequence[int]) -> _Habit:
     domain = Domain("int", 0, len(weights) - 1)
-    slot, node = (nodes.var(name + end, domain.low, domain.high) for end in (".dealt", ""))
-    deal = Deal(name, tuple(range(len(weights))), (slot,), domain, TRUE)
+    slot, node = (nodes.own(f"{end}{name}", domain.low, domain.high) for end in ("dealt.", ""))
+    deal = Deal(f"={name}", tuple(range(len(weights))), (slot,), domain, TRUE)
     return _Habit(deal, Variable(node, domain, slot), nodes.pick(node, *map(const, weights)))

@@ -8,7 +8,7 @@ from functools import cached_property
 from rulespec import RulespecError, System, Trace
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, ne, not_, or_
-from rulespec._core.system import EMPTY, Deal, Domain, Move, Sight, Variable
+from rulespec._core.system import Deal, Domain, Move, Sight, Variable
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Product:
 
     first: System
     second: System
-    prefix: str = "second."
+    prefix: str = "second="
 
     @cached_property
     def system(self) -> System:
@@ -41,10 +41,16 @@ class Product:
         hints = [self.in_step, *alike, *map(self.read, self.second.hints)]
         return replace(
             played,
-            variables=(*played.variables, *copies, Variable(self.in_step, _FLAG, TRUE)),
+            variables=(
+                *played.variables,
+                *copies,
+                Variable(self.in_step, _FLAG, TRUE),
+                *filter(None, [self._turn_is_over]),
+            ),
             deals=(*played.deals, *map(self._renamed, self._own_deals)),
             moves=tuple(
-                replace(m, updates=m.updates + follows.get(m.name, lost)) for m in played.moves
+                replace(m, updates=m.updates + follows.get(m.name, lost) + self._counting(m))
+                for m in played.moves
             ),
             hints=tuple(h for h in dict.fromkeys([*played.hints, *hints]) if h is not TRUE),
         )
@@ -52,7 +58,7 @@ class Product:
     @cached_property
     def in_step(self) -> Node:
         """The second has been able to make every move so far."""
-        return nodes.var(f"{self.prefix}in-step", 0, 1)
+        return nodes.own(f"{self.prefix}=in step", 0, 1)
 
     def read(self, node: Node) -> Node:
         """An expression of the second system, in the product's variables."""
@@ -73,25 +79,34 @@ class Product:
         both = [(ours[name], theirs[name]) for name in ours if name in theirs]
         names = [ending.name for ending in a.endings + b.endings]
         deciding = not_(or_(a.over, a.chance_to_move))
+        over = self._turn_is_over
         found = {
-            "set-up": const(set(map(essence, a.deals)) != set(map(essence, b.deals))),
-            "fault": ne(a.any_fault, read(b.any_fault)),
+            "set-up": const(bool(self._own_deals or own_deals(a, b))),
+            "fault": or_(ne(a.faulty, read(b.faulty)), *map(self._faults_differ, both)),
             "result": or_(
+                a.over if a.team != b.team else FALSE,
                 *(
                     ne(x, read(y))
                     for x, y in zip(_outcome(a, names), _outcome(b, names), strict=True)
-                )
+                ),
             ),
             "mover": or_(
                 ne(a.chance_to_move, read(b.chance_to_move)),
                 and_(deciding, ne(a.mover, read(b.mover))),
             ),
             "legal moves": or_(*(ne(x, y) for x, y in guards)),
-            "turn": or_(*(and_(x.guard, ne(x.ends_turn, read(y.ends_turn))) for x, y in both)),
+            "turn": or_(
+                *(and_(x.succeeds, ne(x.ends_turn, read(y.ends_turn))) for x, y in both),
+                and_(over.node, ne(a.settling, read(b.settling))) if over else FALSE,
+            ),
             "chances": self._chances_differ(both),
             "view": or_(*(self._seen_differently(*pair) for pair in self._common_sights)),
         }
-        return {aspect: and_(self.in_step, differs) for aspect, differs in found.items()}
+        sound = not_(a.faulty)  # nothing else means anything in a faulty position
+        return {
+            aspect: and_(self.in_step, differs, TRUE if aspect in ("set-up", "fault") else sound)
+            for aspect, differs in found.items()
+        }
 
     @cached_property
     def parted(self) -> Node:
@@ -108,7 +123,7 @@ class Product:
                 if sight.name not in common:
                     changed = ne(sight.value, fixed[sight.value]) if sight.value in fixed else TRUE
                     telling.append(read(and_(or_(*sight.seen), changed)))
-        return and_(self.in_step, or_(*telling))
+        return and_(self.in_step, not_(self.first.faulty), or_(*telling))
 
     def split(self, trace: Trace) -> tuple[Trace, Trace]:
         """A play of the product, as a play of each of the two."""
@@ -122,24 +137,25 @@ class Product:
 
     @cached_property
     def _own_deals(self) -> list[Deal]:
-        ours = set(map(essence, self.first.deals))
-        return [deal for deal in self.second.deals if essence(deal) not in ours]
+        return own_deals(self.second, self.first)
 
     @cached_property
-    def _recoded(self) -> dict[Node, Node]:
-        """The slots of deals that both have, but with the cards listed in another order."""
-        ours = {essence(deal): deal.domain for deal in self.first.deals}
-        recoded: dict[Node, Node] = {}
-        for deal in self.second.deals:
-            if (domain := ours.get(essence(deal), deal.domain)) != deal.domain:
-                codes = [const(deal.domain.encode(label)) for label in domain.labels]
-                recoded |= {slot: nodes.pick(slot, *codes, const(EMPTY)) for slot in deal.slots}
-        return recoded
+    def _turn_is_over(self) -> Variable | None:
+        """It is needed only if the two can disagree on whether a move starts a turn."""
+        ours = {move.name: move.settles for move in self.first.moves}
+        if all(ours.get(move.name, move.settles) == move.settles for move in self.second.moves):
+            return None
+        return Variable(nodes.own(f"{self.prefix}=turn is over", 0, 1), _FLAG, FALSE)
+
+    def _counting(self, move: Move) -> tuple[tuple[Node, Node], ...]:
+        over = self._turn_is_over
+        stays = and_(over.node, self.first.settling) if over else FALSE
+        return ((over.node, or_(move.ends_turn, stays)),) if over else ()
 
     @cached_property
     def _shared(self) -> set[Node]:
         """The largest set of variables that start alike and are updated alike, from each other."""
-        redealt = {*self._recoded, *(slot for deal in self._own_deals for slot in deal.slots)}
+        redealt = {slot for deal in self._own_deals for slot in deal.slots}
         ours = {move.name: dict(move.updates) for move in self.first.moves}
         common = set(self.first.variables) & set(self.second.variables)
         shared = {v.node for v in common if redealt.isdisjoint(nodes.support([v.start]))}
@@ -159,8 +175,7 @@ class Product:
     def _renaming(self) -> dict[Node, Node]:
         own = [node for node in self.second.nodes if node not in self._shared]
         own += [slot for deal in self._own_deals for slot in deal.slots]
-        copies = {node: nodes.var(self.prefix + node.name, node.low, node.high) for node in own}
-        return copies | self._recoded
+        return {node: nodes.own(self.prefix + node.name, node.low, node.high) for node in own}
 
     @cached_property
     def _translated(self) -> dict[Node, Node]:
@@ -184,6 +199,10 @@ class Product:
             if old not in self._shared
         ]
         return (*copies, (self.in_step, and_(self.in_step, able)))
+
+    def _faults_differ(self, pair: tuple[Move, Move]) -> Node:
+        ours, theirs = pair
+        return and_(ours.guard, self.read(theirs.guard), ne(ours.faulty, self.read(theirs.faulty)))
 
     def _chances_differ(self, pairs: Sequence[tuple[Move, Move]]) -> Node:
         weights = [
@@ -218,11 +237,16 @@ class Product:
 _FLAG = Domain("bool", 0, 1)
 
 
-def essence(deal: Deal) -> tuple[object, ...]:
-    """Equal for two deals that differ only in the order in which their cards are listed."""
-    cards = sorted(repr(deal.domain.decode(code)) for code in deal.cards)
-    condition = (deal.condition, deal.domain) if deal.condition is not TRUE else None
-    return deal.name, tuple(cards), deal.slots, condition
+def own_deals(system: System, other: System) -> list[Deal]:
+    """The deals that the other does not write in the very same way, to the very same places."""
+    theirs = {variable.name: variable.start for variable in other.variables}
+    unlike = [
+        (v.start, theirs[v.name])
+        for v in system.variables
+        if theirs.get(v.name, v.start) is not v.start
+    ]
+    moved = set(nodes.support(start for pair in unlike for start in pair))
+    return [deal for deal in system.deals if deal not in other.deals or moved & set(deal.slots)]
 
 
 def _outcome(system: System, names: Sequence[str]) -> list[Node]:

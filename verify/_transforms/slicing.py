@@ -11,7 +11,7 @@ def sliced(system: System, question: Iterable[Node] = ()) -> System:
     """The system with only what can affect the question, the legal moves, the odds or the faults.
 
     It has the same moves and the same plays. Endings keep their conditions; put their winners or
-    scores, the mover or the moves' `ends_turn` in the question to keep those readable too.
+    scores, the mover or `turn_counting` in the question to keep those readable too.
     """
     play = [node for move in system.moves for node in (move.guard, move.weight, move.faulty)]
     endings = [ending.condition for ending in system.endings]

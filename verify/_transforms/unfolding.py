@@ -20,7 +20,7 @@ def noise_as_moves(system: System) -> System:
     digits = [(die, 1 << n) for die in system.noise for n in reversed(range(die.high.bit_length()))]
     if not digits:
         return system
-    rolled = nodes.var("(dice rolled)", 0, len(digits))
+    rolled = nodes.own("(dice rolled)", 0, len(digits))
     going = not_(nodes.or_(system.over, system.faulty))
     rolls = []
     for step, (die, digit) in enumerate(digits):
@@ -47,13 +47,13 @@ def deals_as_moves(system: System) -> tuple[System, Node]:
     """The cards go out one by one before play. Also gives the condition that play has begun."""
     if not system.slots:
         return system, TRUE
-    dealt = nodes.var("(cards dealt)", 0, len(system.slots) + 1)
+    dealt = nodes.own("(cards dealt)", 0, len(system.slots) + 1)
     begun = eq(dealt, const(dealt.high))
     moves: list[Move] = []
     working = list(system.slots)
     for deal in system.deals:
         for card, copies in Counter(deal.cards).items():
-            gone = nodes.var(f"({deal.name} {card} gone)", 0, copies)
+            gone = nodes.own(f"({deal.name} {card} gone)", 0, copies)
             working.append(gone)
             one_more = _clamped(add(gone, TRUE), 0, copies)
             for slot in deal.slots:

@@ -36,7 +36,7 @@ def deal(
     slots: list[Node] = []
     starts: dict[Node, Node] = {}
     for target, share in zip(targets, _shares(len(cards), targets, each), strict=True):
-        new = [nodes.var(f"deal.{name}[{len(slots) + i}]", low, high) for i in range(share)]
+        new = [nodes.own(f"deal.{name}[{len(slots) + i}]", low, high) for i in range(share)]
         slots += new
         _check_empty(draft, target)
         if isinstance(target, Hand):

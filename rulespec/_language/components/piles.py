@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from rulespec._core.system import Place
 from rulespec._language.arrays import Array
 from rulespec._language.effects import Cell, Effect, Holder, convert, fault_if, together, when
-from rulespec._language.expr import Expr, every, some, total
+from rulespec._language.expr import Expr, every, lift, some, total, varies
 from rulespec._language.mistakes import mistake
 
 
@@ -115,8 +115,10 @@ class Hand:
 
     def has(self, item: object) -> Expr:
         """Whether there is one of this kind. Never true of None."""
-        if isinstance(item, Expr):
-            return item.map(lambda kind: kind in self._counts._items and self.has(kind), none=False)
+        if varies(item):
+            return lift(item).map(
+                lambda kind: kind in self._counts._items and self.has(kind), none=False
+            )
         return self.count(item) > 0
 
     def put(self, item: object) -> Effect:
@@ -132,8 +134,9 @@ class Hand:
         return together(self.remove(item), to.put(item))
 
     def _change(self, item: object, amount: int) -> Effect:
-        if not isinstance(item, Expr):
+        if not varies(item):
             return self._counts[item].add(amount)
+        item = lift(item)
         # Kind by kind, so that each count's update reads that count alone.
         possible = [(k, n) for k, n in self._counts.items() if item._may_be(k)]
         changes = [when(item == kind).then(count.add(amount)) for kind, count in possible]

@@ -9,7 +9,13 @@ from .policy import declare_memory
 KINDS = treasures(without=[Treasure.PACIFIER])
 
 
-@spec(title="Ramses Clears Up", players=range(2, 5), rulebook="rulebook.md", picture=picture)
+@spec(
+    title="Ramses Clears Up",
+    players=range(2, 5),
+    rulebook="rulebook.md",
+    restated=True,
+    picture=picture,
+)
 def clears_up(game: Game) -> None:
     """Hide your row of treasures, each under the pyramid that holds its like."""
     unmoved_middle = game.ambiguity(

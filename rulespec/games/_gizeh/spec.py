@@ -15,7 +15,14 @@ MUMMY_CARDS = range(6, -1, -1)
 GRADES = {"another-expedition": 1, "in-the-newspapers": 2, "history": 3}
 
 
-@spec(title="Gizeh!", players=range(2, 5), rulebook="rulebook.md", team=True, picture=picture)
+@spec(
+    title="Gizeh!",
+    players=range(2, 5),
+    rulebook="rulebook.md",
+    restated=True,
+    team=True,
+    picture=picture,
+)
 def gizeh(game: Game) -> None:
     """Pass each room's test from memory, gain treasure, and get out before the mummy comes."""
     reading = declare_readings(game)

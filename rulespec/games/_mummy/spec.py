@@ -13,7 +13,13 @@ PLACES = range(1, 9)
 STACKS = range(1, 4)
 
 
-@spec(title="Beware of the Mummy!", players=range(2, 5), rulebook="rulebook.md", picture=picture)
+@spec(
+    title="Beware of the Mummy!",
+    players=range(2, 5),
+    rulebook="rulebook.md",
+    restated=True,
+    picture=picture,
+)
 def mummy(game: Game) -> None:
     """Find each search chip's treasure in the ring, before a mummy mixes it up again."""
     mummy_drawn = game.ambiguity(
@@ -181,7 +187,9 @@ def mummy(game: Game) -> None:
     mummy_came_last = no_supply & (phase == "after-mummy") & (last_mummy == "ends")
     decided = (total(leads) == 1) | (tie == "shared")
     over = (out_of_chips | mummy_came_last) & decided
-    game.ending("chips-out", when=over, winners=leads, scores=scores, cites="The game is over")
+    game.ending(
+        "chips-out", when=over, winners=leads, scores=scores, at_once=True, cites="The game is over"
+    )
 
     loose = {chip: stacks.count(chip) + turned.count(chip) for chip in CHIPS}
     game.always(

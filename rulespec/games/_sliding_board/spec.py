@@ -7,7 +7,7 @@ from rulespec.games._shared.board import SlidingBoard
 from .picture import picture
 
 
-@spec(title="The sliding board", players=1, rulebook="rulebook.md", picture=picture)
+@spec(title="The sliding board", players=1, rulebook="rulebook.md", restated=True, picture=picture)
 def sliding_board(game: Game) -> None:
     """Slide pyramids around one empty field. There is no end."""
     rows = game.parameter("rows", 3, allowed=range(2, 7))

@@ -10,7 +10,13 @@ KINDS = treasures(without=[Treasure.PACIFIER, Treasure.MOBILE_PHONE, Treasure.SC
 SLIDES = 3
 
 
-@spec(title="What's Where, Pharaoh?", players=range(2, 5), rulebook="rulebook.md", picture=picture)
+@spec(
+    title="What's Where, Pharaoh?",
+    players=range(2, 5),
+    rulebook="rulebook.md",
+    restated=True,
+    picture=picture,
+)
 def whats_where(game: Game) -> None:
     """Slide three pyramids, look under the last, and be first to collect six treasures."""
     three_moves = game.ambiguity(

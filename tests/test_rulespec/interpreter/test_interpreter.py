@@ -64,7 +64,7 @@ def test_chance_moves_before_any_player():
             "sliding-board",
             ["slide(a1, c3)"],
             "slide(a1, c3) is not legal: `board.can_slide(source, target)` does not hold. "
-            'The rulebook says "slides a neighbouring pyramid into the empty field".',
+            'The rulebook, as restated, says "slides a neighbouring pyramid into the empty field".',
         ),
     ],
 )

@@ -4,6 +4,9 @@ import pytest
 
 from rulespec import RulespecError, load, spec, when
 from verify import compare
+from verify._results.figures import computed, difference, share
+from verify._results.findings import Change
+from verify._results.wording import describe_change, how_often
 
 
 def twins(big):
@@ -133,3 +136,95 @@ def test_strict_fails_only_when_readings_differ(cli):
 def test_an_unknown_ambiguity_is_refused_with_the_nearest_name():
     with pytest.raises(RulespecError, match="Did you mean raven"):
         compare("first-orchard", "ravens")
+
+
+def pair_of(rules, **options):
+    [pair] = compare(spec(**{"players": 1} | options)(rules), "way", jobs=1).pairs
+    return pair
+
+
+WAYS = {"one": "", "other": ""}
+
+
+def test_one_faulty_move_does_not_hide_another():
+    def rules(game):
+        way, x = game.ambiguity("way", WAYS), game.variable("x", of=range(2))
+
+        @game.rule(over={"n": [5, 1]})
+        def add(n):
+            return when(x == 0).then(x.add(n + (way == "other")))
+
+    [found] = pair_of(rules).differences
+    assert (found.aspect, found.first) == ("fault", "none in add(1)")
+
+
+def test_a_position_with_a_fault_under_both_is_no_difference():
+    def rules(game):
+        way = game.ambiguity("way", WAYS)
+        game.show("way", game.mover + (way == "one"))
+        game.ending("over", when=1 // game.mover == 1)
+
+    assert pair_of(rules).verdict == "same"
+
+
+def test_a_team_may_win_by_other_seats():
+    def rules(game):
+        game.ending("over", when=True, winners=game.ambiguity("way", WAYS) == "one" or 1)
+
+    [found] = pair_of(rules, players=2, team=True).differences
+    assert (found.first, found.second) == ("over: won", "over: won, by seat 1")
+
+
+def test_no_name_of_an_authors_clashes_with_ours():
+    def rules(game):
+        way, x = game.ambiguity("way", WAYS), game.variable("x", of=bool)
+        others = [game.variable(name, of=bool) for name in ("second.x", "in-step", "twin.x")]
+
+        @game.rule()
+        def go():
+            return when(~others[0]).then(x.set(way == "one"), [o.set(True) for o in others])
+
+    assert pair_of(rules).witness.moves == ("go",)
+
+
+def long_walk(steps):
+    """Always won. One game in four walks so many steps first, among too many positions to solve."""
+
+    def rules(game):
+        way = game.ambiguity("way", WAYS)
+        left, noise = (
+            game.variable("left", of=range(-1, 10**6), start=-1),
+            game.variable("noise", of=range(2**20)),
+        )
+
+        @game.chance(over={"n": range(4)})
+        def begin(n):
+            return when(left < 0).then(left.set(0 if n else 9 if way == "one" else steps))
+
+        @game.chance()
+        def walk(bit: bool):
+            return when(left > 0).then(left.add(-1), noise.set((2 * noise + bit) % 2**20))
+
+        game.ending("home", when=left == 0, winners=noise != 3 + (left == 0) * 2**20)
+
+    return {c.measure: c for c in pair_of(rules).impacts[0].changes}
+
+
+def test_long_games_are_played_to_their_end():
+    wins = long_walk(3000)["wins"]
+    assert (wins.first.value, wins.second.value) == (1, 1)
+
+
+def test_games_that_are_cut_off_are_named_and_are_no_change_in_wins():
+    changes = long_walk(900_000)
+    assert "wins" not in changes
+    assert describe_change(changes["unfinished"]).startswith(
+        "unfinished, with games cut off at 1,0"
+    )
+
+
+def test_a_rare_parting_is_not_rounded_to_nothing():
+    rare, never = computed(1e-8, 1e-16), computed(0, 0)
+    change = Change("wins", rare, never, difference(rare, never))
+    assert describe_change(change) == "wins: 0.000001% → 0.000000% (computed)"
+    assert "none of 20,000 random games" in how_often(share(0, 20_000), "uniform")

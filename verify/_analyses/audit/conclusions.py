@@ -1,48 +1,35 @@
 """From an audit's evidence to its findings: repeats merged, and the gravest first."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from rulespec import Ambiguity, System
 from rulespec._base.errors import counted
-from rulespec._core.about import UNRULED, Citation
-from verify._analyses.compare.survey import Survey, weighed
-from verify._results.findings import Cause, Comparison, Finding, GameAudit, Pair
+from rulespec._core.about import UNRULED
+from verify._analyses.check.usage import excused
+from verify._analyses.compare.survey import weighed
+from verify._results.findings import Cause, Comparison, Finding, GameAudit, Pair, Verdict
 from verify._results.witness import Witness
 from verify._results.wording import how_often
-
-Variant = tuple[tuple[str, str], ...]
-DEFAULTS: Variant = ()
+from verify._search.inquiry import Claim
+from .evidence import Evidence, Variant, gap_in
 
 _VERDICTS = ["violated", "unknown", "tested", "proved"]
 _GRAVITY = {"in-range": 0, "never-stuck": 1, "can-finish": 1, "no-peeking": 3, "rules-used": 4}
 _GRAVITY_OF_DECLARED = 2
-_ENOUGH_TO_MISS = 20  # what shows in this many games would hardly be absent by luck
 
 
-@dataclass
-class Evidence:
-    bases: Mapping[int, System]
-    surveys: dict[tuple[int, Variant], Survey] = field(default_factory=dict)
-    other_pairs: dict[tuple[int, tuple[str, str, str]], Survey] = field(default_factory=dict)
-    findings: list[tuple[Variant, Finding]] = field(default_factory=list)
-    citations: Sequence[Citation] = ()
-
-    def under_defaults(self, count: int) -> dict[str, Finding]:
-        return {f.name: f for variant, f in self.findings if not variant and f.players == (count,)}
-
-
-def conclude(evidence: Evidence) -> GameAudit:
+def conclude(evidence: Evidence, findings: Iterable[Finding]) -> GameAudit:
     base = next(iter(evidence.bases.values()))
     rulebook = base.about.spec.rulebook
-    cited = [citation.span for citation in evidence.citations]
+    cited = [c.span for system in evidence.systems.values() for c in system.about.citations]
     usual = [survey for (_, variant), survey in evidence.surveys.items() if not variant]
     ambiguities = {a.name: a for system in evidence.bases.values() for a in system.ambiguities}
     comparisons = [_comparison(evidence, base, ambiguity) for ambiguity in ambiguities.values()]
     return GameAudit(
         base,
-        tuple(sorted(_findings(evidence), key=_rank)),
+        tuple(sorted(findings, key=_rank)),
         tuple(sorted(comparisons, key=_weight, reverse=True)),
         tuple(map(rulebook.quote, rulebook.uncited(cited))) if rulebook else (),
         tuple(figures for survey in usual for figures in survey.figures.values()),
@@ -54,23 +41,35 @@ def is_news(variant: Variant, finding: Finding) -> bool:
     return not variant or (finding.verdict == "violated" and finding._cause is not Cause.HALTS)
 
 
-def _findings(evidence: Evidence) -> list[Finding]:
+def merged_findings(evidence: Evidence) -> list[Finding]:
     groups: dict[tuple[object, ...], list[tuple[Variant, Finding]]] = {}
-    for variant, finding in evidence.findings:
+    for variant, found in evidence.findings:
+        finding = _across_counts(evidence, variant, found) if found._uses else found
         usual = evidence.under_defaults(finding.players[0]).get(finding.name)
-        known = variant and usual and usual.verdict == "violated" and not _gap_in(variant)
-        if is_news(variant, finding) and not (known and finding.name != "rules-used"):
+        known = variant and usual and usual.verdict == "violated" and not gap_in(variant)
+        is_own = not usual and bool(evidence.under_defaults(finding.players[0]))  # to this reading
+        if (is_own or is_news(variant, finding)) and not (known and finding.name != "rules-used"):
             how = "" if finding.verdict == "violated" else finding.method
-            key = finding.name, finding.verdict, how, _gap_in(variant) or variant
+            key = finding.name, finding.verdict, how, gap_in(variant) or variant
             groups.setdefault(key, []).append((variant, finding))
     return [_merged(evidence, group) for group in groups.values()]
+
+
+def _across_counts(evidence: Evidence, variant: Variant, finding: Finding) -> Finding:
+    elsewhere: dict[int, dict[Claim, Verdict]] = {}
+    for count in evidence.bases.keys() - set(finding.players):
+        same = evidence.checked(count, variant).get(finding.name)
+        surveyed = evidence.surveys.get((count, variant))
+        elsewhere[count] = {hope: use.verdict for hope, use in same._uses.items()} if same else {}
+        elsewhere[count] |= dict.fromkeys(surveyed.used if surveyed else (), "proved")
+    return excused(finding, evidence.systems[finding.players[0], variant], elsewhere)
 
 
 def _merged(evidence: Evidence, group: Sequence[tuple[Variant, Finding]]) -> Finding:
     variant, best = min(group, key=lambda item: (len(item[0]), _turns(item[1]), item[1].players))
     alike = [finding for other, finding in group if other == variant]
     counts = {finding.players[0] for finding in alike}
-    if variant and not _gap_in(variant):
+    if variant and not gap_in(variant) and best.verdict == "violated":
         counts |= {
             n for (n, c), s in evidence.surveys.items() if c == variant and best.name in s.leads
         }
@@ -79,11 +78,10 @@ def _merged(evidence: Evidence, group: Sequence[tuple[Variant, Finding]]) -> Fin
     ]
     # Why an induction failed is for the spec's author, who can ask `check`.
     own = () if best.verdict == "tested" and best.name != "can-finish" else best.details
-    merged = replace(best, details=(*own, *filter(None, lines)))
-    if gap := _gap_in(variant):
+    lines += [line for f in alike if f._uses and f is not best for line in f.details]
+    merged = replace(best, details=tuple(dict.fromkeys([*own, *filter(None, lines)])))
+    if (gap := gap_in(variant)) and best.name == "never-stuck":
         merged, counts = _as_gap(evidence, merged, gap, variant, counts)
-    elif best.name == "can-finish" and best.verdict == "violated" and not variant:
-        merged = replace(merged, closed_by=_readings_that_finish(evidence, best.players[0]))
     if len({finding.basis for finding in alike}) > 1 and best.verdict != "violated":
         merged = replace(merged, basis=", ".join(f"{f.basis} for {f.players[0]}" for f in alike))
     return replace(merged, players=(*best.players, *sorted(counts - set(best.players))))
@@ -93,7 +91,9 @@ def _also(finding: Finding) -> str:
     if not (finding.witness and finding.frequency):
         return ""
     often = how_often(finding.frequency, finding.policy)
-    return f"With {counted(finding.players[0], 'player')}: seen in turn {_turns(finding)}. {often}"
+    doubt = "" if finding.witness.shortest else "; a shorter play may exist"
+    players = counted(finding.players[0], "player")
+    return f"With {players}: seen in turn {_turns(finding)}{doubt}. {often}"
 
 
 def _as_gap(
@@ -104,19 +104,11 @@ def _as_gap(
     gap = next(a for a in base.ambiguities if a.name == name)
     besides = tuple(item for item in variant if item[0] != name)
     opens = {key for key, survey in evidence.surveys.items() if name in survey.gaps}
-    closers = [f"{name}={reading}" for reading in gap.readings if reading != UNRULED]
     ruling = next(iter(gap.readings.values()))
     lines = []
-    usual = evidence.surveys[count, DEFAULTS].gaps.get(name)
     if besides:
         openers = sorted({_spell(other) for _, other in opens} | {_spell(besides)})
         lines.append(f"It was found only under {' or '.join(openers)}.")
-    elif usual and usual.games >= _ENOUGH_TO_MISS:
-        closers += [
-            _spell(other)
-            for (n, other), survey in evidence.surveys.items()
-            if n == count and name in survey.avoided and _played_out(other, survey)
-        ]
     surveyed = evidence.surveys.get((count, besides))
     if surveyed and name in surveyed.gaps and "never-stuck" in surveyed.leads:
         # The game gets stuck in other ways too, and the check may have found one of those.
@@ -126,25 +118,8 @@ def _as_gap(
         summary=f"Play reaches a case with no rule. The spec has to supply one: {ruling}",
         details=(*lines, *finding.details),
         cites=gap.cites,
-        closed_by=tuple(closers),
     )
     return told, counts | {n for n, other in opens if other == besides}
-
-
-def _played_out(variant: Variant, survey: Survey) -> bool:
-    """Whether the games under these readings were played, and none was cut short."""
-    return survey.complete and not _gap_in(variant) and "never-stuck" not in survey.leads
-
-
-def _readings_that_finish(evidence: Evidence, count: int) -> tuple[str, ...]:
-    usual = evidence.surveys.get((count, DEFAULTS))
-    if not usual or usual.capped < _ENOUGH_TO_MISS:
-        return ()
-    return tuple(
-        _spell(variant)
-        for (n, variant), survey in evidence.surveys.items()
-        if n == count and not survey.capped and _played_out(variant, survey)
-    )
 
 
 def _comparison(evidence: Evidence, base: System, ambiguity: Ambiguity) -> Comparison:
@@ -201,10 +176,6 @@ def _most(values: Iterable[float]) -> float:
 
 def _turns(finding: Finding) -> int:
     return finding.witness.turns if finding.witness else 0
-
-
-def _gap_in(variant: Variant) -> str | None:
-    return next((name for name, reading in variant if reading == UNRULED), None)
 
 
 def _spell(variant: Variant) -> str:

@@ -10,12 +10,14 @@ from rulespec import System, Trace, load
 from rulespec._core.about import UNRULED
 from verify._analyses.check.peeking import twin_condition
 from verify._analyses.check.properties import check_properties, property_names
-from verify._analyses.compare.survey import Order, Survey, survey
+from verify._analyses.compare.survey import Lead, Order, Survey, survey
 from verify._results.findings import Finding, GameAudit, Method
 from verify._runtime.rounds import Rounds, Task
 from verify._search.inquiry import Effort
 from verify._transforms.playable import Playable
-from .conclusions import DEFAULTS, Evidence, Variant, conclude, is_news
+from .closing import Closing
+from .conclusions import conclude, is_news, merged_findings
+from .evidence import DEFAULTS, Evidence, Variant, gap_in
 
 Tasks = Mapping[Any, Task]
 
@@ -23,8 +25,6 @@ _BY_SOLVER = ("no-peeking", "rules-used")
 
 
 class Plan:
-    """A variant is the readings in which a system differs from the base for its player count."""
-
     def __init__(
         self,
         bases: Mapping[int, System],
@@ -33,11 +33,9 @@ class Plan:
     ) -> None:
         self._bases, self._effort, self._on_finding = bases, effort, on_finding
         self._quick = replace(effort, seeks_shortest=effort.level > 1)
-        self._systems: dict[tuple[int, Variant], System] = {
-            (count, DEFAULTS): base for count, base in bases.items()
-        }
         self._playables: dict[tuple[int, Variant], Playable] = {}
-        self._evidence = Evidence(bases)
+        self._systems = {(count, DEFAULTS): base for count, base in bases.items()}
+        self._evidence = Evidence(bases, systems=self._systems)
 
     def rounds(self) -> Rounds[GameAudit]:
         counts, evidence = self._bases, self._evidence
@@ -45,8 +43,13 @@ class Plan:
         yield from self._round(chain(self._open_gaps(), *map(self._main_work, counts)))
         yield from self._round(self._follow_ups())
         yield from self._round(self._at_other_counts())
-        evidence.citations = [c for s in self._systems.values() for c in s.about.citations]
-        return conclude(evidence)
+        findings = merged_findings(evidence)
+        for finding in findings if len(counts) > 1 else ():
+            if finding._uses and finding.verdict == "violated":
+                self._tell(finding)
+        closings = [Closing(evidence, finding, self._effort.level > 1) for finding in findings]
+        yield from self._round(self._trying(*trial) for c in closings for trial in c.trials())
+        return conclude(evidence, [closing.closed() for closing in closings])
 
     def _open_gaps(self) -> Iterator[Tasks]:
         surveys = self._evidence.surveys.items()
@@ -58,7 +61,7 @@ class Plan:
 
     def _main_work(self, count: int) -> Iterator[Tasks]:
         yield self._checking(count, DEFAULTS, dict.fromkeys(property_names(self._bases[count])))
-        for variant in self._variants(count):
+        for variant in self._evidence.variants(count):
             yield self._surveying(count, variant)
         for pair in self._other_pairs(count):
             yield {("pair", count, pair): Task(partial(self._pair, count, *pair))}
@@ -70,6 +73,8 @@ class Plan:
                 self._evidence.surveys[count, key] = result
             elif kind == "pair":
                 self._evidence.other_pairs[count, key] = result
+            elif kind[0] == "trial":
+                self._evidence.trials += [(key, finding) for finding in result]
             else:
                 self._evidence.findings += [(key, finding) for finding in result]
 
@@ -77,12 +82,15 @@ class Plan:
         """Look closely at whatever a reading does that the defaults do not."""
         soonest: dict[tuple[Variant, str], Trace] = {}
         for (count, variant), surveyed in self._evidence.surveys.items():
-            if _is_gap(variant):
-                continue
             usual = self._evidence.surveys.get((count, DEFAULTS), surveyed)
             verdicts = self._evidence.under_defaults(count)
+            names = property_names(self._system(count, variant))
+            own = [name for name in names if verdicts and name not in verdicts]  # to this reading
             fine = [name for name, finding in verdicts.items() if finding.verdict != "violated"]
-            if self._effort.level > 1 or any(map(_is_exhaustive, verdicts.values())):
+            yield self._checking(count, variant, {n: _trace(surveyed.leads.get(n)) for n in own})
+            if gap_in(variant):
+                continue
+            if self._effort.level > 1 or self._evidence.is_small(count):
                 yield from self._in_full(count, variant, surveyed, usual, fine)
                 continue
             if variant and count == min(self._bases):
@@ -100,9 +108,9 @@ class Plan:
             for key, lead in sorted(leads.items()):
                 soonest[key] = min(soonest.get(key, lead.trace), lead.trace, key=lambda t: t.turns)
         for (_, name), trace in soonest.items():
-            count = trace.game.players
-            readings = trace.game.readings.items() - self._bases[count].readings.items()
-            yield self._checking(count, tuple(sorted(readings)), {name: trace})
+            yield self._checking(
+                trace.game.players, self._evidence.variant_of(trace.game), {name: trace}
+            )
 
     def _at_other_counts(self) -> Iterator[Tasks]:
         """What takes a solver was tried for the fewest players. If it was found, try the rest."""
@@ -112,7 +120,7 @@ class Plan:
             if variant and finding.verdict == "violated" and finding.name in _BY_SOLVER:
                 for count in self._bases:
                     is_new = (count, variant, finding.name) not in tried
-                    if is_new and variant in self._variants(count):
+                    if is_new and variant in self._evidence.variants(count):
                         yield self._checking(count, variant, {finding.name: None})
 
     def _in_full(
@@ -128,9 +136,8 @@ class Plan:
                 and "never-stuck" in fine
                 and "never-stuck" not in surveyed.leads
             ):
-                lead = surveyed.gaps.get(gap)
                 both = tuple(sorted((*variant, (gap, UNRULED))))
-                yield self._checking(count, both, {"never-stuck": lead.trace if lead else None})
+                yield self._checking(count, both, {"never-stuck": _trace(surveyed.gaps.get(gap))})
 
     def _checking(
         self, count: int, variant: Variant, leads: Mapping[str, Trace | None], shortest: bool = True
@@ -145,12 +152,26 @@ class Plan:
             )
 
         task = Task(build, partial(self._announce, variant))
-        return {(tuple(leads), count, variant): task} if leads else {}
+        return {(("check", *leads), count, variant): task} if leads else {}
 
     def _announce(self, variant: Variant, findings: Sequence[Finding]) -> None:
         for finding in findings:
-            if self._on_finding and finding.verdict == "violated" and is_news(variant, finding):
-                self._on_finding(self._bases[finding.players[0]], finding)
+            may_be_excused = finding._uses and len(self._bases) > 1  # by another player count
+            if finding.verdict == "violated" and is_news(variant, finding) and not may_be_excused:
+                self._tell(finding)
+
+    def _tell(self, finding: Finding) -> None:
+        if self._on_finding:
+            self._on_finding(self._bases[finding.players[0]], finding)
+
+    def _trying(self, count: int, variant: Variant, names: Sequence[str]) -> Tasks:
+        """Only the verdicts count here, so no time is spent on short witnesses."""
+        names = [name for name in names if name in property_names(self._system(count, variant))]
+        effort = replace(self._effort, seeks_shortest=False)
+        task = Task(
+            lambda: partial(check_properties, self._playable(count, variant), names, effort)
+        )
+        return {(("trial", *names), count, variant): task} if names else {}
 
     def _is_as_blind(self, count: int, variant: Variant, verdicts: Mapping[str, Finding]) -> bool:
         """Whether the defaults' proof of `no-peeking` carries over to this reading."""
@@ -166,7 +187,7 @@ class Plan:
             [(name, reading)] = variant
             base = self._bases[count]
             order = replace(order, rival=base, labels=(base.readings[name], reading))
-        if not _is_gap(variant):
+        if not gap_in(variant):
             gaps = {
                 gap: self._system(count, tuple(sorted((*variant, (gap, UNRULED)))))
                 for gap in self._gaps(count, variant)
@@ -180,15 +201,6 @@ class Plan:
         return partial(
             survey, Order(played, self._quick, rival, (first, second), count == min(self._bases))
         )
-
-    def _variants(self, count: int) -> list[Variant]:
-        ambiguities = self._bases[count].ambiguities
-        return [
-            ((a.name, reading),)
-            for a in ambiguities
-            for reading in a.readings
-            if reading != a.chosen
-        ]
 
     def _other_pairs(self, count: int) -> list[tuple[str, str, str]]:
         return [
@@ -216,14 +228,5 @@ class Plan:
         return self._playables[count, variant]
 
 
-def _is_gap(variant: Variant) -> bool:
-    return any(reading == UNRULED for _, reading in variant)
-
-
-def _is_exhaustive(finding: Finding) -> bool:
-    """The game is small, so every reading can afford the whole check."""
-    return (finding.name, finding.verdict, finding.method) == (
-        "in-range",
-        "proved",
-        Method.EXHAUSTION,
-    )
+def _trace(lead: Lead | None) -> Trace | None:
+    return lead.trace if lead else None

@@ -3,21 +3,24 @@
 from dataclasses import replace
 from itertools import islice
 
+from rulespec import System
 from rulespec._core.nodes import not_, or_
+from rulespec._language.policy import UNIFORM
 from verify._analyses.answers import as_finding
 from verify._engines.graph.found import Found
-from verify._engines.graph.structure import hopeless
-from verify._results.figures import Figure, share
+from verify._engines.graph.structure import can_go_on, hopeless
+from verify._results.figures import share
 from verify._results.findings import Cause, Finding, Method
 from verify._results.witness import Witness
 from verify._runtime.budget import Limit
-from verify._search.endless import can_circle, find_circle
+from verify._search.endless import find_circle
 from verify._search.inquiry import COMPUTED_STATES, Answer, Ground, Inquiry
 from verify._search.traps import Trap, TrapFinder
 
 NAME = "can-finish"
 _HOPELESS = "The game can reach a position from which it can never end."
-_HALTS = "The game can stop short of its end: see {}."
+_STUCK = "The game can stop short of its end: see never-stuck."
+_FAULT_FIRST = "A fault may bar the way to an end, so this is open until in-range is mended."
 _FINE = "From every position, some play leads to an end."
 _NO_CIRCLES = ("Players cannot go round in circles by choice.",)
 _OPENING = 40  # moves, near which a circle is looked for
@@ -32,25 +35,32 @@ def can_finish(inquiry: Inquiry) -> Finding:
 
 
 def _finding(inquiry: Inquiry, bounded: bool) -> Finding:
-    halts = {name: inquiry.answer(name) for name in ("never-stuck", "in-range")}
+    stuck, fault = inquiry.answer("never-stuck"), inquiry.answer("in-range", polish=False)
     graph = inquiry.graph
     if graph and graph.complete:
         answer = _by_exhaustion(graph, inquiry)
-    elif bounded and all(halt.verdict == "proved" for halt in halts.values()):
+    elif bounded and stuck.verdict == fault.verdict == "proved":
         answer = Answer("proved", Method.INDUCTION, Ground.RANKING)
-    elif halts["never-stuck"].verdict == "unknown":
-        answer = halts["never-stuck"]
+    elif stuck.verdict == "unknown":
+        answer = stuck
     else:
         answer = _by_playouts(inquiry)
     if answer.witness:
-        halting = any(halt.witness for halt in halts.values())
-        frequency = _never_ending(inquiry, halting)
-        finding = as_finding(inquiry, NAME, answer, _HOPELESS)
-        return replace(finding, frequency=frequency, _cause=Cause.HOPELESS)
-    for name, halt in halts.items():
-        if halt.witness:
-            return replace(as_finding(inquiry, NAME, halt, _HALTS.format(name)), _cause=Cause.HALTS)
+        finding = replace(as_finding(inquiry, NAME, answer, _HOPELESS), _cause=Cause.HOPELESS)
+        return _with_frequency(finding, inquiry, bool(stuck.witness or fault.witness))
+    if stuck.witness:
+        return replace(as_finding(inquiry, NAME, stuck, _STUCK), _cause=Cause.HALTS)
+    if fault.witness and not (
+        graph and graph.complete and _ends_all_the_same(graph, inquiry.system)
+    ):
+        return as_finding(inquiry, NAME, Answer("unknown", fault.method), _FAULT_FIRST)
     return as_finding(inquiry, NAME, answer, _FINE)
+
+
+def _ends_all_the_same(graph: Found, system: System) -> bool:
+    """Whether, for all its faults, each sound position has a way to a real end."""
+    lost = hopeless(graph, system.over)
+    return not (lost.all() or (lost & (graph.evaluate([system.faulty])[0] == 0)).any())
 
 
 def _by_exhaustion(graph: Found, inquiry: Inquiry) -> Answer:
@@ -75,23 +85,25 @@ def _by_playouts(inquiry: Inquiry) -> Answer:
     return Answer("tested", Method.PLAYOUTS, Ground.PLAYS, inquiry.games_played)
 
 
-def _never_ending(inquiry: Inquiry, halting: bool) -> Figure | None:
+def _with_frequency(finding: Finding, inquiry: Inquiry, halting: bool) -> Finding:
     """The share of random games that go on and on. Computing it would count halted ones too."""
     if inquiry.graph and inquiry.graph.complete and not halting:
         from verify._search.computing import computed_figures
 
-        if figures := computed_figures(
-            inquiry.system, "uniform", inquiry.effort.budget, COMPUTED_STATES
-        ):
-            return figures.unfinished
-    for sample in inquiry.samples():
-        return share(len(sample.capped), sample.games) if sample.capped else None
-    return None
+        system, budget = inquiry.system, inquiry.effort.budget
+        if figures := computed_figures(system, UNIFORM, budget, COMPUTED_STATES):
+            return replace(finding, frequency=figures.unfinished)
+    for sample in islice(inquiry.samples(), 1):
+        if sample.capped:
+            cap = f"The games counted are those still going after {sample.cap:,} moves."
+            frequency = share(len(sample.capped), sample.games)
+            return replace(finding, frequency=frequency, details=(cap, *finding.details))
+    return finding
 
 
 def _by_choice(inquiry: Inquiry, finding: Finding) -> tuple[bool | None, tuple[str, ...]]:
     graph = inquiry.graph
-    circles = can_circle(graph, inquiry.system) if graph and graph.complete else None
+    circles = can_go_on(graph, inquiry.system) if graph and graph.complete else None
     if circles is False:
         return False, _NO_CIRCLES
     starts = [sample.play(0, _OPENING)._sound_states() for sample in islice(inquiry.samples(), 1)]

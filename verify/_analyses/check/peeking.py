@@ -5,13 +5,13 @@ It does if two positions look the same to the mover and yet allow different move
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from random import Random
 
 import numpy as np
 
-from rulespec import RulespecError, State, System, Trace, random_deal, start
+from rulespec import State, System, Trace, random_deal, start
 from rulespec._base.errors import listing
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, eq, ne, not_, or_
@@ -89,7 +89,7 @@ def _view(system: System) -> list[Node]:
 def twin_condition(system: System, lemmas: Sequence[Node]) -> Node:
     """A condition on two copies of the state that can hold only if the game peeks."""
     public = {sight.value for sight in system.sights if all(seen is TRUE for seen in sight.seen)}
-    twin = {n: nodes.var(f"twin.{n.name}", n.low, n.high) for n in system.nodes if n not in public}
+    twin = {n: nodes.own(f"twin.{n.name}", n.low, n.high) for n in system.nodes if n not in public}
     view, possible = _view(system), and_(_deciding(system), *lemmas)
     look_alike = map(eq, view, nodes.substitute(view, twin))
     twin |= {node: node for node in public}  # a shown value is equal in both: spare z3 the work
@@ -183,9 +183,4 @@ def _altered(play: Trace, states: Sequence[State], random: Random) -> Trace:
 
 
 def _states(play: Trace) -> Iterator[State]:
-    """The play's positions, for as long as it is legal."""
-    with suppress(RulespecError):
-        for state in play.states():
-            if state._holds(play.game.faulty):
-                return
-            yield state
+    return takewhile(lambda state: not state._holds(play.game.faulty), play._legal_states())

@@ -5,16 +5,19 @@ from dataclasses import replace
 from functools import partial
 
 from rulespec import System, Trace
-from rulespec._core.nodes import FALSE, Node, and_, not_, or_
+from rulespec._core.nodes import FALSE, and_, not_
 from rulespec._core.system import Property
 from rulespec._language.rules import BUILT_IN_PROPERTIES
-from verify._analyses.answers import as_finding, basis
+from verify._analyses.answers import as_finding
 from verify._analyses.breaches import breach
-from verify._results.findings import Finding, Method
-from verify._search.inquiry import Answer, Applies, Claim, Clauses, Effort, Inquiry
+from verify._results.findings import Finding
+from verify._results.witness import Witness
+from verify._search.inquiry import Claim, Clauses, Effort, Inquiry
+from verify._transforms.faults import faults_as_states
 from verify._transforms.playable import Playable
 from .finishing import can_finish
 from .peeking import no_peeking
+from .usage import hopes, rules_used, sometimes
 
 _HOLDS = {
     "in-range": "No range is left, and no index or divisor is bad.",
@@ -41,12 +44,6 @@ def safety_claims(system: System) -> dict[str, Clauses]:
     return {"in-range": faults, "never-stuck": [("a rule applies", not_(system.stuck))], **declared}
 
 
-def hopes(system: System) -> dict[Claim, Node]:
-    """What should hold in some position: each rule can fire, and each `sometimes`."""
-    fires = [(Applies(r.name), or_(*(move.guard for move in r.moves))) for r in system.about.rules]
-    return dict([*fires, *system.goals.items()])
-
-
 def invariants(system: System) -> dict[str, Clauses]:
     return {p.name: p.clauses for p in system.properties if p.kind == "always"}
 
@@ -71,10 +68,10 @@ def check_properties(
     inquiry = Inquiry(playable, claims, effort, invariants(system), leads or {})
     declared = {p.name: p for p in system.properties}
     built_in: dict[str, Callable[[Inquiry], Finding]] = {
-        "in-range": partial(_safety, name="in-range", summary=_HOLDS["in-range"]),
+        "in-range": _in_range,
         "never-stuck": partial(_safety, name="never-stuck", summary=_HOLDS["never-stuck"]),
         "can-finish": can_finish,
-        "rules-used": _rules_used,
+        "rules-used": rules_used,
         "no-peeking": no_peeking,
     }
     return [
@@ -91,53 +88,27 @@ def _safety(inquiry: Inquiry, name: str, summary: str) -> Finding:
     return as_finding(inquiry, name, answer, summary)
 
 
+def _in_range(inquiry: Inquiry) -> Finding:
+    """Once a fault is known, look again with faulty moves counted, and made, like any others."""
+    name, system = "in-range", inquiry.system
+    known = inquiry.answer(name, polish=False).witness
+    if not known or system.any_fault is system.faulty:
+        return _safety(inquiry, name, _HOLDS[name])
+    playable = inquiry.playable.changed(faults_as_states)
+    lead = replace(breach(name, known.trace)[0], game=playable.system)
+    claims = {name: [(name, not_(playable.system.faulty))]}
+    closer = Inquiry(playable, claims, inquiry.effort, inquiry.support, {name: lead})
+    answer = closer.answer(name)
+    witness = answer.witness or Witness(lead)  # a limit may have cut the second search short
+    answer = answer if answer.witness else inquiry.answer(name, polish=False)
+    trace, summary = breach(name, replace(witness.trace, game=system))
+    return as_finding(closer, name, replace(answer, witness=replace(witness, trace=trace)), summary)
+
+
 def _declared(inquiry: Inquiry, claim: Property) -> Finding:
     if claim.kind == "sometimes":
-        finding = _sometimes(inquiry, claim.name, inquiry.answer(claim.name))
+        finding = sometimes(inquiry, claim.name)
     else:
         finding = _safety(inquiry, claim.name, _HOLDS[claim.kind])
     cites = (c.phrase for c in inquiry.system.about.cited_by("property", claim.name))
     return replace(finding, cites=tuple(cites))
-
-
-def _sometimes(inquiry: Inquiry, name: str, never: Answer) -> Finding:
-    """The inquiry was about the opposite claim, so its answer is turned round."""
-    if never.witness:
-        return replace(as_finding(inquiry, name, never, "Some play reaches it."), verdict="proved")
-    if never.verdict == "proved":
-        return replace(
-            as_finding(inquiry, name, never, "No play can reach it."), verdict="violated"
-        )
-    summary = f"No play was seen to reach it{_in(never)}, but none was ruled out. Try --deep."
-    return as_finding(inquiry, name, Answer("unknown", never.method), summary)
-
-
-def _rules_used(inquiry: Inquiry) -> Finding:
-    system = inquiry.system
-    answers = {name: inquiry.answer(name, polish=False) for name in hopes(system)}
-    dead = [name for name, answer in answers.items() if answer.verdict == "proved"]
-    unseen = [name for name, a in answers.items() if not a.witness and name not in dead]
-    if not dead and not unseen:
-        methods = {answer.method for answer in answers.values()}
-        found = Answer(
-            "proved", Method.EXHAUSTION if methods <= {Method.EXHAUSTION} else Method.PLAYOUTS
-        )
-        return as_finding(
-            inquiry, "rules-used", found, "For each rule there is a play in which it applies."
-        )
-    first = answers[(dead or unseen)[0]]
-    lines = [f"{_never(name)}." for name in dead]
-    lines += [f"{_never(name)}{_in(answers[name])}, but was not ruled out." for name in unseen]
-    cites = system.about.cites_of(*(n.rule for n in dead + unseen if isinstance(n, Applies)))
-    verdict = replace(first, verdict="violated") if dead else Answer("unknown", first.method)
-    return replace(as_finding(inquiry, "rules-used", verdict, " ".join(lines)), cites=cites)
-
-
-def _never(hope: Claim) -> str:
-    if isinstance(hope, Applies):
-        return f"The rule {hope.rule} never applies"
-    return f"The goal {hope} never holds"
-
-
-def _in(answer: Answer) -> str:
-    return f" in {basis(answer)}" if answer.ground else ""

@@ -1,23 +1,22 @@
-"""What two positions disagree on, as the interpreter sees it."""
+"""What the ends of two plays disagree on, as the interpreter sees it."""
 
 from collections.abc import Callable, Collection
 
-from rulespec import State
+from rulespec import State, Trace
 from rulespec._base.errors import listing
+from rulespec._core.nodes import and_
 from rulespec._core.system import spell
 from verify._results.findings import Difference
-from verify._transforms.product import essence
 
 _SHOWN = 6
 
 
-def differences(a: State, b: State, seen: Collection[str]) -> tuple[Difference, ...]:
+def differences(first: Trace, second: Trace, seen: Collection[str]) -> tuple[Difference, ...]:
     """`seen` names the things on which their views are compared."""
+    a, b = first.final, second.final
+    if faults := _faults(a, b):
+        return faults
     found = []
-    if set(map(essence, a.game.deals)) != set(map(essence, b.game.deals)):
-        found.append(Difference("set-up", _deals(a, b), _deals(b, a)))
-    if a._holds(a.game.any_fault) != b._holds(b.game.any_fault):
-        return (*found, Difference("fault", a._fault or "none", b._fault or "none"))
     if _result(a) != _result(b):
         found.append(Difference("result", _result(a), _result(b)))
     if not (a.result or b.result):
@@ -33,6 +32,9 @@ def differences(a: State, b: State, seen: Collection[str]) -> tuple[Difference, 
             found.append(
                 Difference("turn", *(f"ended by {listing(e, _SHOWN) or 'none'}" for e in enders))
             )
+        turns = [list(trace._steps())[-1][1] for trace in (first, second)]
+        if turns[0] != turns[1] and not found:
+            found.append(Difference("turn", *(f"the next move is in turn {n}" for n in turns)))
     for seat in range(a.game.players):
         ours, theirs = _view(a, seat), _view(b, seat)
         unlike = [name for name in seen if ours(name) != theirs(name)]
@@ -44,9 +46,17 @@ def differences(a: State, b: State, seen: Collection[str]) -> tuple[Difference, 
     return tuple(found)
 
 
-def _deals(state: State, other: State) -> str:
-    own = [deal for deal in state.game.deals if essence(deal) not in map(essence, other.game.deals)]
-    return listing(f"{len(d.slots)} of {len(d.cards)} to {d.name}" for d in own) or "no such deal"
+def _faults(a: State, b: State) -> tuple[Difference, ...]:
+    """The position has a fault under one only, or a move that is legal under both has."""
+    faults = [state._first(state.game.faults) for state in (a, b)]
+    if any(faults):
+        return (Difference("fault", *(f"{fault}." if fault else "none" for fault in faults)),)
+    for name in (name for name in a.legal_moves if name in b.legal_moves):
+        faults = [state._first(state.game.named[name].faults) for state in (a, b)]
+        if faults.count(None) == 1:
+            sides = (f"{fault} in {name}." if fault else f"none in {name}" for fault in faults)
+            return (Difference("fault", *sides),)
+    return ()
 
 
 def _result(state: State) -> str:
@@ -55,7 +65,8 @@ def _result(state: State) -> str:
         return "not over"
     winners = f"won by seat {' and '.join(map(str, result.winners))}" if result.winners else "drawn"
     if state.game.team:
-        winners = "won" if result.winners else "lost"
+        by = f", by seat {listing(result.winners)}" * (len(result.winners) < state.game.players)
+        winners = f"won{by}" if result.winners else "lost"
     return f"{result.ending}: {winners}" + (
         f", scores {listing(result.scores)}" if any(result.scores) else ""
     )
@@ -75,7 +86,8 @@ def _moves(state: State, other: State) -> str:
 
 
 def _turn_enders(state: State, moves: Collection[str]) -> list[str]:
-    return sorted(m.name for m in state.game.moves if m.name in moves and state._holds(m.ends_turn))
+    enders = (m for m in state._legal if state._holds(and_(m.succeeds, m.ends_turn)))
+    return sorted(move.name for move in enders if move.name in moves)
 
 
 def _chances(state: State, other: State) -> str:

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulespec import State, System
+from rulespec import State, System, Trace, random_deal
+from rulespec._base.errors import listing
 from rulespec._core.nodes import FALSE, not_
 from verify._analyses.answers import basis, remarks
-from verify._results.findings import Cause, Difference, Pair
+from verify._results.findings import Cause, Difference, Method, Pair
 from verify._results.witness import Witness, disagreement
+from verify._runtime.budget import Budget
 from verify._search.inquiry import Answer, Clauses, Inquiry
-from verify._transforms.product import Product
+from verify._transforms.product import Product, own_deals
 from .differences import differences
 
 AGREE = "agree"
@@ -21,6 +23,31 @@ _WHAT = {
 }  # fmt: skip
 
 
+def follower(
+    system: System, rival: System, labels: tuple[str, str], budget: Budget
+) -> Product | Pair:
+    """The two in lock-step, or the verdict if their set-ups are not known to be the same."""
+    if not (own_deals(system, rival) or own_deals(rival, system)):
+        return Product(system, rival)
+    from .set_ups import compare_set_ups, dealt_like  # z3 is slow to import
+
+    unlike, players = compare_set_ups(rival, system, budget), (system.players,)
+    if unlike is True:
+        return Product(system, dealt_like(rival, system))
+    if unlike is False:
+        summary = "They write the deal differently, and it has too many outcomes to compare."
+        return Pair(labels, "unknown", Method.EXHAUSTION, summary, players)
+    first, second = (
+        Trace(game, (), random_deal(game) if deal is None else deal)
+        for game, deal in zip((rival, system), unlike.deals, strict=True)
+    )
+    set_up = listing((f"{name}={value}" for name, value in unlike.set_up.items()), 8)
+    odds = ("possible" if p is None else f"chance {p}" for p in unlike.chances)
+    found = (Difference("set-up", *(f"{set_up}: {text}" for text in odds)),)
+    witness, summary = Witness(first, "moves", second), "They part from the start, over the set-up."
+    return Pair(labels, "differ", Method.EXHAUSTION, summary, players, witness, found)
+
+
 def agreement(product: Product) -> Clauses:
     clauses = [
         (f"they agree on {_WHAT[name]}", not_(node)) for name, node in product.aspects.items()
@@ -28,8 +55,10 @@ def agreement(product: Product) -> Clauses:
     return [*clauses, ("they make the same moves", product.in_step)]
 
 
-def settle(product: Product, inquiry: Inquiry, labels: tuple[str, str], *, polish: bool) -> Pair:
-    """The verdict. The product plays the second of the two, and the first follows."""
+def settle(
+    product: Product, rival: System, inquiry: Inquiry, labels: tuple[str, str], *, polish: bool
+) -> Pair:
+    """The verdict. The product plays the second of the two, and the `rival` follows."""
     ours, theirs = ([sight.name for sight in s.sights] for s in (product.first, product.second))
     seen = [name for name in ours if name in theirs]
     answer = inquiry.answer(AGREE, polish=polish)
@@ -38,13 +67,15 @@ def settle(product: Product, inquiry: Inquiry, labels: tuple[str, str], *, polis
         claim = {AGREE: [("both show the same things", not_(product.sees_more))]}
         answer = replace(inquiry, claims=claim, watched=()).answer(AGREE, polish=polish)
         seen = list(dict.fromkeys(ours + theirs))
-    return _pair(product, answer, labels, seen)
+    return _pair(product, rival, answer, labels, seen)
 
 
-def _pair(product: Product, answer: Answer, labels: tuple[str, str], seen: Sequence[str]) -> Pair:
+def _pair(
+    product: Product, rival: System, answer: Answer, labels: tuple[str, str], seen: Sequence[str]
+) -> Pair:
     players = (product.first.players,)
     ground = f" ({basis(answer)})" if answer.ground else ""
-    if answer.verdict == "proved" and _alike(product.first, product.second):
+    if answer.verdict == "proved" and _alike(product.first, rival):
         summary = "The spec declares the same rules under both. Does it forget to use the reading?"
         return Pair(labels, "same", answer.method, summary, players, _cause=Cause.SAME_RULES)
     if answer.verdict == "proved":
@@ -55,7 +86,11 @@ def _pair(product: Product, answer: Answer, labels: tuple[str, str], seen: Seque
         advice = remarks(answer)[0] if answer.verdict == "unknown" else "Try --deep."
         return Pair(labels, "unknown", answer.method, f"{summary} {advice}", players)
     second, first = product.split(answer.witness.trace)
-    found = differences(first.final, second.final, seen)
+    if product.second is not rival:
+        from .set_ups import as_play_of
+
+        first = as_play_of(rival, first)
+    found = differences(first, second, seen)
     if not found:
         raise disagreement(first)
     witness = Witness(first, answer.witness.fewest, twin=second)

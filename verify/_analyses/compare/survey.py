@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from random import Random
-from typing import Literal
 
 from rulespec import RulespecError, System, Trace
 from rulespec._core.deals import count_deals
 from rulespec._core.nodes import Node, or_
 from rulespec._language.policy import BEST, UNIFORM
 from verify._analyses.breaches import breaches
-from verify._analyses.check.properties import hopes, invariants
+from verify._analyses.check.properties import invariants
+from verify._analyses.check.usage import hopes
 from verify._engines.bots import play_on
 from verify._engines.graph.origins import MOST_DEALS
 from verify._results.figures import Figure, Figures, difference
@@ -22,7 +22,7 @@ from verify._search.sampling.hunting import MIXED, Sample, shortest
 from verify._search.sampling.totals import Totals
 from verify._transforms.playable import Playable
 from verify._transforms.product import Product
-from .parting import AGREE, agreement, settle
+from .parting import AGREE, agreement, follower, settle
 
 _MOVES_TO_GET_STUCK = 200
 
@@ -57,17 +57,21 @@ class Survey:
     gaps: dict[str, Lead]
     avoided: frozenset[str]  # gaps that no game came to
     unused: frozenset[Claim]  # rules that never applied, and goals never met
+    used: frozenset[Claim]
     capped: int  # games that went on past the move cap
     complete: bool
 
 
 def survey(order: Order) -> Survey:
     system = order.playable.system
-    rival = Product(system, order.rival) if order.rival else None
-    gaps = {name: Product(system, other, f"gap.{name}.") for name, other in order.gaps.items()}
+    beside = (
+        follower(system, order.rival, order.labels, order.effort.budget) if order.rival else None
+    )
+    rival, pair = (None, beside) if isinstance(beside, Pair) else (beside, None)
+    gaps = {name: Product(system, other, f"gap {name}=") for name, other in order.gaps.items()}
     playable = order.playable
     for product in filter(None, [rival, *gaps.values()]):
-        playable = playable.followed_by(product)
+        playable = playable.changed(product.attached_to)
 
     fails = breaches(system) if order.defects else {}
     wanted = hopes(system) if order.defects else {}
@@ -82,9 +86,11 @@ def survey(order: Order) -> Survey:
     wants_mixed = order.defects and (len(playable.chains) == 1 or order.effort.level > 1)
     played = list(islice(inquiry.samples(), len(playable.chains) + wants_mixed))
     fair = {sample.policy: sample for sample in played if sample.policy != MIXED}
-    pair = settle(rival, inquiry, order.labels, polish=order.polish) if rival else None
+    if rival and order.rival:
+        pair = settle(rival, order.rival, inquiry, order.labels, polish=order.polish)
     leads = {name: _lead(played, goal, system, goal) for name, goal in fails.items()}
     opened = {name: _lead(played, p.parted, p.second, p.second.stuck) for name, p in gaps.items()}
+    used = frozenset(hope for hope, goal in wanted.items() if any(s.hits(goal) for s in played))
     return Survey(
         figures={policy: _figures(order, s) for policy, s in fair.items()} | _best_play(order),
         reached={policy: _reached(inquiry, sample) for policy, sample in fair.items() if rival},
@@ -92,7 +98,8 @@ def survey(order: Order) -> Survey:
         leads={name: lead for name, lead in leads.items() if lead},
         gaps={name: lead for name, lead in opened.items() if lead},
         avoided=frozenset(n for n, p in gaps.items() if not any(s.hits(p.parted) for s in played)),
-        unused=frozenset(n for n, goal in wanted.items() if not any(s.hits(goal) for s in played)),
+        unused=frozenset(wanted) - used,
+        used=used,
         capped=sum(len(sample.capped) for sample in played),
         complete=not order.effort.budget.expired,
     )
@@ -107,7 +114,9 @@ def _lead(samples: list[Sample], watched: Node, system: System, goal: Node) -> L
     if not found or not set(system.deals) <= set(found.game.deals):
         return None
     deal = {deal.name: found.deal[deal.name] for deal in system.deals}
-    state = Trace(system, found.moves, deal).final
+    state, _, fault = Trace(system, found.moves, deal)._played
+    if fault:
+        return None
     stop = or_(goal, system.any_fault)
     rest = list(
         play_on(state, lambda s, _: s.legal_moves[0], Random(), _MOVES_TO_GET_STUCK, until=stop)
@@ -123,7 +132,7 @@ def _figures(order: Order, sample: Sample) -> Figures:
 
         if computed := computed_figures(chain, UNIFORM, order.effort.budget, COMPUTED_STATES):
             return replace(computed, policy=sample.policy)
-    return Totals.of(sample.batch).figures(chain, sample.policy)
+    return Totals.of(sample.batch).figures(chain, sample.policy, sample.cap)
 
 
 def _best_play(order: Order) -> dict[str, Figures]:
@@ -164,16 +173,30 @@ def weighed(first: Survey, second: Survey, between: Survey) -> Pair:
 
 
 def _changes(a: Figures, b: Figures) -> tuple[Change, ...]:
-    changes = [
-        Change("wins" if len(a.wins) == 1 else f"wins of seat {seat}", x, y, difference(x, y))
+    wins = [
+        ("wins" if len(a.wins) == 1 else f"wins of seat {seat}", x, y)
         for seat, (x, y) in enumerate(zip(a.wins, b.wins, strict=False))
     ]
-    others: list[tuple[str, Figure | None, Figure | None, Literal["share", "turns"]]] = [
-        ("ties", a.ties, b.ties, "share"),
-        ("unfinished", a.unfinished, b.unfinished, "share"),
-        ("mean turns", a.mean_turns, b.mean_turns, "turns"),
-    ]
-    for name, old, new, unit in others:
-        if old and new and (old.value or new.value):
-            changes.append(Change(name, old, new, difference(old, new), unit))
-    return tuple(changes)
+    ties = [("ties", a.ties, b.ties)] if a.ties.value or b.ties.value else []
+    changes = [_change_in_results(*measure, a, b) for measure in (*wins, *ties)]
+    if a.unfinished.value or b.unfinished.value:
+        caps = [figures.max_moves or 0 for figures in (a, b) if figures.cut_off]
+        moved = difference(a.unfinished, b.unfinished)
+        changes.append(
+            Change(
+                "unfinished", a.unfinished, b.unfinished, moved, "share", min(caps, default=None)
+            )
+        )
+    if a.mean_turns and b.mean_turns and (a.mean_turns.value or b.mean_turns.value):
+        moved = difference(a.mean_turns, b.mean_turns)
+        changes.append(Change("mean turns", a.mean_turns, b.mean_turns, moved, "turns"))
+    return tuple(filter(None, changes))
+
+
+def _change_in_results(name: str, x: Figure, y: Figure, a: Figures, b: Figures) -> Change | None:
+    """A game that was cut off might have had any result. None if that could explain the change."""
+    seen = Change(name, x, y, difference(x, y))
+    below, above = (figures.cut_off.value if figures.cut_off else 0 for figures in (a, b))
+    low, high = seen.difference.low - below, seen.difference.high + above
+    change = replace(seen, difference=replace(seen.difference, low=low, high=high))
+    return change if change.within_noise == seen.within_noise else None

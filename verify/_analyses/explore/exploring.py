@@ -7,7 +7,7 @@ from typing import Any
 from rulespec import LimitError, RulespecError, System, Trace
 from rulespec._base.errors import one_or_more, require
 from rulespec._base.files import StrPath
-from rulespec._core.nodes import Node
+from rulespec._core.nodes import FALSE, Node
 from rulespec._language.rules import BUILT_IN_PROPERTIES
 from rulespec._loading import GameRef
 from verify._analyses.breaches import breach, breaches
@@ -19,6 +19,7 @@ from verify._results.findings import Finding, Method, Verdict
 from verify._results.witness import Witness
 from verify._results.wording import the_limit
 from verify._runtime.budget import Budget, Progress
+from verify._transforms.faults import faults_as_states
 from .graphs import Structure, structure_of
 
 _ALWAYS_CHECKED = ("in-range", "never-stuck")
@@ -104,6 +105,8 @@ def explore(
         if found.complete or found.limit or refuted:
             break
 
+    if "in-range" in witnesses:
+        witnesses["in-range"] = _soonest_fault(origin, witnesses["in-range"], budget, engine_name)
     limit = found.limit and (
         f"The search stopped at {the_limit(found.limit)}. "
         "Raise it, make the game smaller with --set, or begin later with --from."
@@ -122,6 +125,24 @@ def explore(
         system, engine_name, found.states, found.transitions, found.layers, found.complete, limit,
         None if origin.is_set_up else origin.opening, tuple(results), shape,
     )  # fmt: skip
+
+
+def _soonest_fault(origin: Origin, first: Witness, budget: Budget, engine: str) -> Witness:
+    """A faulty move is one move more, so a faulty position at the same depth comes sooner."""
+    system = origin.system
+    if system.faulty is FALSE or first.trace.final._holds(system.faulty):
+        return first
+    counted = faults_as_states(system)
+    origin = (
+        Origin.after(replace(origin.opening, game=counted))
+        if origin.opening
+        else Origin.set_up(counted)
+    )
+    found = search(origin, [counted.faulty], budget, engine=engine, stop=True)
+    if found.hits[0] is None:
+        return Witness(first.trace)
+    witness = origin.witness(found, found.hits[0], counted.faulty)
+    return replace(witness, trace=replace(witness.trace, game=system))
 
 
 def _watches(system: System, names: Sequence[str], goals: Mapping[str, Node]) -> dict[str, Node]:

@@ -71,7 +71,7 @@ def _say_game(audited: GameAudit, replay: Replay) -> None:
     for note in audited.game.notes:
         say((f"  {note}", "yellow"))
     for finding in audited.results:
-        say_finding(finding, replay, among=counts)
+        say_finding(audited.game, finding, replay, among=counts)
     compared = [comparison for comparison in audited.ambiguities if comparison.pairs]
     if compared:
         say()

@@ -39,6 +39,6 @@ def command(
     else:
         say_heading(game)
         for finding in result.results:
-            say_finding(finding, saver.path_of)
+            say_finding(game, finding, saver.path_of)
         saver.say_hint()
     return exit_code(finding.verdict for finding in result.results)

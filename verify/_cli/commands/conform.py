@@ -55,7 +55,7 @@ def command(
     if as_json:
         say_json(outcome.to_json())
     else:
-        say_heading(game)
+        say_heading(outcome.game)
         verdict, *details = str(outcome).split("\n")
         say((verdict, {True: "green", False: "red", None: "yellow"}[outcome.conforms]))
         for line in details:

@@ -46,6 +46,6 @@ def _say(found: Exploration, saved: str | None) -> None:
         if shape.hopeless is not None:
             say(f"  {counted(shape.hopeless, 'position')} from which the game cannot end.")
     for result in found.results:
-        say_finding(result, lambda witness: saved if witness is found.witness else None)
+        say_finding(found.game, result, lambda witness: saved if witness is found.witness else None)
     if found.limit:
         say((f"  {found.limit}", "yellow"))

@@ -99,6 +99,8 @@ class _Session:
             say(f"Saved. See it: rulespec replay {rest}")
         elif word == "rules":
             book = match.game.about.spec.rulebook
+            if book and match.game.about.spec.restated:
+                say((f"{match.game.about.spec.says}:", "dim"))
             say(book.text.strip() if book else match.game.about.spec.summary or "No rulebook.")
         elif word == "look":
             self.show()

@@ -7,6 +7,7 @@ from rulespec._base.errors import counted
 from rulespec._base.files import check_writable
 from verify._cli import options
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
+from verify._results.wording import digits_for
 
 if TYPE_CHECKING:
     from verify._analyses.simulation import Simulation
@@ -108,10 +109,7 @@ def _say_rows(title: str, rows: dict[str, str]) -> None:
 
 def _percentage(share: float) -> str:
     """With enough digits that rare never reads as never, nor usual as always."""
-    digits = 2
-    while 0 < share < 1 and round(100 * share, digits) in (0, 100):
-        digits += 1
-    return f"{share:.{digits}%}"
+    return f"{share:.{digits_for(2, 100 * share)}%}"
 
 
 def _percent(figure: "Figure") -> str:

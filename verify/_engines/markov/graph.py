@@ -9,7 +9,7 @@ import numpy as np
 
 from rulespec import LimitError, System
 from rulespec._core.nodes import FALSE, Node, add, and_, const, eq, ite, mul
-from verify._engines.graph.arrays import Array, offsets_of, ranks, totals
+from verify._engines.graph.arrays import Array, offsets_of, ranks, spans, totals
 from verify._engines.graph.origins import Origin
 from verify._engines.graph.searching import search
 from verify._results.wording import the_limit
@@ -39,6 +39,7 @@ class Graph:
     outcome: Array
     outcomes: int
     answers: Mapping[Node, Array]  # the value of each expression asked for, by state
+    settling: Array | None = None  # by state, unless none is
 
     @property
     def size(self) -> int:
@@ -86,6 +87,29 @@ class Graph:
         stopped = replace(self.only(~met[self.sources]), outcome=outcome, outcomes=FINISHED + 1)
         return stopped.trimmed()
 
+    def with_whole_turns(self) -> "Graph":
+        """A turn that ends in a settling state goes on, through copies, until all has settled."""
+        if (
+            self.settling is None
+            or not (late := self.ends_turn & self.settling[self.targets]).any()
+        ):
+            return self
+        copied = np.flatnonzero(self.settling)
+        copy_of = np.arange(self.size)
+        copy_of[copied] = self.size + np.arange(len(copied))
+        edges, counts = spans(self.offsets, copied)
+        onward = self.targets[edges]
+        return Graph(
+            np.append(self.offsets, self.offsets[-1] + np.cumsum(counts)),
+            np.append(np.where(late, copy_of[self.targets], self.targets), copy_of[onward]),
+            None if self.weights is None else np.append(self.weights, self.weights[edges]),
+            np.append(self.ends_turn & ~late, ~self.settling[onward]),
+            self.starts,
+            np.append(self.outcome, self.outcome[copied]),
+            self.outcomes,
+            {},
+        ).trimmed()
+
 
 def sides(system: System) -> int:
     """How many can win. An ending has an outcome for each one's sole win, then one for neither."""
@@ -94,7 +118,7 @@ def sides(system: System) -> int:
 
 def needed(system: System, questions: Sequence[Node]) -> System:
     """With only the variables that bear on the outcome, the turns or the questions."""
-    return sliced(system, [_outcome(system), *(m.ends_turn for m in system.moves), *questions])
+    return sliced(system, [_outcome(system), *system.turn_counting, *questions])
 
 
 def explore(
@@ -113,8 +137,9 @@ def explore(
     weights, turns = [m.weight for m in system.moves], [m.ends_turn for m in system.moves]
     risky = [move for move in system.moves if move.faulty is not FALSE]
     lost = add(*(mul(and_(move.guard, move.faulty), move.weight) for move in risky))
+    settling = [] if system.settling is FALSE else [system.settling]
     varying = [node for node in (*weights, *turns, lost) if node.op != "const"]
-    asked = list(dict.fromkeys([outcome, *questions, *varying]))
+    asked = list(dict.fromkeys([outcome, *questions, *varying, *settling]))
     size = found.states * (_BYTES_A_STATE + 16 * len(asked)) + found.transitions * _BYTES_AN_EDGE
     budget.afford(size, f"making room for {found.states:,} positions")
     budget.keep_going(f"reading {found.states:,} positions")
@@ -144,6 +169,7 @@ def explore(
         offsets, targets, weight, ends_turn, origin.chances, outcomes,
         FINISHED + len(system.endings) * (sides(system) + 1),
         {node: np.append(answers[node], 0) for node in questions},
+        np.append(answers[system.settling] != 0, False) if settling else None,
     )  # fmt: skip
 
 

@@ -70,6 +70,7 @@ def measure(
     graph: Graph, budget: Budget, *, exact: bool = False, turns: bool = True, patient: bool = True
 ) -> Measures:
     """In floats if they prove good enough, then in longer floats, then if `patient` exactly."""
+    graph = graph.with_whole_turns() if turns else graph
     chain = chain_of(graph, object if exact else float, budget)
     turns = turns and chain.possible[-1] >= FINISHED
     with np.errstate(all="ignore"):  # a failed solve shows in its bound

@@ -9,16 +9,30 @@ import numpy as np
 
 from rulespec import RulespecError, System
 from rulespec._base.errors import listing
-from rulespec._core.nodes import FALSE, TRUE, Node, add, and_, const, ite, not_, or_, pick, sub
+from rulespec._core.nodes import (
+    FALSE,
+    TRUE,
+    Node,
+    add,
+    and_,
+    const,
+    ite,
+    not_,
+    or_,
+    pick,
+    sub,
+    support,
+)
 from rulespec._core.system import Ending
 from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import with_policies
 from verify._engines.graph.arrays import Array, components, levels, ranks, spans
 from verify._runtime.budget import Budget
 from verify._transforms.slicing import sliced
+from verify._transforms.unfolding import noise_as_moves
 from .arena import Arena
 from .floats import MOST_ERROR
-from .graph import FINISHED, GOING, Graph, explore
+from .graph import FINISHED, GOING, Graph, explore, needed
 
 _EQUALLY_GOOD = 1e-13  # of the largest payoff
 _ROUNDING = 2.0**-50
@@ -68,13 +82,40 @@ def has_best_play(system: System) -> bool:
 
 def hidden(system: System, seats: Sequence[int]) -> list[str]:
     """The variables that bear on the result and that one of these seats may not see."""
-    aim = aim_of(system, seats)
-    matters = set(sliced(system, aim.nodes).nodes)
+    matters = set(sliced(system, aim_of(system, seats).nodes).nodes)
     return [
         sight.name
-        for sight in system.sights[: len(system.variables)]
-        if sight.value in matters and any(sight.seen[seat] is not TRUE for seat in seats)
+        for sight in system.sights
+        if sight.value in matters
+        and sight.name == sight.value.name
+        and any(sight.seen[seat] is not TRUE for seat in seats)
     ]
+
+
+def secrets(chain: System) -> set[Node]:
+    """The policies' dice, and the memories that depend on them. No other player knows those."""
+    secret = set(chain.noise)
+    updates = {update for move in chain.moves for update in move.updates} if secret else set()
+    while fresh := {
+        old for old, new in updates if old not in secret and secret & set(support([new]))
+    }:
+        secret |= fresh
+    return secret
+
+
+def _without_secrets(
+    graph: Graph, choosing: Array, public: Sequence[Node], best: Array
+) -> Array | None:
+    """The moves that are best whatever the secrets are, or None if some choice depends on them."""
+    states = np.flatnonzero(choosing)
+    known = np.array([graph.answers[node][states] for node in public])
+    look = np.unique(known, axis=1, return_inverse=True)[1].ravel()
+    edges, counts = spans(graph.offsets, states)
+    # Positions that look alike have the same moves, in the same order.
+    moves = np.repeat(look * graph.degrees.max() - graph.offsets[states], counts) + edges
+    kept = best.copy()
+    kept[edges] = ~np.isin(moves, moves[~best[edges]])
+    return kept if np.bincount(graph.sources[kept], minlength=graph.size)[states].all() else None
 
 
 def solved(
@@ -94,6 +135,7 @@ def solved(
             f"{system.players} rivals have no one best play: it depends on who helps whom."
             " Give `best` to one seat and other policies to the rest, or use two players."
         )
+    system = with_policies(system, [UNIFORM if name == BEST else name for name in policies])
     unseen = hidden(system, seats)
     if unseen and not all_seeing:
         raise RulespecError(
@@ -101,10 +143,13 @@ def solved(
             f" {listing(unseen, most=3)}. Best play is computed only where all is in view."
             " With --all-seeing it is computed for players who see everything."
         )
-    system = with_policies(system, [UNIFORM if name == BEST else name for name in policies])
+    system = needed(system, [*aim_of(system, seats).nodes, *questions])
+    secret = secrets(system)
+    has_secrets = not secret.isdisjoint(system.nodes)
+    public = [node for node in system.nodes if node not in secret] * has_secrets
+    system = noise_as_moves(system)  # so that the dice are chance's to roll
     aim = aim_of(system, seats)
-    asked = [*aim.nodes, *questions]
-    graph = explore(system, asked, budget, max_states)
+    graph = explore(system, [*aim.nodes, *questions, *public], budget, max_states)
     stakes = graph.answers[aim.stake][graph.outcome >= FINISHED]
     if len(stakes) and stakes.min() != stakes.max():
         raise RulespecError(
@@ -117,9 +162,16 @@ def solved(
         graph, side, _fractions(payoffs) if exact else payoffs / scale, budget
     )
     best = _quickest(graph, side, values, best, 0 if exact else _EQUALLY_GOOD)
+    blind = _without_secrets(graph, side != 0, public, best) if has_secrets and side.any() else best
+    if blind is None and not all_seeing:
+        raise RulespecError(
+            f"The best reply in {system.name} depends on what another policy remembers of its own"
+            " dice, which no player can see. With --all-seeing it is computed for one who can."
+        )
     base = int(stakes[0]) if len(stakes) else aim.stake.low * (aim.stake.op == "const")
     error = (error * scale + _ROUNDING * (scale + abs(base))) / aim.unit
-    return Solution(graph.only(best), values, scale, base, aim.unit, error, bool(unseen))
+    kept, sees_more = graph.only(best if blind is None else blind), bool(unseen) or blind is None
+    return Solution(kept, values, scale, base, aim.unit, error, sees_more)
 
 
 def aim_of(system: System, seats: Sequence[int]) -> Aim:

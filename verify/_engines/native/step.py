@@ -63,7 +63,8 @@ class Step:
         self._update(system, failing)
         self.latches[moves] = self._plus(moves, moving)
         self.latches[turn] = self._plus(turn, chosen_with([m.ends_turn for m in system.moves]))
-        self.latches[last_turn] = c.select(moving, turn, last_turn)
+        settles = c.all(holds(system.settling), c.op("ne", last_turn, 0))
+        self.latches[last_turn] = c.select(c.all(moving, c.not_(settles)), turn, last_turn)
 
         hit_moves, hit_turns = [c.column(32, -1) for _ in watch], [c.column(32, -1) for _ in watch]
         for condition, hit_move, hit_turn in zip(watched, hit_moves, hit_turns, strict=True):

@@ -40,7 +40,7 @@ def search(
     effort: int = 1,
 ) -> Search:
     """Look for a play that ends where `goal` holds. `lemmas` must be proved invariants."""
-    turn_ends = [] if max_turns is None else [move.ends_turn for move in system.moves]
+    turn_ends = [] if max_turns is None else system.turn_counting
     small = sliced(system, [goal, *turn_ends])
     kept = set(small.nodes)
     lemmas = [lemma for lemma in lemmas if kept.issuperset(nodes.support([lemma]))]
@@ -60,12 +60,13 @@ def search(
             moves = [system.moves[number].name for number in solver.values(play.choices)]
             deal = deals.decode(system, solver.values(system.slots))
             return Search(Trace(system, moves, deal), depth - 1)
+        [settling] = play.now([FALSE if max_turns is None else system.settling])
         facts, ends_turn = play.step()
         solver.add(nodes.not_(reached), *facts)
         if max_turns is not None:
-            solver.add(nodes.lt(turns_over, const(max_turns)))
+            solver.add(nodes.or_(settling, nodes.lt(turns_over, const(max_turns))))
             count = nodes.add(turns_over, ends_turn)
-            turns_over = nodes.var(f"turns#{depth}", 0, min(count.high, max(max_turns, 1)) or 1)
+            turns_over = nodes.own(f"turns#{depth}", 0, min(count.high, max(max_turns, 1)) or 1)
             solver.add(nodes.eq(turns_over, count))
         is_due = depth % _ASK_IF_OVER_EVERY == 0 or depth == max_moves
         if is_due and solver.check(limit=limit) is False:

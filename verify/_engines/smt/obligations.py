@@ -53,7 +53,7 @@ class Obligations:
     def __init__(self, system: System) -> None:
         self.system = system
         self._starts = {variable.node: variable.start for variable in system.variables}
-        self._rerolled = {die: nodes.var(f"{die.name}'", die.low, die.high) for die in system.noise}
+        self._rerolled = {die: nodes.own(f"{die.name}'", die.low, die.high) for die in system.noise}
         self._effects = {move: _Effect(move, self._rerolled) for move in system.moves}
         self._breaks: dict[Node, list[tuple[Move, Node]]] = {}
 

@@ -22,7 +22,7 @@ class Unrolling:
     def step(self) -> tuple[list[Node], Node]:
         """Add a move. Gives what ties it to the positions around it, and whether it ends a turn."""
         moves, number = self._system.moves, len(self._positions)
-        choice = nodes.var(f"#{number}", 0, max(len(moves) - 1, 0))
+        choice = nodes.own(f"#{number}", 0, max(len(moves) - 1, 0))
         self.choices.append(choice)
         legal = self.now([move.succeeds for move in moves])
         chosen = [FALSE if ok is FALSE else eq(choice, const(i)) for i, ok in enumerate(legal)]
@@ -43,7 +43,7 @@ class Unrolling:
                 merged = nodes.ite(or_(*made_by), value[new], merged)
             low, high = max(old.low, merged.low), min(old.high, merged.high)
             if merged is not position[old] and low <= high:
-                fresh = const(low) if low == high else nodes.var(f"{number}#{old.name}", low, high)
+                fresh = const(low) if low == high else nodes.own(f"{number}#{old.name}", low, high)
                 position[old] = fresh
                 facts.append(eq(fresh, merged))
         self._arrive(position)
@@ -51,5 +51,5 @@ class Unrolling:
 
     def _arrive(self, position: dict[Node, Node]) -> None:
         number = len(self._positions)
-        dice = {d: nodes.var(f"{number}#{d.name}", d.low, d.high) for d in self._system.noise}
+        dice = {d: nodes.own(f"{number}#{d.name}", d.low, d.high) for d in self._system.noise}
         self._positions.append(position | dice)

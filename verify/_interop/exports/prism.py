@@ -11,6 +11,7 @@ from rulespec._core.system import Move, Variable
 from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import GameRef, with_policies
 from verify._analyses.odds.odds import seat_policies
+from verify._engines.markov.strategy import secrets
 from verify._transforms.unfolding import deals_as_moves, noise_as_moves
 
 _LARGEST_INTEGER = 2**31 - 1
@@ -52,7 +53,8 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
 
     labels = [f'label "{name}" = {text};' for name, text in _labels(system, begun, writer)]
     moving = _any_legal([move for move in system.moves if move.rule])
-    turn = f"new_turn & !faulted & {writer.condition(moving)}"
+    begins = f"first | new_turn & !{writer.condition(system.settling)}"
+    turn = f"({begins}) & !faulted & {writer.condition(moving)}"
     shared = ["luck", "rest"] if any(line.startswith("[luck]") for line in commands) else ["rest"]
     players = [
         f"player {name} {', '.join(f'[{a}]' for a in shared * (not n) + owned)} endplayer"
@@ -60,7 +62,7 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
         if rivals and (owned or not n)
     ]
     lines = [
-        *_heading(game, policies),
+        *_heading(game, policies, not secrets(chain).isdisjoint(chain.nodes)),
         f"// Ask, for example: {_QUESTIONS[kind]}",
         kind,
         *players,
@@ -69,7 +71,8 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
         "",
         "module game",
         *(f"  {writer.declaration(variable)}" for variable in system.variables),
-        "  new_turn : bool init true;",
+        "  first : bool init true; // no move has been made",
+        "  new_turn : bool init false;",
         "  faulted : bool init false; // a faulty move was made",
         "",
         *(f"  {line}" for line in commands),
@@ -81,14 +84,14 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
     return "\n".join(lines) + "\n"
 
 
-def _heading(game: System, policies: Sequence[str]) -> Iterator[str]:
+def _heading(game: System, policies: Sequence[str], has_secrets: bool) -> Iterator[str]:
     yield f"// {_quoted(game.title)} for {game.players}, policies {_quoted(list(policies))}"
     if game.readings:
         yield f"// Readings: {_quoted(dict(game.readings))}"
     if parameters := {p.name: p.value for p in game.about.parameters if not p.is_table}:
         yield f"// Parameters: {_quoted(parameters)}"
     yield from (f"// Note: {_quoted(note)}" for note in game.notes)
-    if BEST in policies and not game.hides_nothing:
+    if BEST in policies and (has_secrets or not game.hides_nothing):
         yield "// All-seeing: the players who choose here see what the rules hide."
 
 
@@ -174,12 +177,13 @@ class _Writer:
 
     def __init__(self, system: System) -> None:
         self.formulas: list[str] = []
+        self._settling = system.settling
         self._taken: set[str] = set()
         self._texts = {node: self.identifier(f"v_{node.name}") for node in system.nodes}
         self._depths: Counter[Node] = Counter()
         roots = [n for m in system.moves for n in (m.guard, m.weight, *(u for _, u in m.updates))]
         self._uses = Counter([*roots, *(arg for node in walk(roots) for arg in node.args)])
-        self._named = {move.guard for move in system.moves}
+        self._named = {system.settling, *(move.guard for move in system.moves)}
 
     def identifier(self, name: str) -> str:
         name = name.replace("endmodule", "end_module")  # Storm finds it even inside a name
@@ -223,8 +227,9 @@ class _Writer:
 
     def _cases(self, move: Move) -> Iterator[tuple[Node, str]]:
         updates = [f"({self._texts[old]}'={self._within(new, old)})" for old, new in move.updates]
-        turn = self.condition(move.ends_turn) if move.rule else "new_turn"
-        yield not_(move.faulty), " & ".join([*updates, f"(new_turn'={turn})"])
+        turn = f"{self.condition(move.ends_turn)} | new_turn & {self.condition(self._settling)}"
+        updates += [f"(new_turn'=({turn}))", "(first'=false)"] if move.rule else []
+        yield not_(move.faulty), " & ".join(updates) or "true"
         yield move.faulty, "(faulted'=true)"
 
     def _within(self, new: Node, variable: Node) -> str:

@@ -96,7 +96,7 @@ class Conformance(Displayed):
             else:
                 yield "At the start:"
         yield mismatch.message
-        yield from (f"The rulebook says: {sentence}" for sentence in mismatch.cites)
+        yield from (f"{self.game.about.spec.says}: {sentence}" for sentence in mismatch.cites)
         if self.explanations:
             follows = ", or ".join(" and ".join(names) for names in self.explanations)
             yield f"This port follows {follows}. It passes every test when read that way."
@@ -131,6 +131,8 @@ def conform(
     """
     built, budget = load(game), Budget.of(time_limit, memory_limit, progress)
     given = None if plays is None else _given(built, plays)
+    if plays is not None and len(plays.game.notes) > len(built.notes):
+        built = plays.game  # the same game, with what its file has to say
     with Session(built, port, reply_limit, budget) as session:
         return Examination(built, session, seed, effort, budget).run(given)
 

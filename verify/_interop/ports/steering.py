@@ -46,7 +46,7 @@ def partings(game: System, rival: System, seed: int, effort: int, budget: Budget
     aspects = {name: node for name, node in pair.aspects.items() if node is not FALSE}
     found: dict[str, Trace] = {}
     if aspects:
-        both = Playable.of(game).followed_by(pair)
+        both = Playable.of(game).changed(pair.attached_to)
         for sample in samples(both, list(aspects.values()), seed, effort, budget):
             for name, node in aspects.items():
                 if trace := sample.shortest(node):

@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
-from rulespec import RulespecError, System, load
+from rulespec import FaultError, RulespecError, State, System, load, start
 from rulespec._base.files import MEGABYTE, StrPath, read_document, write_text
 from rulespec._core.deals import is_dealt
 from rulespec._loading import GameRef
-from rulespec._trace import describe_game, rebuild_game
+from rulespec._trace import corrected, describe_game, noting, rebuild_game
 from verify._runtime.budget import Budget, Progress
 from .coverage import Coverage, measure
 from .plays import Play
@@ -58,13 +59,17 @@ class Vectors:
         stored = document.get("plays")
         if not (isinstance(stored, list) and stored):
             raise RulespecError(f"{path} is damaged: `plays` must be a list of one or more plays.")
-        plays = []
-        for number, play in enumerate(stored, 1):
+        plays, flaws = [], []
+        for number, entry in enumerate(stored, 1):
             try:
-                plays.append(_read_play(built, play))
+                plays.append(play := _read_play(entry))
+                own = corrected(document, built, _states(built, play))
+                if not own:
+                    _check_answers(built, play, entry["steps"])
+                flaws += own
             except RulespecError as error:
                 raise RulespecError(f"{path}, play {number}: {error}") from None
-        return cls(built, plays)
+        return cls(noting(built, list(dict.fromkeys(flaws))), plays)
 
     def __repr__(self) -> str:
         return f"<{len(self._plays)} plays of {self.game.name}>"
@@ -124,13 +129,25 @@ def _steps(game: System, play: Play) -> list[Message]:
     return steps
 
 
-def _read_play(game: System, stored: Any) -> Play:
+def _read_play(stored: Any) -> Play:
     deal, steps = (stored.get(k) if isinstance(stored, dict) else None for k in ("deal", "steps"))
     if not is_dealt(deal):
         raise RulespecError("It is damaged: `deal` must hold a list for each deal.")
     if not (isinstance(steps, list) and all(isinstance(step, dict) for step in steps)):
         raise RulespecError("It is damaged: `steps` must be a list of objects.")
-    play = Play(deal, tuple(_attempts(steps)), str(stored.get("purpose", "")))
+    return Play(deal, tuple(_attempts(steps)), str(stored.get("purpose", "")))
+
+
+def _states(game: System, play: Play) -> Iterator[State]:
+    """Unlike the play's steps, these include a last position with a fault."""
+    with suppress(FaultError):
+        yield (state := start(game, deal=play.deal))
+        for move in play.attempts:
+            if move in state.legal_moves:
+                yield (state := state.apply(move))
+
+
+def _check_answers(game: System, play: Play, steps: Sequence[Message]) -> None:
     nothing: Message = {}
     for number, (ours, theirs) in enumerate(
         zip_longest(_steps(game, play), steps, fillvalue=nothing), 1
@@ -141,7 +158,6 @@ def _read_play(game: System, stored: Any) -> Play:
                     f"`{key}` in step {number} is not what the spec gives. The file is damaged, "
                     "or the spec has changed. Write the vectors again."
                 )
-    return play
 
 
 def _attempts(steps: Sequence[Message]) -> Iterator[str]:

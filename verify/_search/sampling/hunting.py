@@ -21,6 +21,8 @@ _WORTH_COMPILING = 8
 
 _PILOT_GAMES = 256
 _PILOT_CAP = 3000
+_MANY_CUT_OFF = 0.05  # a share of games beyond which they may be long rather than endless
+_PATIENT_CAP = 20_000
 _CAP_OVER_MEDIAN = 20
 
 
@@ -50,6 +52,10 @@ class Sample:
         capped = pilot.status == Status.CAPPED
         median = int(np.median(pilot.moves)) if system.endings and not capped.all() else 0
         self.cap = max(_CAP_OVER_MEDIAN * median, 1000)
+        if system.endings and (capped | (pilot.moves > self.cap)).mean() > _MANY_CUT_OFF:
+            pilot = self.playouts.run(seed, 0, _PILOT_GAMES, cap=_PATIENT_CAP)
+            capped = pilot.status == Status.CAPPED
+            self.cap = max(self.cap, 2 * int(pilot.moves[~capped].max(initial=0)))
         cost = np.where(capped, self.cap, pilot.moves).mean() + len(chain.variables) / 4
         cost *= max(len(nodes.walk([*goals, *_expressions(chain)])) / _TYPICAL_NODES, 1)
         self.games = int(np.clip(effort * _MOVES_PER_EFFORT / cost, 1000, effort * 40_000))

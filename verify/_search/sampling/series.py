@@ -12,6 +12,7 @@ import numpy as np
 
 from rulespec import RulespecError, State, System, Trace, random_deal, start
 from rulespec._base.errors import unknown
+from rulespec._interpreter.state import Clock
 from rulespec._language.policy import UNIFORM
 from rulespec._loading import with_policies
 from verify._engines.bots import Bots, Chooser, pick, play_on
@@ -123,12 +124,13 @@ class InterpretedSeries(Series):
         state: State | None = first
         choose = self._bots.chooser(self._choosers) if self._bots else self._choose
         moves: list[str] = []
-        turn, turns, ending, winners = 1, 0, -1, 0
+        clock, turns, ending, winners = Clock(), 0, -1, 0
         for played in play_on(first, choose, random, self.cap):
             if timed:
                 self.budget.keep_going()
             moves.append(played.move)
-            state, turns, turn = played.after, turn, turn + played.ends_turn
+            state, turns = played.after, clock.turn
+            clock = clock.after(state, played.ends_turn) if state else clock
         if state is None or state._holds(self.game.faulty):
             status = Status.FAULT
         elif state.result:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,8 +67,10 @@ class Totals:
             lengths={turns: n / self.games for turns, n in sorted(self.lengths.items())},
         )
 
-    def figures(self, system: System, policy: str) -> Figures:
-        return self.outcomes(system).figures(self.share, system.players, policy)
+    def figures(self, system: System, policy: str, cap: int) -> Figures:
+        figures = self.outcomes(system).figures(self.share, system.players, policy)
+        capped = self.statuses[Status.CAPPED]
+        return replace(figures, cut_off=self.share(capped) if capped else None, max_moves=cap)
 
     def share(self, games: int) -> Figure:
         return share(games, self.games)

@@ -5,6 +5,7 @@ from math import ceil
 from typing import NamedTuple
 
 from verify._results.figures import Figure
+from verify._results.wording import digits_for
 
 _MOST_BARS = 40
 _SHOWN_SHARE = 0.99  # the longest hundredth of the games would flatten the chart
@@ -46,6 +47,8 @@ def written(figure: Figure, share: bool = True, signed: bool = False) -> str:
     sampled = figure.kind == "sampled"
     value = figure.value * (100 if share else 1)
     digits = 1 if sampled and not 0 < abs(value) < 1 else 2
+    if sampled or figure.low > 0 or figure.high < 0:  # it is not just rounding
+        digits = digits_for(digits, abs(value), whole=100 if sampled or figure.high < 1 else 0)
     unit = "" if not share else " points" if signed else "%"
     return f"{'≈ ' * sampled}{value:{'+' * signed},.{digits}f}{unit}"
 

@@ -83,7 +83,8 @@ class Page:
 
 def gap_of(finding: Finding) -> str | None:
     """The gap that the finding shows to be real, if it is about one."""
-    return next((name for name, reading in finding.readings.items() if reading == UNRULED), None)
+    gaps = (name for name, reading in finding.readings.items() if reading == UNRULED)
+    return next(gaps, None) if finding.name == "never-stuck" else None
 
 
 def verdict_of(comparison: Comparison) -> Any:

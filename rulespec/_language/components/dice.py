@@ -1,4 +1,4 @@
-"""Dice, and shuffling during play."""
+"""Dice."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -8,10 +8,8 @@ from rulespec._core import nodes
 from rulespec._language.draft import Cites
 from rulespec._language.effects import Cell, Effect, Effects, Rule, together, when
 from rulespec._language.expr import Expr
-from rulespec._language.extremes import largest
 from rulespec._language.rules import Rules
-from rulespec._language.types import BOOL, INT
-from .piles import Pile
+from rulespec._language.types import BOOL
 
 
 class Die:
@@ -46,31 +44,3 @@ class Die:
         again = nodes.or_(*(w.reached for w in effect._writes if w.variable is rolling))
         rest = Effect((w for w in effect._writes if w.variable is not rolling), effect._hazards)
         return together(rest, self._rolling.set(Expr(again, BOOL)))
-
-
-def shuffle(
-    game: Rules, name: str, left: Cell, items: Pile | Sequence[Cell], cites: Cites
-) -> Effect:
-    """Fisher and Yates: the last unsettled place swaps with any up to itself."""
-    cells = list(items)
-
-    def step(place: int, other: int) -> Rule:
-        """The item at `place` changes places with the item at `other`."""
-        if other > place:
-            return when(False).then()
-        a, b = cells[place], cells[other]
-        swap = [a.set(b), b.set(a)] if other < place else []
-        if isinstance(items, Pile):  # its empty places stay at the bottom
-            return when(left == place).then(left.set(place - 1), when(~a.is_empty).then(swap))
-        return when(left == place).then(left.set(place - 1), swap)
-
-    game._declare(
-        step, name, cites, {"place": range(1, len(cells)), "other": range(len(cells))}, True
-    )
-    game._draft.countdowns.append(left._node)
-    if not isinstance(items, Pile):
-        return left.set(len(cells) - 1)
-    # The move that starts the shuffle may also change the pile, and then the new size counts.
-    deepest = nodes.var(f"the deepest item for {name}", 0, len(cells) - 1)
-    game._draft.afterwards[deepest] = largest(items.size - 1, 0)._node
-    return left.set(Expr(deepest, INT))

@@ -1,0 +1,81 @@
+"""What a spec's shuffles mean for the rest of it, once all of it is declared."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from rulespec._core.about import Correction
+from rulespec._core.nodes import FALSE, Node, and_, const, ne, not_, or_, substitute
+from rulespec._core.system import Place, Variable
+from .draft import Draft, DraftShuffle
+from .effects import Effect, Rule, resolve
+from .expr import Hazards
+
+K = TypeVar("K")
+
+
+class Shuffles:
+    def __init__(self, draft: Draft) -> None:
+        self._all, self._afterwards = draft.shuffles, draft.afterwards
+        self.under_way = or_(*(shuffle.under_way for shuffle in self._all))
+        self.turn = {shuffle.rule: not_(self._waits(shuffle)) for shuffle in self._all}
+        """For each shuffle's rule, that it need not wait for another."""
+        keys = {kept: key for shuffle in self._all for key, kept in shuffle.keys.items()}
+        changing = self._changing(draft, keys) if keys else set()
+        self._needless = {kept: key for kept, key in keys.items() if kept not in changing}
+        self.variables = [
+            Variable(
+                kept,
+                draft.variables[key].domain,
+                const(key.low),
+                Place(f"{s.rule}.key", (key.name,)),
+            )
+            for s in self._all
+            for key, kept in s.keys.items()
+            if kept in changing
+        ]
+        """The copies of those keys that can change before their shuffle is done."""
+
+    def resolve(self, rule: Rule) -> tuple[dict[Node, Node], Hazards]:
+        """A move's updates and hazards."""
+        guard, body = rule._head._guard._node, rule._body
+        updates, hazards = resolve(Effect() if guard is FALSE else body, guard)
+        if any(write.value in self._afterwards for write in body._writes):
+            values = substitute(list(self._afterwards.values()), updates)
+            updates = _with(updates, dict(zip(self._afterwards, values, strict=True)))
+        if not self._needless:
+            return updates, hazards
+        updates = {old: new for old, new in updates.items() if old not in self._needless}
+        return _with(updates, self._needless), _with(hazards, self._needless)
+
+    def corrections(self, other_is_due: Node) -> list[Correction]:
+        interrupted = or_(
+            and_(self.under_way, other_is_due),
+            *(and_(s.under_way, self._waits(s)) for s in self._all),
+        )
+        moved = (
+            and_(shuffle.under_way, ne(key, kept))
+            for shuffle in self._all
+            for key, kept in shuffle.keys.items()
+            if kept not in self._needless
+        )
+        return [
+            Correction("other things could happen in the middle of a shuffle", interrupted),
+            Correction("a shuffle could act on other places than its move named", or_(*moved)),
+        ]
+
+    def _waits(self, shuffle: DraftShuffle) -> Node:
+        """Two shuffles of the same places are fair only one after the other."""
+        earlier = self._all[: self._all.index(shuffle)]
+        return or_(*(other.under_way for other in earlier if other.places & shuffle.places))
+
+    def _changing(self, draft: Draft, keys: Mapping[Node, Node]) -> set[Node]:
+        changing = {kept for kept, key in keys.items() if any(key in s.places for s in self._all)}
+        for declared in draft.rules:
+            for _, rule in declared.moves.values():
+                written = {write.variable for write in rule._body._writes}
+                changing |= {kept for kept in written.intersection(keys) if keys[kept] in written}
+        return changing
+
+
+def _with(values: Mapping[K, Node], replacements: Mapping[Node, Node]) -> dict[K, Node]:
+    return dict(zip(values, substitute(list(values.values()), replacements), strict=True))

@@ -1,0 +1,87 @@
+"""A faulty move and a faulty position are counted alike, and told once."""
+
+import pytest
+
+from rulespec import when
+from tests.small_games import built
+from verify import check, explore
+
+
+@pytest.fixture
+def two_faults():
+    """`left` then `on` overflows. `right` alone leads to a division by zero."""
+
+    @built
+    def game(game):
+        x = game.variable("x", of=range(3))
+
+        @game.rule()
+        def left():
+            return when(x == 0).then(x.set(1))
+
+        @game.rule()
+        def on():
+            return when(x == 1).then(x.add(7))
+
+        @game.rule()
+        def right():
+            return when(x == 0).then(x.set(2))
+
+        game.ending("never", when=9 % (2 - x) == 5)
+
+    return game
+
+
+@pytest.mark.parametrize("engine", ["auto", "networkx", "z3"])
+def test_the_shortest_play_counts_the_faulty_move(two_faults, engine):
+    witness = check(two_faults, properties=["in-range"], engine=engine)["in-range"].witness
+    assert (witness.moves, witness.shortest) == (("right",), True)
+
+
+def test_so_does_explores(two_faults):
+    assert explore(two_faults).witness.moves == ("right",)
+
+
+def test_can_finish_is_left_open_where_a_fault_bars_the_way(two_faults):
+    verdicts = {finding.name: finding.verdict for finding in check(two_faults).results}
+    assert (verdicts["in-range"], verdicts["can-finish"]) == ("violated", "unknown")
+
+
+def test_a_fault_is_one_finding_and_its_share_is_of_games_that_meet_it():
+    @built
+    def game(game):
+        x = game.variable("x", of=range(4))
+
+        @game.rule(over={"n": [1, 2, 3, 4]})
+        def jump(n):
+            return when(x == 0).then(x.add(n))
+
+        game.ending("landed", when=x > 0, winners=True)
+
+    [finding] = [finding for finding in check(game).results if finding.verdict != "proved"]
+    assert (finding.name, finding.witness.moves) == ("in-range", ("jump(4)",))
+    assert finding.frequency.value == pytest.approx(1 / 4)
+
+
+@pytest.mark.parametrize(("outcomes", "endless"), [([0], True), ([0, 0], True), ([0, 2], False)])
+def test_players_can_go_on_for_ever_unless_luck_can_stop_them(outcomes, endless):
+    @built
+    def game(game):
+        x = game.variable("x", of=range(3))
+
+        @game.rule(over={"to": [1, 2]})
+        def go(to):
+            return when(x == 0).then(x.set(to))
+
+        @game.chance(over={"n": range(len(outcomes))})
+        def back(n):
+            return when(x == 1).then(x.set(outcomes[n]))
+
+        game.ending("out", when=x == 2)
+
+    assert check(game)["can-finish"].endless_by_choice is endless
+
+
+def test_a_search_that_was_cut_short_is_not_called_exhaustion():
+    finding = check("connect-four", properties=["rules-used"])["rules-used"]
+    assert (finding.verdict, finding.method) == ("proved", "plays")
