@@ -200,7 +200,7 @@ game.pile("n", of=Suit, holds=10**12) │ more than 4,096 values │ fewer
 game.piles("n", of=Suit, holds=4000, per=range(4000)) │ at most 5,000 variables │ smaller
 game.die("n", faces=range(10**12)) │ more than 4,096 values │ fewer
 game.variable("n", of=range(10**9)).map(str) │ map takes up to 4,096 │ arithmetic
-game.rule(over=dict.fromkeys("xyz", range(999)))(lambda x, y, z: 0) │ 20,000 moves │ steps
+game.rule(over=dict.fromkeys("xyz", range(999)))(lambda x, y, z: 0) │ 200,000 moves │ steps
 for _ in range(10**9): a = a * a │ too large │ smaller ranges
 for n in range(10**9): a = (a + n) % (b + 2) │ nested more than 1,000 deep │ long chain
 """)
