@@ -6,12 +6,14 @@ import linecache
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from threading import RLock
 from types import ModuleType
 from typing import TypeVar
 
 from rulespec._base.errors import RulespecError, listing, one_or_more, unknown
-from rulespec._base.files import MEGABYTE, StrPath, read_text
+from rulespec._base.files import MEGABYTE, StrPath, read_source
+from rulespec._base.neighbours import beside
 from rulespec._base.shipped import SHIPPED
 from rulespec._core.source import Source
 from rulespec._core.spec import Spec
@@ -26,6 +28,8 @@ T = TypeVar("T")
 GameRef = StrPath | Spec | System
 
 LARGEST_SPEC = 2 * MEGABYTE
+
+_ONE_AT_A_TIME = RLock()  # all threads share standard output and the imported modules
 
 
 def load(
@@ -68,7 +72,7 @@ def with_policies(system: System, policies: str | Sequence[str]) -> System:
     names = by_seat(one_or_more(policies), system)
     if set(names) == {UNIFORM}:
         return system
-    with authors_errors(system.about.spec.file):
+    with authors_code(system.about.spec):
         return follow(system, redraft(system), names)
 
 
@@ -93,7 +97,7 @@ def find_spec(game: StrPath | Spec) -> Spec:
         raise RulespecError(
             f"{unknown('game', reference, SHIPPED)} A spec file's name ends in .py."
         )
-    specs = _specs_in(os.path.abspath(path), read_text(path, LARGEST_SPEC))
+    specs = _specs_in(os.path.abspath(path), read_source(path, LARGEST_SPEC))
     if name:
         if name.replace("_", "-") not in specs:
             raise RulespecError(f"{path}: {unknown('game', name, specs)}")
@@ -118,12 +122,12 @@ def _specs_in(path: str, text: str) -> dict[str, Spec]:
     module.__file__ = path
     linecache.cache[path] = (len(text), None, io.StringIO(text).readlines(), path)
     sys.modules[module.__name__] = module  # dataclasses and enums look their module up
-    sys.path.insert(0, os.path.dirname(path))  # so that a spec can import its neighbours
-    try:
-        with authors_errors(path):
+    with _running(path), _authors_errors(path):
+        sys.path.insert(0, os.path.dirname(path))  # as for a script, neighbours come first here
+        try:
             exec(compile(text, path, "exec"), vars(module))
-    finally:
-        sys.path.remove(os.path.dirname(path))
+        finally:
+            sys.path.remove(os.path.dirname(path))
     specs = [value for value in vars(module).values() if isinstance(value, Spec)]
     return {s.name: s for s in [s for s in specs if s.file == path] or specs}
 
@@ -138,7 +142,7 @@ def _run(
         allowed = " or ".join(listing(spec.players).rsplit(", ", 1))
         raise RulespecError(f"{spec.name} is for {allowed} player(s), not {count}.")
     draft = Draft(spec, count, parameters, readings)
-    with authors_errors(spec.file):
+    with authors_code(spec):
         if spec.define:
             spec.define(Game(draft))
     return draft
@@ -149,7 +153,22 @@ def is_shipped(spec: Spec) -> bool:
 
 
 @contextmanager
-def authors_errors(file: str) -> Iterator[None]:
+def authors_code(spec: Spec, file: str = "") -> Iterator[None]:
+    """Run a function of the spec's, which is in `file` if not in the spec's own."""
+    with _running(None if is_shipped(spec) else spec.file), _authors_errors(file or spec.file):
+        yield
+
+
+@contextmanager
+def _running(file: str | None) -> Iterator[None]:
+    """Standard output may be carrying JSON or the protocol, so a spec prints to standard error."""
+    neighbours = beside(os.path.dirname(os.path.abspath(file))) if file else nullcontext()
+    with _ONE_AT_A_TIME, neighbours, redirect_stdout(sys.stderr):
+        yield
+
+
+@contextmanager
+def _authors_errors(file: str) -> Iterator[None]:
     """Report a Python error in a spec at the author's line, without our stack."""
     try:
         yield

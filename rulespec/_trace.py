@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from rulespec._base.errors import FaultError, IllegalMoveError, RulespecError
-from rulespec._base.files import MEGABYTE, StrPath, read_document, read_text, write_text
+from rulespec._base.files import MEGABYTE, StrPath, read_document, read_source, write_text
 from rulespec._base.notebook import Shown
 from rulespec._base.shipped import SHIPPED
 from rulespec._core import deals
@@ -197,7 +197,7 @@ def _locate(reference: str, beside: StrPath) -> str:
     ):
         if os.path.isfile(place):
             # A stored file must not be a way to run just any Python program.
-            if not _IMPORTS_RULESPEC.search(read_text(place, LARGEST_SPEC)):
+            if not _IMPORTS_RULESPEC.search(read_source(place, LARGEST_SPEC)):
                 raise RulespecError(f"{beside} names {place}, which is not a spec. It was not run.")
             return f"{place}:{name}" if name else place
     raise RulespecError(f"{beside} needs the spec {file}, which is not there. Give it with --game.")

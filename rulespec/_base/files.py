@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,15 @@ StrPath = str | os.PathLike[str]
 
 MEGABYTE = 1_000_000
 
+_PACKAGE = Path(os.path.abspath(__file__)).parents[1]
+# Unrestricted, chardet misreads short files in Windows-1252.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1251", "cp932", "gb18030"),
+)
+# To chardet, a title such as BMX or OTTO is a binary format's signature, and Ctrl-Z is no text.
+_MISLEADING = re.compile(rb"\A[A-Z]{2}|\x1a\Z")
+
 
 def read_bytes(path: StrPath, most: int) -> bytes:
     try:
@@ -18,20 +29,39 @@ def read_bytes(path: StrPath, most: int) -> bytes:
             data = file.read(most + 1)
     except OSError as error:
         raise RulespecError(f"Cannot read {path}: {error.strerror}.") from None
+    except ValueError:
+        raise RulespecError(f"Cannot read {path!r}: no file can have that name.") from None
     if len(data) > most:
         raise RulespecError(f"{path} is larger than the limit of {most // MEGABYTE} MB.")
     return data
 
 
 def read_text(path: StrPath, most: int) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252, with plain line ends."""
+    """The text of a file, with plain line ends."""
     data = read_bytes(path, most)
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
+    is_ours = Path(os.path.abspath(path)).is_relative_to(_PACKAGE)
+    encoding = "utf-8" if is_ours else _encoding_of(data)
+    if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
         raise RulespecError(f"{path} is not a text file.")
+    return _plain_line_ends(text)
+
+
+def read_source(path: StrPath, most: int) -> str:
+    """Python is UTF-8, which saves loading chardet. A file saved otherwise is read as any text."""
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := read_bytes(path, most).decode("utf-8-sig")):
+            return _plain_line_ends(text)
+    return read_text(path, most)
+
+
+def _encoding_of(data: bytes) -> str | None:
+    import chardet
+
+    data = _MISLEADING.sub(b"", data)
+    return chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)["encoding"]
+
+
+def _plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

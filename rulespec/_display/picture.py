@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rulespec._base.tiles import Panel
 from rulespec._interpreter.state import State
 from rulespec._interpreter.view import View
-from rulespec._loading import authors_errors, find_spec, is_shipped
+from rulespec._loading import authors_code, find_spec, is_shipped
 from . import svg, text
 from .default import default_picture
 
@@ -36,7 +36,7 @@ def draw(state: State, seats: Collection[int] | None = None) -> Picture:
     if spec.picture is None:
         return Picture(tuple(default_picture(game, view)))
     code = getattr(spec.picture, "__code__", None)
-    with authors_errors(code.co_filename if code else spec.file):
+    with authors_code(spec, code.co_filename if code else ""):
         panels = tuple(spec.picture(game, view))
         if not all(isinstance(panel, Panel) for panel in panels):
             raise TypeError("a picture must be a list of Panel(title, rows)")

@@ -4,16 +4,22 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from inspect import isfunction
 from typing import Any
 
 from rulespec._base.errors import RulespecError, SpecError, listing
-from rulespec._base.spreadsheets import Record, cell_text, normal, read_records
+from rulespec._base.sheets import cell_text, loosely, normal
+from rulespec._base.spreadsheets import Record, read_records
 from .types import Finite, label, values_of
 
 # Three zeros are left out, because 5.000 may mean five thousand.
-_WHOLE_NUMBER = re.compile(r"[+-]?\d{1,15}(?=([.,](0|00|0000+))?([eE]\+00)?$)")
-_LONGEST_TEXT = 200
+_NUMBER = re.compile(r"[+-]?\d{1,15}(?:[.,](?:0|00|0{4,30})|(?:[.,]\d{1,30})?[eE][+-]?\d\d?)?")
+# The second sign of `skip++2` belongs to the value.
+_PLUS = re.compile(r"(?<=[^\s+,;])\s*\+\s*")
+# A comma between digits may be a number's own.
+_COMMA = re.compile(r"\s*(?:;|(?<!\d),|,(?!\d))\s*")
+_LONGEST_TEXT = 5000
 _MOST_PROBLEMS = 200
 
 YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -47,7 +53,7 @@ def is_copy(table: Table, name: str, path: str, columns: Sequence[Column]) -> bo
     except RulespecError:
         return False  # it is longer, or does not fit the user's other tables
     ours, theirs = (
-        sorted(list(map(_loosely, row.values())) for row in t.cells) for t in (table, other)
+        sorted(list(map(loosely, row.values())) for row in t.cells) for t in (table, other)
     )
     return ours == theirs
 
@@ -95,43 +101,69 @@ def _read_cell(text: str, column: Column, row: Mapping[str, Any], texts: dict[st
     of = column.of(row) if isfunction(column.of) else column.of
     if not text and column.blank:
         return None
-    parts = re.split(r"(?<=\S)\s*\+\s*", text) if column.several else [text]
-    values = [_read_text(p, column, texts) if of is str else _read_value(p, of) for p in parts]
-    return tuple(values) if column.several else values[0]
+    if not column.several:
+        return _read_text(text, column, texts) if of is str else _read_value(text, of)
+    if of is str:  # a comma may be part of a free text
+        return tuple(_read_text(part, column, texts) for part in _PLUS.split(text))
+    return tuple(_read_values(text, of))
+
+
+def _read_values(text: str, of: Finite) -> list[Any]:
+    """An allowed value is not split, though it may hold a plus or a comma."""
+
+    def split(whole: str, separator: re.Pattern[str]) -> list[str]:
+        return [whole] if _meanings(whole, of) else separator.split(whole)
+
+    return [_read_value(part, of) for some in split(text, _PLUS) for part in split(some, _COMMA)]
 
 
 def _read_text(text: str, column: Column, earlier: dict[str, str]) -> str:
     """Texts that are loosely the same are one, spelled as it first was."""
     if not 1 <= len(text) <= _LONGEST_TEXT:
-        raise RulespecError(f"it needs a text of 1 to {_LONGEST_TEXT} characters.")
-    key = _loosely(text)
+        raise RulespecError(f"it needs a text of 1 to {_LONGEST_TEXT:,} characters.")
+    key = loosely(text)
     if key not in earlier and len(earlier) == column.most_different:
         raise RulespecError(f"{text!r} is one name too many. Allowed: {listing(earlier.values())}.")
     return earlier.setdefault(key, text)
 
 
 def _read_value(text: str, of: Finite) -> Any:
-    number = _WHOLE_NUMBER.match(text)
+    meanings = _meanings(text, of)
+    if len(meanings) == 1:
+        return meanings[0]
+    found = repr(text[:60]) if text else "a blank"
+    if meanings:
+        raise RulespecError(f"{found} could be any of: {listing(map(label, meanings))}.")
     if isinstance(of, range):
-        if number and int(number[0]) in of:
-            return int(number[0])
         allowed = f"a whole number from {of[0]} to {of[-1]}"
     else:
-        if of is bool and normal(text) in YES_OR_NO:
-            return YES_OR_NO[normal(text)]
-        values = {str(label(value)): value for value in values_of(of)}
-        for form in (str, normal, _loosely):
-            for name, value in values.items():
-                if form(name) == form(text) or (number and name == str(int(number[0]))):
-                    return value
-        allowed = listing(values)
-    found = repr(text[:60]) if text else "a blank"
+        allowed = listing(map(label, values_of(of)))
     raise RulespecError(f"{found} is not allowed. Allowed: {allowed}.")
 
 
-def _loosely(text: str) -> str:
-    """`MOBILE_PHONE`, `mobile-phone` and `Mobile phone.` are one name."""
-    return re.sub(r"(?<=\w)([-_](?=\w)|\.$)", " ", normal(text)).rstrip()
+def _meanings(text: str, of: Finite) -> list[Any]:
+    """The allowed values that are spelled most like the text."""
+    number = _whole_number(text)
+    if isinstance(of, range):
+        return [number] if number is not None and number in of else []
+    if of is bool and normal(text) in YES_OR_NO:
+        return [YES_OR_NO[normal(text)]]
+    values = {str(label(value)): value for value in values_of(of)}
+    for form in (str, normal, loosely):
+        wanted = form(text)
+        if found := [value for name, value in values.items() if form(name) == wanted]:
+            return found
+    if text.startswith("+") and any(name.startswith("+") for name in values):
+        return []  # among such values, +4 is not 4
+    return [values[str(number)]] if number is not None and str(number) in values else []
+
+
+def _whole_number(text: str) -> int | None:
+    text = text.replace("\u2212", "-")
+    if not _NUMBER.fullmatch(text):
+        return None
+    number = Fraction(text.replace(",", "."))
+    return number.numerator if number.denominator == 1 else None
 
 
 def _write_cell(value: Any, column: Column) -> str:

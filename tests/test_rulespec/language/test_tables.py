@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from enum import Enum
 from pathlib import Path
@@ -128,6 +129,118 @@ def test_cells_read_as_their_columns_types(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("column", "cell", "value"),
+    [
+        (Column("c", ["2", "+2"]), "+2", "+2"),
+        (Column("c", ["+2", "2"]), "2.0", "2"),
+        (Column("c", ["7", "007"]), "007", "007"),
+        (Column("c", [1, 2]), "+2", 2),
+        (Column("c", range(99)), "1.2E+01", 12),
+        (Column("c", [12, 13]), "1,20e1", 12),
+        (Column("c", range(-3, 3)), "\u22122", -2),
+        (Column("c", ["red", "blue"], several=True), "red, blue;Red", ("red", "blue", "red")),
+        (Column("c", range(9), several=True), "1, 0", (1, 0)),
+        (Column("c", ["2", "+2", "skip"], several=True), "+2+skip++2", ("+2", "skip", "+2")),
+        (Column("c", ["2", "+2", "skip"], several=True), "skip, +2", ("skip", "+2")),
+        (Column("c", ["a", "b", "a, b"], several=True), "a, b+b", ("a, b", "b")),
+        (Column("c", several=True), "Tom, the cat+Ann", ("Tom, the cat", "Ann")),
+        (Column("c"), "Draw a card. " * 70 + "Stop", "Draw a card. " * 70 + "Stop"),
+    ],
+    ids=lambda given: given[:20] if isinstance(given, str) else "",
+)
+def test_a_cell_means_the_value_that_is_spelled_most_like_it(tmp_path, column, cell, value):
+    assert read(tmp_path, f'c\n"{cell}"', [column]) == [{"c": value}]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "message"),
+    [
+        (Column("c", ["4", "+2"]), "+4", "is not allowed"),
+        (Column("c", range(99)), "1.25E+01", "is not allowed"),
+        (Column("c", range(999), several=True), "1,200", "is not allowed"),
+        (Column("c", ["M", "m", "a-b", "a_b"]), "A B", "could be any of: a-b, a_b"),
+    ],
+)
+def test_a_cell_is_not_guessed_at(tmp_path, column, cell, message):
+    with pytest.raises(RulespecError, match=message):
+        read(tmp_path, f'c\n"{cell}"', [column])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1252", "Mühle"),
+        ("cp1251", "Старая мельница"),
+        ("cp932", "カードを一枚引く"),
+        ("gb18030", "抽一张牌然后结束回合"),
+        ("utf-16-be", "Mühle"),
+        ("utf-32", "Mühle"),
+    ],
+)
+def test_the_encoding_is_worked_out(tmp_path, encoding, name):
+    content = f"name,cost\n{name},3\n".encode(encoding)
+    assert read(tmp_path, content, [Column("name")]) == [{"name": name}]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Card name\nZoë",
+        "Card name,card_name\nx,Zoë",
+        "BMX cards\ncard_name\nZoë",
+        "card_name\nZoë\n\x1a",
+        "card_name,\nZoë,check this",
+        'a,b,card_name\n1,"Draw\nthen pay 1, 2, or 3" ,Zoë',
+    ],
+)
+def test_what_only_looks_like_a_fault_is_read(tmp_path, content):
+    assert read(tmp_path, content, [Column("card_name")]) == [{"card_name": "Zoë"}]
+
+
+def read_sheet(tmp_path, rows, *merged):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for cells in merged:
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "cards.xlsx")
+    columns = [Column("name"), Column("text", blank=True)]
+    table = load_table("cards", tmp_path / "cards.xlsx", columns, 9)
+    return [tuple(row.values()) for row in table.rows]
+
+
+def test_a_merged_cell_holds_its_value_in_each_of_its_rows(tmp_path):
+    rows = [["name", "text"], ["a", "x"], ["b"], ["c"], ["tall", "y"], [], ["d"]]
+    found = read_sheet(tmp_path, rows, "B1:C1", "B2:C3", "A5:A6", "B5:B6")
+    assert found == [("a", "x"), ("b", "x"), ("c", None), ("tall", "y"), ("d", None)]
+
+
+def test_a_line_break_in_a_workbook_is_a_space_like_any_other(tmp_path):
+    rows = [["name", "text"], ["a", "Draw._x000D_\nPlay.", "=1+1"]]
+    assert read_sheet(tmp_path, rows) == [("a", "Draw. Play.")]
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"), [("=A2", "its formula has no saved result"), ("#REF!", "it shows the error")]
+)
+def test_a_formula_without_a_result_is_refused(tmp_path, cell, cause):
+    with pytest.raises(RulespecError, match=f"row 2, column text: {cause}"):
+        read_sheet(tmp_path, [["name", "text"], ["a", cell]])
+
+
+def test_a_formula_reads_as_its_saved_result_even_if_that_is_blank(tmp_path):
+    with pytest.raises(RulespecError):
+        read_sheet(tmp_path, [["name", "text"], ["=1", "=2"]])
+    saved = io.BytesIO()
+    with zipfile.ZipFile(tmp_path / "cards.xlsx") as old, zipfile.ZipFile(saved, "w") as new:
+        for name in old.namelist():
+            part = re.sub(rb"><f>1</f><v ?/?>(</v>)?", b' t="str"><f>1</f><v>a</v>', old.read(name))
+            new.writestr(name, part.replace(b"><f>2</f>", b' t="str"><f>2</f>'))
+    columns = [Column("name"), Column("text", blank=True)]
+    assert read(tmp_path, saved.getvalue(), columns) == [{"name": "a", "text": None}]
+
+
 def test_one_name_typed_in_several_ways_is_one_name(tmp_path):
     rows = read(tmp_path, "name\nOld Tom\nold  tom\nOld Tom.\nTom", [Column("name")])
     assert [row["name"] for row in rows] == ["Old Tom", "Old Tom", "Old Tom", "Tom"]
@@ -141,7 +254,7 @@ def test_all_bad_cells_are_reported_with_their_place_and_what_is_allowed(tmp_pat
     assert str(caught.value).splitlines() == [
         f"{file}, row 3, column kind: 'dog' is not allowed. Allowed: mobile-phone, cat.",
         f"{file}, row 3, column cost: '2.5' {numbers}",
-        f"{file}, row 5, column name: it needs a text of 1 to 200 characters.",
+        f"{file}, row 5, column name: it needs a text of 1 to 5,000 characters.",
         f"{file}, row 5, column cost: '5.000' {numbers}",
         f"{file}, row 5, column dice: '4' is not allowed. Allowed: 1, 2, 3.",
     ]
@@ -171,6 +284,10 @@ UNREADABLE = {
     "has 11 rows; it needs 1 to 10": HEADER + 11 * ROW,
     "two columns called kind": "name,kind,cost,dice,Kind\n" + ROW,
     "row 2: there are more cells than the header": HEADER + "x,cat,1,1,2",
+    "row 3: there are more cells": "kind,cost,dice,name,\ncat,1,1,x,\ncat,1,1,Ann, Bo",
+    "row 4: there are more cells": "name,kind,dice,cost,\n\n\nx,cat,1,1,200",
+    "row 2: a stray quote": HEADER + '"x,cat,1,1\n' + ROW + 'a 6" nail,cat,1,1',
+    "row 3: a stray quote": HEADER + ROW + '"x,cat,1,1\n' + ROW + 'nail 6",cat,1,1',
     "row 2: a quote .* is never closed": "name,kind,cost,dice,note\n" + 'x,cat,1,1,"\n' + ROW,
     "longer than the limit of 20,000 lines": HEADER + ROW + 30_000 * "\n" + ROW,
     "larger than the limit of 2 MB": HEADER + 300_000 * ROW,

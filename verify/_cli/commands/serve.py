@@ -1,7 +1,6 @@
 import json
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout
 from typing import BinaryIO
 
 import click
@@ -41,12 +40,9 @@ def command(
     elif describe:
         _describe(load(game, players=players, parameters=parameters, readings=readings))
     else:
-        with redirect_stdout(sys.stderr):  # a spec may print
-            port = serve(game, players=players, parameters=parameters, readings=readings)
+        port = serve(game, players=players, parameters=parameters, readings=readings)
         for line in _lines(sys.stdin.buffer):
-            with redirect_stdout(sys.stderr):
-                reply = _answer(port, line)
-            print(json.dumps(reply), flush=True)
+            print(json.dumps(_answer(port, line)), flush=True)
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
