@@ -5,11 +5,12 @@ from dataclasses import replace
 import pytest
 
 from rulespec import RulespecError, Trace, load
+from rulespec._base.rulebook import Rulebook
 from tests.places import SAMPLES
-from verify._results.findings import Audit, Check, Finding
+from verify._results.findings import Audit, Check, Finding, GameAudit
 from verify._results.witness import Witness
 from verify._views.pages.figures import histogram
-from verify._views.pages.rulebook import Mark, blocks
+from verify._views.pages.rulebook import Mark, Marked
 from verify._views.report import check_folder, witness_paths, write_report
 
 
@@ -94,15 +95,27 @@ def test_sampled_and_computed_figures_are_written_differently(audit, tmp_path):
 def test_a_rulebook_is_cut_into_blocks_and_overlapping_marks_all_show():
     text = "# Title\n<!-- no\nrule -->\n\nOne two\nthree.\n- An item\n  goes on.\n2) Next."
     wide, narrow = Mark((26, 39), "gap", "a", "a"), Mark((30, 33), "differ", "b", "b")
-    title, paragraph, *items = blocks(text, [narrow, wide])
-    assert (title.kind, title.runs[0].text) == ("heading", " Title")
-    assert paragraph.runs == (
+    book = Marked(Rulebook(text), [narrow, wide])
+    title, paragraph, *items = book.blocks
+    assert (title.kind, book.runs(title.span)[0].text) == ("heading", "Title")
+    assert book.runs(paragraph.span) == [
         ("One ", wide, ()), ("two", narrow, (narrow,)), ("\nthree", wide, (wide,)), (".", None, ()),
-    )  # fmt: skip
-    assert [(i.bullet, i.runs[0].text) for i in items] == [
+    ]  # fmt: skip
+    assert [(i.bullet, book.runs(i.children[0].span)[0].text) for i in items] == [
         ("•", "An item\n  goes on."),
         ("2)", "Next."),
     ]
+
+
+def test_nested_lists_and_quotes_keep_their_shape(steps, tmp_path):
+    steps.with_suffix(".md").write_text("> 1. Climb a step\n>    - to the top")
+    write_report(Audit((GameAudit(load(steps), (), (), (), ()),)), tmp_path / "out")
+    page = re.sub(r">\s+<", "><", (tmp_path / "out" / "index.html").read_text("utf-8"))
+    assert (
+        '<blockquote><div class="item" data-bullet="1."><p class="paragraph">Climb a step</p>'
+        '<div class="item" data-bullet="•"><p class="paragraph">to the top</p>'
+        "</div></div></blockquote>"
+    ) in page
 
 
 def test_a_histogram_groups_lengths_and_leaves_off_the_longest():

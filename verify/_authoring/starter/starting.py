@@ -86,7 +86,7 @@ def _read_rulebook(path: StrPath) -> str:
 
 def _without_citations(spec: str, book: Rulebook) -> str:
     """The starter's rules are not in this rulebook. A comment shows how to cite what is."""
-    openings = (" ".join(book.quote(span).split()[:6]) for span in book.sentences()[:50])
+    openings = (" ".join(book.prose[a:b].split()[:6]) for a, b in book.sentences()[:50])
     phrase = next((p for p in openings if len(book.find(p)) == 1 and p.isprintable()), "...")
     hint = (
         "    # These are not your rules yet. Replace them one by one, and tie each to a phrase\n"

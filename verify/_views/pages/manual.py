@@ -148,16 +148,16 @@ def _sentences(book: Rulebook | None, cites: Sequence[str]) -> Nodes:
     spans = sorted(span for phrase in cites for span in book.find(phrase))
     shown: Nodes = []
     for place, end in book.sentences_at(spans):
-        sentence = nodes.paragraph()
+        sentence = nodes.paragraph(text=book.lead_in((place, end)))
         for first, last in spans:
             if first < end and place < last:
                 first, last = max(first, place), min(last, end)
                 sentence += [
-                    nodes.Text(book.text[place:first]),
-                    nodes.strong(text=book.text[first:last]),
+                    nodes.Text(book.prose[place:first]),
+                    nodes.strong(text=book.prose[first:last]),
                 ]
                 place = last
-        sentence += nodes.Text(book.text[place:end])
+        sentence += nodes.Text(book.prose[place:end])
         shown.append(sentence)
     return shown
 

@@ -16,7 +16,7 @@ from verify._results import wording
 from verify._results.findings import Change, Comparison, Finding, GameAudit, Impact, Pair
 from verify._results.witness import Witness
 from . import figures
-from .rulebook import Block, Mark, blocks
+from .rulebook import Mark, Marked
 
 _GRAVEST_FIRST = ("differ", "unknown", "same")
 
@@ -55,10 +55,10 @@ class Page:
     def anchor(self, thing: object) -> str:
         return self._anchors.setdefault(id(thing), f"{self._prefix}at-{len(self._anchors)}")
 
-    def rulebook(self, audit: GameAudit) -> list[Block]:
+    def rulebook(self, audit: GameAudit) -> Marked | None:
         book = audit.game.about.spec.rulebook
         if book is None:
-            return []
+            return None
         marks = [
             Mark(span, "violated", finding.name, self.anchor(finding))
             for finding in audit.results
@@ -73,12 +73,13 @@ class Page:
                 anchor = self.anchor(shown[0] if shown else comparison)
                 spans = (span for phrase in about.cites for span in book.find(phrase))
                 marks += [Mark(span, kind, about.name, anchor) for span in spans]
+        uncited = set(audit.uncited)
         marks += [
             Mark(span, "uncited", "uncited", f"{self.anchor(audit)}-uncited")
             for span in book.sentences()
-            if book.quote(span) in audit.uncited
+            if book.quote(span) in uncited
         ]
-        return list(blocks(book.text, marks))
+        return Marked(book, marks)
 
 
 def gap_of(finding: Finding) -> str | None:

@@ -1,11 +1,13 @@
-"""A rulebook cut into blocks and runs of text, with the marks that lie on each."""
+"""A rulebook's blocks cut into runs of text, with the marks that lie on each."""
 
-import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from rulespec._base.rulebook import Span
+from rulespec._base.blocks import Span
+from rulespec._base.rulebook import Rulebook
 
 
 class Mark(NamedTuple):
@@ -21,42 +23,28 @@ class Run(NamedTuple):
     ending: tuple[Mark, ...]  # those that end with it
 
 
-class Block(NamedTuple):
-    kind: Literal["heading", "item", "paragraph"]
-    bullet: str
-    runs: tuple[Run, ...]
+class Marked:
+    def __init__(self, book: Rulebook, marks: Sequence[Mark]) -> None:
+        self.blocks, self._prose = book.blocks, book.prose
+        self._cuts = cuts = sorted({cut for mark in marks for cut in mark.span})
+        self._covering: dict[int, Mark] = {}  # by the number of cuts before the run
+        self._ending: dict[int, dict[str, Mark]] = defaultdict(dict)
+        for mark in marks:
+            start, end = mark.span
+            self._ending[end][mark.anchor] = mark
+            for stretch in range(bisect_right(cuts, start), bisect_right(cuts, end)):
+                self._covering.setdefault(stretch, mark)
 
-
-_COMMENT = re.compile(r"<!--[\s\S]*?-->|^[ \t]*(?:=+|-{3,})[ \t]*$", re.MULTILINE)
-_OPENER = r"[ \t]*(?:#+|[-*+\u2022][ \t]|\d+[.)][ \t])"
-_BLOCK = re.compile(
-    rf"^[ \t]*#+(?P<heading>.*)"
-    rf"|^(?P<bullet>{_OPENER})?(?P<text>[ \t]*\S.*(?:\n(?!{_OPENER})[ \t]*\S.*)*)",
-    re.MULTILINE,
-)
-
-
-def blocks(text: str, marks: Sequence[Mark]) -> Iterator[Block]:
-    """Markdown's headings, items and paragraphs. Any other markup stays as it is written."""
-    text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
-    for block in _BLOCK.finditer(text):
-        if block["heading"] is not None:
-            yield Block("heading", "", _runs(text, block.span("heading"), marks))
-        else:
-            bullet = re.sub(r"^[-*+]", "•", (block["bullet"] or "").strip())
-            runs = _runs(text, block.span("text"), marks)
-            yield Block("item" if bullet else "paragraph", bullet, runs)
-
-
-def _runs(text: str, span: Span, marks: Sequence[Mark]) -> tuple[Run, ...]:
-    start, end = span
-    marks = [mark for mark in marks if mark.span[0] < end and start < mark.span[1]]
-    cuts = sorted({start, end, *(cut for m in marks for cut in m.span if start < cut < end)})
-    return tuple(
-        Run(
-            text[a:b].replace("**", ""),
-            next((mark for mark in marks if mark.span[0] <= a < mark.span[1]), None),
-            tuple({mark.anchor: mark for mark in marks if mark.span[1] == b}.values()),
-        )
-        for a, b in pairwise(cuts)
-    )
+    def runs(self, span: Span) -> list[Run]:
+        """Any markup within a block stays as it is written, apart from bold."""
+        start, end = span
+        first = bisect_right(self._cuts, start)
+        cuts = [start, *self._cuts[first : bisect_left(self._cuts, end)], end]
+        return [
+            Run(
+                self._prose[a:b].replace("**", ""),
+                self._covering.get(stretch),
+                tuple(self._ending[b].values()),
+            )
+            for stretch, (a, b) in enumerate(pairwise(cuts), first)
+        ]
