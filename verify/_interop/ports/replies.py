@@ -35,6 +35,10 @@ class Failure:
     log: str = ""
     play: Play | None = None
 
+    def __post_init__(self) -> None:
+        # JSON can hold half of a surrogate pair, which no file or terminal takes.
+        object.__setattr__(self, "message", self.message.encode(errors="backslashreplace").decode())
+
     @property
     def is_breakdown(self) -> bool:
         return self.kind in ("crash", "hang", "protocol")
