@@ -112,7 +112,7 @@ def _worksheets(path: StrPath, data: bytes, preferred: str) -> Iterator[Sheet]:
             sheet.reset_dimensions()  # some programs state them wrongly
             with warnings.catch_warnings(action="ignore"):
                 lines = _lines(path, sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True))
-            with sheet._get_source() as source:
+            with sheet._get_source() as source:  # type: ignore[attr-defined]
                 yield _with_markup(Sheet(lines), source)
     except RulespecError:
         raise
