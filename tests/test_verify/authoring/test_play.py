@@ -25,8 +25,8 @@ def test_moves_are_typed_by_name_in_any_form_or_by_number(session):
 
 def test_an_illegal_move_is_answered_with_the_rulebook(session):
     out = session(["take", "why not take"], "whats-where").out
-    answer = "take is not legal: `looking` does not hold. The rulebook says: If it is a treasure"
-    assert out.count(answer) == 2
+    quoted = "The rulebook, as restated, says: If it is a treasure"
+    assert out.count(f"take is not legal: `looking` does not hold. {quoted}") == 2
 
 
 def test_nonsense_gets_advice_and_the_match_goes_on(session):
