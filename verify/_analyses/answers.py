@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rulespec import System
 from rulespec._base.errors import counted, listing
 from rulespec._core.system import spell
 from rulespec._language.policy import UNIFORM
@@ -46,6 +47,12 @@ def as_finding(inquiry: Inquiry, name: str, answer: Answer, summary: str) -> Fin
         answer.witness, frequency, policy, inquiry.system.about.rival_readings, tuple(details),
         _restated=inquiry.system.about.spec.restated,
     )  # fmt: skip
+
+
+def unsettled(system: System, name: str, why: str) -> Finding:
+    """For a property whose check was stopped from outside."""
+    summary, readings = f"{why} before there was an answer.", system.about.rival_readings
+    return Finding(name, "unknown", Method.PLAYOUTS, summary, (system.players,), readings=readings)
 
 
 def basis(answer: Answer) -> str:

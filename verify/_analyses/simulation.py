@@ -16,8 +16,9 @@ from verify._engines.native.step import Status
 from verify._results.encoding import Displayed
 from verify._results.figures import Figure, Figures, mean, share
 from verify._results.witness import confirm
-from verify._runtime.budget import Budget, Progress
-from verify._runtime.workers import workers
+from verify._runtime.budget import OUT_OF_TIME, Budget, Progress
+from verify._runtime.limits import limited
+from verify._runtime.workers import DIED, workers
 from verify._search.sampling.series import (
     Asking,
     InterpretedSeries,
@@ -58,7 +59,7 @@ class Simulation(Displayed):
     games: int
     """How many were played."""
     complete: bool
-    """False if the time limit left some unplayed."""
+    """False if a limit, or the death of a worker, left some unplayed."""
     moves: int
     seconds: float
     """For playing only, without building and compiling the game."""
@@ -85,11 +86,12 @@ class Simulation(Displayed):
     """What went wrong in the first game with a fault."""
     _series: Series = field(repr=False, compare=False)
     _totals: Totals = field(repr=False, compare=False)
+    _setback: str | None = field(default=None, repr=False)  # why it is not complete
 
     def trace(self, number: int) -> Trace:
         """Play one game of the run again. They are numbered from 0."""
         check_number(number, self.games)
-        return self._series.trace(number)
+        return replace(self._series.trace(number), game=self.game)  # the series may be a copy
 
     @property
     def _figures(self) -> Figures:
@@ -117,6 +119,7 @@ def check_number(number: int, games: int) -> None:
         raise RulespecError(f"There is no game {number}: they are numbered 0 to {games - 1}.")
 
 
+@limited
 def simulate(
     game: GameRef,
     *,
@@ -158,14 +161,25 @@ def simulate(
         choosers = _choosers(system, policies, budget)
         series = InterpretedSeries(system, seed, max_moves, budget, choosers)
         jobs = 1 if local else jobs
+
+    def publish(played: Stretch) -> None:
+        if budget.publish and played.totals.games < games:
+            budget.so_far(_cut_short, _summary(series, policies, played))
+
     with workers(jobs, executor, scheduler, threads=True) as pool:
         try:
-            played = play_series(series, games, pool, budget)
+            played = play_series(series, games, pool, budget, publish)
         finally:
             series.budget = replace(series.budget, deadline=-math.inf)
+    why = OUT_OF_TIME if budget.expired else DIED
     if not played.totals.games:
-        raise LimitError("The time limit was hit before any games were over. Allow more time.")
-    return _summary(series, policies, played, complete=played.totals.games == games)
+        raise LimitError(f"{why} before any games were over.")
+    result = _summary(series, policies, played)
+    return result if result.games == games else _cut_short(result, why)
+
+
+def _cut_short(result: Simulation, why: str) -> Simulation:
+    return replace(result, complete=False, _setback=why)
 
 
 def _by_seat(policy: Policy | Sequence[Policy], system: System) -> list[Policy]:
@@ -186,9 +200,7 @@ def _choosers(system: System, policies: Sequence[Policy], budget: Budget) -> lis
     return [solved.get(each, each) if isinstance(each, str) else Asking(each) for each in policies]
 
 
-def _summary(
-    series: Series, policies: Sequence[Policy], played: Stretch, *, complete: bool
-) -> Simulation:
+def _summary(series: Series, policies: Sequence[Policy], played: Stretch) -> Simulation:
     system, totals, games = series.game, played.totals, played.totals.games
     outcomes = totals.outcomes(system)
     return Simulation(
@@ -199,7 +211,7 @@ def _summary(
         seed=series.seed,
         max_moves=series.cap,
         games=games,
-        complete=complete,
+        complete=True,
         moves=totals.moves,
         seconds=played.seconds,
         mean_turns=outcomes.mean_turns,

@@ -1,7 +1,9 @@
 """The `rulespec` command."""
 
+import errno
 import gc
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +12,7 @@ import click
 
 from rulespec import FaultError, LimitError, RulespecError
 from rulespec._base.errors import require
+from .limits import Unanswered
 from .output import BAD_INPUT, LIMIT_HIT, VIOLATED
 
 COMMANDS = (
@@ -19,12 +22,18 @@ COMMANDS = (
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EAGAIN)
 
 
 def run() -> int:
     """`main` as a process of its own, where starting and stopping are much of the time."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only spin
     gc.set_threshold(50_000)
+    if sys.stdout is None:
+        print("Cannot write to standard output: it is closed.", file=sys.stderr)
+        return BAD_INPUT
+    if isinstance(sys.stdout.buffer, io.RawIOBase):  # `python -u`, which overlooks a short write
+        sys.stdout = open(1, "w", 1, sys.stdout.encoding, closefd=False)  # noqa: SIM115
     try:
         return main()
     finally:
@@ -46,13 +55,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except RulespecError as error:
         print(error, file=sys.stderr)
-        return {LimitError: LIMIT_HIT, FaultError: VIOLATED}.get(type(error), BAD_INPUT)
+        codes = {LimitError: LIMIT_HIT, Unanswered: LIMIT_HIT, FaultError: VIOLATED}
+        return codes.get(type(error), BAD_INPUT)
     except (KeyboardInterrupt, click.Abort):
+        print("Interrupted.", file=sys.stderr)
         return _INTERRUPTED
     except (BrokenPipeError, SystemExit):  # Click turns a closed pipe into an exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes on exit
+        _discard_output()
         return _PIPE_CLOSED
+    except OSError as error:
+        if error.filename or error.errno not in _UNWRITABLE:
+            raise
+        _discard_output()
+        print(f"Cannot write to standard output: {error.strerror}.", file=sys.stderr)
+        return BAD_INPUT
     return int(code or 0)
+
+
+def _discard_output() -> None:
+    """Or Python would fail again, when it flushes on its way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _Commands(click.Group):

@@ -1,15 +1,14 @@
 """The arguments and options that commands share."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import wraps
 from typing import Any
 
 import click
 
 from rulespec import RulespecError, load
-
-Command = Callable[..., int | None]
+from .limits import Command, built
 
 
 def assignments(_: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
@@ -44,6 +43,10 @@ readings = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document only.")
 seed = click.option("--seed", default=0, metavar="N", help="The same seed gives the same result.")
 jobs = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Default: every core.")
+one_job = click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", expose_value=False,
+    help="Not used: this command runs on one core.",
+)  # fmt: skip
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run the work on a Dask cluster.")
 time_limit = click.option("--time-limit", type=float, metavar="SECONDS", help="Then exit with 3.")
 memory_limit = click.option(
@@ -65,12 +68,12 @@ def game(command: Command) -> Command:
     def with_game(
         game: str, players: int | None, parameters: Any, readings: Any, **rest: Any
     ) -> int | None:
-        built = load(game, players=players, parameters=parameters, readings=readings)
-        return command(game=built, **rest)
+        system = built(load, game, players=players, parameters=parameters, readings=readings)
+        return command(game=system, **rest)
 
     return click.argument("game")(players(parameters(readings(with_game))))
 
 
 def effort(command: Command) -> Command:
-    """--seed, --jobs, --time-limit and --memory-limit, which scripts may give to any engine."""
-    return seed(jobs(time_limit(memory_limit(command))))
+    """--seed, --time-limit and --memory-limit, which scripts may give to any engine."""
+    return seed(time_limit(memory_limit(command)))

@@ -12,7 +12,7 @@ from verify._analyses.opening import game_and_opening
 from verify._engines.graph.searching import ENGINES
 from verify._interop.exports.exporting import is_trace
 from . import options
-from .options import Command
+from .limits import Command, built
 from .output import progress, say
 
 _OPTIONS: list[Callable[[Command], Command]] = [
@@ -27,7 +27,7 @@ _OPTIONS: list[Callable[[Command], Command]] = [
     click.option("--seed", type=int, metavar="N", help="Picks one deal, if there are too many."),
     click.option("--engine", type=click.Choice(ENGINES), default="auto", help="Default: auto."),
     click.option("--max-states", type=click.IntRange(1), metavar="N", help="Then exit with 3."),
-    options.jobs,
+    options.one_job,
     options.time_limit,
     options.memory_limit,
     options.force,
@@ -36,23 +36,30 @@ _OPTIONS: list[Callable[[Command], Command]] = [
 
 
 def search_options(command: Command) -> Command:
-    """The command gets a built `game`, and `start` as a trace or None. A search has one job."""
+    """The command gets a built `game`, and `start` as a trace or None."""
 
     @wraps(command)
-    def with_start(game: str, start: Any, jobs: int | None, **rest: Any) -> int | None:
+    def with_start(game: str, start: str | None, **rest: Any) -> int | None:
         settings = {name: rest.pop(name) for name in ("players", "parameters", "readings")}
-        if start is None and is_trace(game):
-            start = Trace.load(game)
-            return command(game=load(start.game, **settings), start=start, **rest)
-        if start is None:
-            return command(game=load(game, **settings), start=None, **rest)
-        played, start = game_and_opening(game, start)
-        return command(game=load(played, **settings), start=start, **rest)
+        system, opening = built(_game_and_start, game, start, settings)
+        return command(game=system, start=opening, **rest)
 
     decorated: Command = with_start
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
+
+
+def _game_and_start(
+    game: str, start: str | None, settings: Mapping[str, Any]
+) -> tuple[System, Trace | None]:
+    if start is None and is_trace(game):
+        trace = Trace.load(game)
+        return load(trace.game, **settings), trace
+    if start is None:
+        return load(game, **settings), None
+    played, opening = game_and_opening(game, start)
+    return load(played, **settings), opening
 
 
 def say_start(start: Trace | None) -> None:

@@ -159,6 +159,7 @@ class Comparison(Displayed):
     ambiguity: Ambiguity | None
     """None when two versions of a spec were compared."""
     pairs: tuple[Pair, ...]
+    _setback: str | None = field(default=None, repr=False)  # why some work is undone
 
     _omitted = ("game", "ambiguity")
 
@@ -201,4 +202,5 @@ class Audit(Displayed):
 
     games: tuple[GameAudit, ...]
     complete: bool = True
-    """False if the time limit cut the work short."""
+    """False if a limit, or the death of a worker, left some work undone."""
+    _setback: str | None = field(default=None, repr=False)  # which of those

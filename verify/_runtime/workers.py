@@ -3,23 +3,33 @@
 import os
 import pickle
 import subprocess
-import sys
 import threading
-import traceback
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 from rulespec import LimitError, RulespecError
+from . import pipes
+from .budget import OVERHEAD, Budget
 
 T = TypeVar("T")
 
 _SECONDS_TO_CONNECT = 10
-_SERVE = (
-    "import sys; sys.path[:] = sys.argv[1:]; from verify._runtime.workers import serve; serve()"
-)
+_TRIES = 2
+
+DIED = "A worker process died, perhaps for lack of memory"
+
+
+class _Died(LimitError):
+    pass
+
+
+def is_lost(future: Future[Any]) -> bool:
+    """Whether a task's worker died, and no further try is to be had."""
+    error = future.exception()
+    return isinstance(error, _Died | BrokenExecutor) or type(error).__name__ == "KilledWorker"
 
 
 class Workers:
@@ -34,14 +44,17 @@ class Workers:
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         """Without an executor, the task is run before this returns."""
+        future: Future[T] = Future()
         if self._executor is None:
-            future: Future[T] = Future()
             try:
                 future.set_result(function(*args))
             except Exception as error:
                 future.set_exception(error)
             return future
-        future = self._executor.submit(function, *args)
+        try:
+            future = self._executor.submit(function, *args)
+        except BrokenExecutor as error:
+            future.set_exception(error)
         self._unfinished.add(future)
         future.add_done_callback(self._finished)
         return future
@@ -71,8 +84,9 @@ def workers(
     scheduler: str | None = None,
     *,
     threads: bool = False,
+    budget: Budget | None = None,
 ) -> Iterator[Workers]:
-    """By default, a process for each core. Leaving the context kills them.
+    """By default, a process for each core that the budget has memory for. Leaving kills them.
 
     With `threads`, leaving waits for the running tasks, so give them a way to be told to stop.
     """
@@ -81,6 +95,8 @@ def workers(
     if executor and scheduler:
         raise RulespecError("Give an executor or a scheduler, not both.")
     count = jobs or cores()
+    if budget and budget.caps_memory and not (jobs or executor or scheduler):
+        count = max(min(count, budget.memory // (2 * OVERHEAD)), 1)
     with ExitStack() as stack:
         if scheduler is not None:
             executor = stack.enter_context(_dask_client(scheduler))
@@ -112,10 +128,7 @@ def _dask_client(address: str) -> Any:
 
 
 class _Processes(ThreadPoolExecutor):
-    """Each thread hands its tasks to a process of its own.
-
-    `multiprocessing` would run the user's script again in each worker, and could not stop a task.
-    """
+    """Each thread hands its tasks to a process of its own."""
 
     def __init__(self, count: int) -> None:
         super().__init__(count)
@@ -134,71 +147,48 @@ class _Processes(ThreadPoolExecutor):
             process.kill()
         super().shutdown(cancel_futures=True)
         for process in processes:
-            _bury(process)
+            pipes.bury(process)
 
     def _delegate(self, function: Callable[..., T], args: tuple[Any, ...]) -> T:
-        task, process = pickle.dumps((function, args)), self._own_process()
+        task = pickle.dumps((function, args))
+        for _ in range(_TRIES):
+            if reply := self._ask(task):
+                result: T
+                result, error = pickle.loads(reply)
+                if error:
+                    raise error
+                return result
+        raise _Died(f"{DIED}.")
+
+    def _ask(self, task: bytes) -> bytes | None:
+        process = self._own_process()
         assert process.stdin and process.stdout
         try:
-            _send(task, process.stdin)
-            reply = pickle.load(process.stdout)
+            pipes.send(task, process.stdin)
+            return bytes(pickle.load(process.stdout))
         except (OSError, EOFError, pickle.UnpicklingError):
             with self._starting:
-                _bury(self._processes.pop(threading.get_ident()))
-            raise LimitError("A worker process died, perhaps for lack of memory.") from None
-        result: T
-        result, error = pickle.loads(reply)
-        if error:
-            raise error
-        return result
+                pipes.bury(self._processes.pop(threading.get_ident()))
+            return None
 
     def _own_process(self) -> "subprocess.Popen[bytes]":
         with self._starting:
             if self._closed:
                 raise LimitError("The workers were stopped.")
             if threading.get_ident() not in self._processes:
-                self._processes[threading.get_ident()] = subprocess.Popen(
-                    [sys.executable, "-c", _SERVE, *map(str, sys.path)],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
-                    start_new_session=True,  # Ctrl-C is for the parent, which then kills this
-                )
+                process = pipes.launch(serve, {"OPENBLAS_NUM_THREADS": "1"})
+                self._processes[threading.get_ident()] = process
             return self._processes[threading.get_ident()]
 
 
-def _bury(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(OSError), process:
-        process.kill()
-
-
-def _send(message: bytes, pipe: IO[bytes]) -> None:
-    # Pickled twice, so that a message that cannot be read does not upset those after it.
-    pickle.dump(message, pipe)
-    pipe.flush()
-
-
 def serve() -> None:
-    """A worker's life. It ends with its standard input, so it cannot outlive its parent."""
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a task prints must not get among the replies
-    tasks: SimpleQueue[bytes] = SimpleQueue()
-
-    def listen() -> None:
-        try:
-            while True:
-                tasks.put(pickle.load(sys.stdin.buffer))
-        finally:
-            os._exit(0)
-
-    threading.Thread(target=listen, daemon=True).start()
+    """A worker's life."""
+    tasks, replies = pipes.attend()
     while True:
         try:
             function, args = pickle.loads(tasks.get())
             reply = pickle.dumps((function(*args), None))
         except Exception as error:
-            if not isinstance(error, RulespecError):
-                error.add_note(f"In a worker:\n{traceback.format_exc()}")
-            reply = pickle.dumps((None, error))
+            reply = pickle.dumps((None, pipes.with_stack(error)))
         with suppress(BrokenPipeError):
-            _send(reply, replies)
+            pipes.send(reply, replies)

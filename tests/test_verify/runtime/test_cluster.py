@@ -87,6 +87,16 @@ def test_killing_a_worker_in_the_middle_changes_no_figure(client):
 
 
 @pytest.mark.system
+@pytest.mark.parametrize("name", ["audit", "simulate"])
+def test_a_scheduler_without_workers_is_waited_for_until_the_time_limit(cli, name):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty:
+        run = cli(name, "pig", "--scheduler", empty.scheduler_address, "--time-limit", 2, "--json")
+    assert (run.code, run.json["complete"]) == (3, False)
+
+
+@pytest.mark.system
 def test_a_scheduler_that_does_not_answer_is_bad_input(cli, monkeypatch):
     monkeypatch.setattr("verify._runtime.workers._SECONDS_TO_CONNECT", 0.5)
     with socket.socket() as silent:

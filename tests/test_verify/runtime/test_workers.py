@@ -74,6 +74,12 @@ def test_workers_end_with_a_script_that_has_no_main_guard(tmp_path, ending):
     assert is_gone(worker)
 
 
+def test_a_worker_leaves_standard_input_alone():
+    """On Windows, a thread that reads it keeps numpy from loading."""
+    with workers(2) as pool:
+        assert pool.submit(os.read, 0, 1).result(60) == b""
+
+
 def test_no_jobs_are_refused():
     with pytest.raises(RulespecError, match="at least 1"), workers(0):
         pass

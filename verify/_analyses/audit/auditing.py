@@ -7,14 +7,16 @@ from rulespec import System, load
 from rulespec._base.errors import require
 from rulespec._base.shipped import RULEBOOK_GAMES
 from rulespec._loading import GameRef
-from verify._results.findings import Audit, Finding
+from verify._results.findings import Audit, Finding, GameAudit
 from verify._runtime.budget import Budget, Progress
+from verify._runtime.limits import limited
 from verify._runtime.rounds import run_rounds
 from verify._runtime.workers import workers
 from verify._search.inquiry import DEEP, Effort
 from .plan import Plan
 
 
+@limited
 def audit(
     *games: GameRef,
     players: int | None = None,
@@ -36,12 +38,22 @@ def audit(
     games that have it. `on_finding` hears of each defect at once, before repeats are merged.
     """
     budget = Budget.of(time_limit, memory_limit, progress)
+    budget.so_far(_audit, [])
     subjects = prepare(games, players, parameters or {}, readings or {})
-    with workers(jobs, executor, scheduler) as pool:
+    with workers(jobs, executor, scheduler, budget=budget) as pool:
         effort = Effort(seed, DEEP if deep else 1, budget.for_worker(pool.count))
         plans = [Plan(bases, effort, on_finding) for bases in subjects]
-        results = run_rounds([plan.rounds() for plan in plans], pool, budget)
-    return Audit(tuple(results), complete=not budget.expired)
+
+        def publish() -> None:
+            if budget.publish:  # concluding takes a while
+                budget.so_far(_audit, [plan.so_far() for plan in plans])
+
+        publish()
+        return _audit(*run_rounds([plan.rounds() for plan in plans], pool, budget, publish))
+
+
+def _audit(games: Sequence[GameAudit], setback: str | None) -> Audit:
+    return Audit(tuple(games), setback is None, setback)
 
 
 def prepare(

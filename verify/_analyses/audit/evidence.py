@@ -1,7 +1,9 @@
 """What an audit has found out about one game so far."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
+from typing import Any
 
 from rulespec import System
 from rulespec._core.about import UNRULED
@@ -21,6 +23,21 @@ class Evidence:
     findings: list[tuple[Variant, Finding]] = field(default_factory=list)
     trials: list[tuple[Variant, Finding]] = field(default_factory=list)  # of what closes a defect
     systems: dict[tuple[int, Variant], System] = field(default_factory=dict)
+
+    def add(self, results: Mapping[Any, Any]) -> None:
+        """Take in the results of some of the plan's tasks."""
+        for (kind, count, key), result in results.items():
+            if kind == "survey":
+                self.surveys[count, key] = result
+            elif kind == "pair":
+                self.other_pairs[count, key] = result
+            elif kind[0] == "trial":
+                self.trials += [(key, finding) for finding in result]
+            else:
+                self.findings += [(key, finding) for finding in result]
+
+    def copy(self) -> "Evidence":
+        return Evidence(*map(copy, vars(self).values()))
 
     def under_defaults(self, count: int) -> dict[str, Finding]:
         return {f.name: f for variant, f in self.findings if not variant and f.players == (count,)}

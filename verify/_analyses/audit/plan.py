@@ -8,9 +8,10 @@ from typing import Any
 
 from rulespec import System, Trace, load
 from rulespec._core.about import UNRULED
+from verify._analyses.answers import unsettled
 from verify._analyses.check.peeking import twin_condition
 from verify._analyses.check.properties import check_properties, property_names
-from verify._analyses.compare.survey import Lead, Order, Survey, survey
+from verify._analyses.compare.survey import Lead, Order, Survey, survey, unsurveyed
 from verify._results.findings import Finding, GameAudit, Method
 from verify._runtime.rounds import Rounds, Task
 from verify._search.inquiry import Effort
@@ -36,6 +37,7 @@ class Plan:
         self._playables: dict[tuple[int, Variant], Playable] = {}
         self._systems = {(count, DEFAULTS): base for count, base in bases.items()}
         self._evidence = Evidence(bases, systems=self._systems)
+        self._fresh: dict[Any, Any] = {}  # the results of a round that is not over
 
     def rounds(self) -> Rounds[GameAudit]:
         counts, evidence = self._bases, self._evidence
@@ -51,6 +53,12 @@ class Plan:
         yield from self._round(self._trying(*trial) for c in closings for trial in c.trials())
         return conclude(evidence, [closing.closed() for closing in closings])
 
+    def so_far(self) -> GameAudit:
+        evidence = self._evidence.copy()
+        evidence.add(self._fresh)
+        closings = (Closing(evidence, f, self._effort.level > 1) for f in merged_findings(evidence))
+        return conclude(evidence, [closing.closed() for closing in closings])
+
     def _open_gaps(self) -> Iterator[Tasks]:
         surveys = self._evidence.surveys.items()
         leads = [(n, gap, lead.trace) for (n, _), s in surveys for gap, lead in s.gaps.items()]
@@ -64,19 +72,20 @@ class Plan:
         for variant in self._evidence.variants(count):
             yield self._surveying(count, variant)
         for pair in self._other_pairs(count):
-            yield {("pair", count, pair): Task(partial(self._pair, count, *pair))}
+            unknown = partial(unsurveyed, count, pair[1:])
+            yield {("pair", count, pair): Task(partial(self._pair, count, *pair), unknown=unknown)}
 
     def _round(self, work: Iterable[Tasks]) -> Rounds[None]:
-        results = yield {key: task for tasks in work for key, task in tasks.items()}
-        for (kind, count, key), result in results.items():
-            if kind == "survey":
-                self._evidence.surveys[count, key] = result
-            elif kind == "pair":
-                self._evidence.other_pairs[count, key] = result
-            elif kind[0] == "trial":
-                self._evidence.trials += [(key, finding) for finding in result]
-            else:
-                self._evidence.findings += [(key, finding) for finding in result]
+        tasks = {key: task for tasks in work for key, task in tasks.items()}
+        results = yield {
+            key: replace(task, done=partial(self._hear, key, task)) for key, task in tasks.items()
+        }
+        self._evidence.add(results)
+        self._fresh = {}
+
+    def _hear(self, key: Any, task: Task, result: Any) -> None:
+        self._fresh[key] = result
+        task.done(result)
 
     def _follow_ups(self) -> Iterator[Tasks]:
         """Look closely at whatever a reading does that the defaults do not."""
@@ -151,7 +160,10 @@ class Plan:
                 check_properties, self._playable(count, variant), list(leads), effort, known
             )
 
-        task = Task(build, partial(self._announce, variant))
+        def unknown(why: str) -> list[Finding]:
+            return [unsettled(self._system(count, variant), name, why) for name in leads]
+
+        task = Task(build, partial(self._announce, variant), unknown)
         return {(("check", *leads), count, variant): task} if leads else {}
 
     def _announce(self, variant: Variant, findings: Sequence[Finding]) -> None:
@@ -179,7 +191,10 @@ class Plan:
         return usual is other and verdicts["no-peeking"].method is Method.DEPENDENCIES
 
     def _surveying(self, count: int, variant: Variant) -> Tasks:
-        return {("survey", count, variant): Task(partial(self._survey, count, variant))}
+        labels = next(((self._bases[count].readings[a], reading) for a, reading in variant), None)
+        unknown = partial(unsurveyed, count, labels)
+        task = Task(partial(self._survey, count, variant), unknown=unknown)
+        return {("survey", count, variant): task}
 
     def _survey(self, count: int, variant: Variant) -> Callable[[], Survey]:
         order = Order(self._playable(count, variant), self._quick, polish=count == min(self._bases))

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 
-from rulespec import RulespecError, load
+from rulespec import RulespecError, System, load
 from rulespec._base.errors import one_or_more, require
 from rulespec._loading import GameRef
-from verify._results.findings import Check
+from verify._analyses.answers import unsettled
+from verify._results.findings import Check, Finding
 from verify._runtime.budget import Budget, Progress
+from verify._runtime.limits import limited
 from verify._search.inquiry import DEEP, ENGINES, Effort, Engine
 from verify._transforms.playable import Playable
-from .properties import check_properties, property_names
+from .properties import findings, property_names
 
 _THOROUGH = 2
 
 
+@limited
 def check(
     game: GameRef,
     *,
@@ -39,4 +42,15 @@ def check(
     require("engine", [engine], ENGINES)
     budget = Budget.of(time_limit, memory_limit, progress)
     effort = Effort(seed, DEEP if deep else _THOROUGH, budget, engine)
-    return Check(system, tuple(check_properties(Playable.of(system), wanted or known, effort)))
+    names = wanted or known
+    settled: list[Finding] = []
+    budget.so_far(_cut_short, system, names, settled)
+    for finding in findings(Playable.of(system), names, effort):
+        settled.append(finding)
+        budget.so_far(_cut_short, system, names, settled)
+    return Check(system, tuple(settled))
+
+
+def _cut_short(system: System, names: Sequence[str], settled: Sequence[Finding], why: str) -> Check:
+    rest = (unsettled(system, name, why) for name in names[len(settled) :])
+    return Check(system, (*settled, *rest))

@@ -1,6 +1,6 @@
 """Each property as claims for an inquiry, and the inquiry's answers in a designer's words."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -54,6 +54,16 @@ def check_properties(
     effort: Effort,
     leads: Mapping[str, Trace] | None = None,
 ) -> list[Finding]:
+    return list(findings(playable, names, effort, leads))
+
+
+def findings(
+    playable: Playable,
+    names: Sequence[str],
+    effort: Effort,
+    leads: Mapping[str, Trace] | None = None,
+) -> Iterator[Finding]:
+    """Each as soon as it is settled."""
     system = playable.system
     needed: set[Claim] = set(names)
     if "can-finish" in names:
@@ -74,10 +84,8 @@ def check_properties(
         "rules-used": rules_used,
         "no-peeking": no_peeking,
     }
-    return [
-        built_in[name](inquiry) if name in built_in else _declared(inquiry, declared[name])
-        for name in names
-    ]
+    for name in names:
+        yield built_in[name](inquiry) if name in built_in else _declared(inquiry, declared[name])
 
 
 def _safety(inquiry: Inquiry, name: str, summary: str) -> Finding:

@@ -1,6 +1,8 @@
 """`compare`: where two readings, or two versions of a spec, part, and how much it matters."""
 
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
+from functools import cache, partial
 from itertools import combinations
 
 from rulespec import Ambiguity, RulespecError, System, load
@@ -8,16 +10,21 @@ from rulespec._base.errors import unknown
 from rulespec._loading import GameRef
 from verify._results.findings import Comparison
 from verify._runtime.budget import Budget, Progress
+from verify._runtime.limits import limited
+from verify._runtime.rounds import Rounds, Task, run_rounds
 from verify._runtime.workers import workers
 from verify._search.inquiry import DEEP, Effort
 from verify._transforms.playable import Playable
-from .survey import Order, survey, weighed
+from .survey import Order, Survey, survey, unsurveyed, weighed
 
 VERSIONS = ("old", "new")
 
 _THOROUGH = 4
 
+Labels = tuple[str, str]
 
+
+@limited
 def compare(
     game: GameRef,
     ambiguity: str | None = None,
@@ -37,29 +44,51 @@ def compare(
     from this game's defaults.
     """
     system = load(game)
-    if against is not None and ambiguity is None:
-        about, versions = None, _versions(system, against)
-    elif ambiguity is not None and against is None:
-        about = _find(system, ambiguity)
+    if (against is None) == (ambiguity is None):
+        raise RulespecError("Name either an ambiguity, or another version to compare with.")
+    about = None if ambiguity is None else _find(system, ambiguity)
+    pairs = list(combinations(about.readings if about else VERSIONS, 2))
+    first = pairs[0][0]
+    surveys: dict[Labels, Survey] = {}
+    budget = Budget.of(time_limit, memory_limit, progress)
+    publish = partial(budget.so_far, _comparison, system, about, pairs, surveys)
+    publish()
+    if about:
         versions = {name: load(system, readings={about.name: name}) for name in about.readings}
     else:
-        raise RulespecError("Name either an ambiguity, or another version to compare with.")
+        assert against is not None
+        versions = _versions(system, against)
+    playable = cache(lambda label: Playable.of(versions[label]))
 
-    budget = Budget.of(time_limit, memory_limit, progress)
-    playables = {label: Playable.of(version) for label, version in versions.items()}
-    pairs = list(combinations(versions, 2))
-    first = pairs[0][0]
-    with workers(jobs, executor) as pool:
+    def surveying(a: str, b: str) -> Callable[[], Survey]:
+        rival = Order(playable(b), effort, versions[a], (a, b))
+        return partial(survey, Order(playable(b), effort) if a == b else rival)
+
+    def rounds() -> Rounds[None]:
+        yield {
+            key: Task(partial(surveying, *key), partial(surveys.__setitem__, key))
+            for key in [*pairs, (first, first)]
+        }
+
+    with workers(jobs, executor, budget=budget) as pool:
         effort = Effort(seed, DEEP * 2 if deep else _THOROUGH, budget.for_worker(pool.count))
-        orders = {(a, b): Order(playables[b], effort, versions[a], (a, b)) for a, b in pairs}
-        orders[first, first] = Order(playables[first], effort)
-        futures = {key: pool.submit(survey, order) for key, order in orders.items()}
-        while waiting := [future for future in futures.values() if not future.done()]:
-            budget.report(f"{len(futures) - len(waiting)} of {len(futures)} tasks done")
-            pool.wait(waiting, timeout=1)
-        surveys = {key: future.result() for key, future in futures.items()}
-    weighed_pairs = (weighed(surveys[first, a], surveys[first, b], surveys[a, b]) for a, b in pairs)
-    return Comparison(system, about, tuple(weighed_pairs))
+        _, setback = run_rounds([rounds()], pool, budget, publish)
+    return _comparison(system, about, pairs, surveys, setback)
+
+
+def _comparison(
+    system: System,
+    about: Ambiguity | None,
+    pairs: Sequence[Labels],
+    surveys: Mapping[Labels, Survey],
+    why: str | None,
+) -> Comparison:
+    def of(a: str, b: str) -> Survey:
+        return surveys.get((a, b)) or unsurveyed(system.players, (a, b), str(why))
+
+    first = pairs[0][0]
+    weighed_pairs = (weighed(of(first, a), of(first, b), of(a, b)) for a, b in pairs)
+    return Comparison(system, about, tuple(weighed_pairs), why)
 
 
 def _find(system: System, name: str) -> Ambiguity:

@@ -16,7 +16,7 @@ from verify._analyses.check.usage import hopes
 from verify._engines.bots import play_on
 from verify._engines.graph.origins import MOST_DEALS
 from verify._results.figures import Figure, Figures, difference
-from verify._results.findings import Change, Impact, Pair
+from verify._results.findings import Change, Impact, Method, Pair
 from verify._search.inquiry import COMPUTED_STATES, Claim, Effort, Inquiry
 from verify._search.sampling.hunting import MIXED, Sample, shortest
 from verify._search.sampling.totals import Totals
@@ -103,6 +103,13 @@ def survey(order: Order) -> Survey:
         capped=sum(len(sample.capped) for sample in played),
         complete=not order.effort.budget.expired,
     )
+
+
+def unsurveyed(players: int, labels: tuple[str, str] | None, why: str) -> Survey:
+    """In place of a survey that was stopped from outside. `labels` are as for an order."""
+    summary = f"{why} before there was an answer."
+    pair = labels and Pair(labels, "unknown", Method.PLAYOUTS, summary, (players,))
+    return Survey({}, {}, pair, {}, {}, frozenset(), frozenset(), frozenset(), 0, complete=False)
 
 
 def _lead(samples: list[Sample], watched: Node, system: System, goal: Node) -> Lead | None:

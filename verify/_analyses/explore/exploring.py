@@ -19,10 +19,12 @@ from verify._results.findings import Finding, Method, Verdict
 from verify._results.witness import Witness
 from verify._results.wording import the_limit
 from verify._runtime.budget import Budget, Progress
+from verify._runtime.limits import limited
 from verify._transforms.faults import faults_as_states
 from .graphs import Structure, structure_of
 
 _ALWAYS_CHECKED = ("in-range", "never-stuck")
+_ADVICE = "Raise it, make the game smaller with --set, or begin later with --from."
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Exploration(Displayed):
         return {"depth": self.depth, "from_set_up": self.start is None}
 
 
+@limited
 def explore(
     game: GameRef,
     *,
@@ -86,10 +89,15 @@ def explore(
     goals = system.goals
     watches = _watches(system, [*asked, *_ALWAYS_CHECKED], goals)
     engine_name = engine_for(system, engine)
+    unknown = tuple(_unknown(system, name) for name in watches)
+    explored = Exploration(system, engine_name, start=opening, results=unknown)
+    budget.so_far(_cut_short, explored)
     try:
         origin = origin_of(system, opening, seed)
     except TooManyDeals as refusal:
         return Exploration(system, engine_name, limit=str(refusal))
+    starts, opening = len(origin.deals), None if origin.is_set_up else origin.opening
+    budget.so_far(_cut_short, replace(explored, states=starts, layers=(starts,), start=opening))
 
     witnesses: dict[str, Witness] = {}
     while True:  # an engine stops at any hit, so go again without the watches that are settled
@@ -107,24 +115,31 @@ def explore(
 
     if "in-range" in witnesses:
         witnesses["in-range"] = _soonest_fault(origin, witnesses["in-range"], budget, engine_name)
-    limit = found.limit and (
-        f"The search stopped at {the_limit(found.limit)}. "
-        "Raise it, make the game smaller with --set, or begin later with --from."
-    )
-    shape = None
-    if structure and found.complete:
-        try:
-            shape = structure_of(system, found, budget)
-        except LimitError as refusal:
-            limit = str(refusal)
+    limit = found.limit and f"The search stopped at {the_limit(found.limit)}. {_ADVICE}"
     results = [
         _finding(origin, name, name in goals, witnesses.get(name), found.complete)
         for name in watches
     ]
-    return Exploration(
+    explored = Exploration(
         system, engine_name, found.states, found.transitions, found.layers, found.complete, limit,
-        None if origin.is_set_up else origin.opening, tuple(results), shape,
+        opening, tuple(results),
     )  # fmt: skip
+    if not (structure and found.complete):
+        return explored
+    budget.so_far(_cut_short, explored)
+    try:
+        return replace(explored, structure=structure_of(system, found, budget))
+    except LimitError as refusal:
+        return replace(explored, limit=str(refusal))
+
+
+def _cut_short(explored: Exploration, why: str) -> Exploration:
+    return replace(explored, limit=f"{why}. {_ADVICE}")
+
+
+def _unknown(system: System, name: str) -> Finding:
+    summary = "The positions that were seen do not settle it."
+    return Finding(name, "unknown", Method.EXHAUSTION, summary, (system.players,))
 
 
 def _soonest_fault(origin: Origin, first: Witness, budget: Budget, engine: str) -> Witness:
@@ -165,7 +180,7 @@ def _finding(
         trace, summary = breach(name, witness.trace)
         verdict, witness = "violated", replace(witness, trace=trace)
     elif not complete:
-        verdict, summary = "unknown", "The positions that were seen do not settle it."
+        return _unknown(origin.system, name)
     elif origin.is_set_up:
         verdict = "violated" if is_goal else "proved"
         summary = "No play can reach it." if is_goal else "It holds in every position."

@@ -15,6 +15,7 @@ from verify._engines.graph.origins import Origin
 from verify._engines.graph.searching import Engine, search
 from verify._results.wording import the_limit
 from verify._runtime.budget import Budget, Progress
+from verify._runtime.limits import limited
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -43,6 +44,7 @@ class Structure:
     """Positions from which no play ends the game. None if the game has no ending."""
 
 
+@limited
 def state_graph(
     game: GameRef,
     *,

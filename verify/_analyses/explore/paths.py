@@ -18,6 +18,7 @@ from verify._results.encoding import Displayed
 from verify._results.witness import Witness
 from verify._results.wording import the_limit
 from verify._runtime.budget import Budget, Progress
+from verify._runtime.limits import limited
 from .positions import wanted_codes
 
 _QUICKER_THAN_A_PROOF = 2_000_000  # states
@@ -50,6 +51,7 @@ class Route(Displayed):
         return {"moves": self.moves, "from_set_up": self.start is None}
 
 
+@limited
 def path(
     game: GameRef,
     *,
@@ -77,6 +79,7 @@ def path(
     target = and_(named, *(eq(node, const(code)) for node, code in codes))
     if target is FALSE:
         return Route(system, False, "It cannot be reached: no position at all is like that.")
+    budget.so_far(_cut_short, system, opening)
 
     def searched(most: int | None) -> Route:
         try:
@@ -95,6 +98,10 @@ def path(
             reason = f"it breaks the invariant {proved}, which is proved by induction"
             return Route(system, False, f"It cannot be reached: {reason}.")
     return searched(max_states)
+
+
+def _cut_short(system: System, opening: Trace | None, why: str) -> Route:
+    return Route(system, None, f"{why} before there was an answer.", start=opening)
 
 
 def _route(origin: Origin, found: Found, target: Node) -> Route:

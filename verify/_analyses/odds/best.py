@@ -16,6 +16,7 @@ from verify._engines.markov.graph import needed
 from verify._engines.markov.strategy import Solution, aim_of, solved
 from verify._results.encoding import Displayed
 from verify._runtime.budget import Budget, Progress
+from verify._runtime.limits import limited
 from verify._transforms.starting import check_same_game, starting_at
 
 _LARGEST_KEY = 2**62
@@ -83,6 +84,7 @@ class BestPlay(Displayed):
         return int(self._states[first])
 
 
+@limited
 def best_play(
     game: GameRef,
     *,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
@@ -12,11 +12,12 @@ from rulespec._core.nodes import Node, support
 from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import GameRef, by_seat, with_policies
 from verify._engines.markov.graph import Graph, explore, needed
-from verify._engines.markov.measures import Measures, measure
+from verify._engines.markov.measures import measure
 from verify._engines.markov.strategy import Solution, solved
 from verify._results.encoding import Displayed
 from verify._results.figures import Figures
 from verify._runtime.budget import Budget, Progress
+from verify._runtime.limits import limited
 from verify._transforms.starting import starting_at
 from .best import BestPlay, solve_game
 
@@ -91,6 +92,7 @@ class Odds(Displayed):
         return f"<odds of {self.game.name}: wins {wins}; ties {float(self.ties):.9g}>"
 
 
+@limited
 def odds(
     game: GameRef,
     *,
@@ -131,34 +133,40 @@ def odds(
     kept = set(needed(system, []).nodes) if claims else set()
     graph, solution, best = play([n for n in claims.values() if kept.issuperset(support([n]))])
     found = measure(graph, budget, exact=exact)
-    met: dict[str, Measures] = {}
-    limit = None
-    for name, node in claims.items():
-        try:
-            wider = graph if node in graph.answers else play([node])[0]
-            met[name] = measure(wider.until(node), budget, exact=exact, turns=False)
-        except LimitError as error:
-            limit = str(error)
 
     def shown(chance: Fraction) -> Number:
         return chance if exact else min(float(chance), 1.0)
 
     mean = found.mean_turns
-    return Odds(
+    result = Odds(
         game=game,
         policies=policies,
         exact=exact,
         states=graph.size - 1,
         mean_turns=mean if exact or mean is None else float(mean),
-        properties={name: shown(met[name].finished) if name in met else None for name in claims},
+        properties=dict.fromkeys(claims),
         longer=max(min(float(found.finished), 1.0) - math.fsum(found.lengths.values()), 0.0),
-        error=max(measures.error for measures in (found, *met.values())),
+        error=found.error,
         turns_error=found.turns_error,
-        limit=limit,
         _figures=found.figures(game, " against ".join(dict.fromkeys(policies))),
         **found.outcomes(game).shown(shown),
         **_about_best(solution, best, position),
     )
+    for name, node in claims.items():
+        budget.so_far(_cut_short, result)
+        try:
+            wider = graph if node in graph.answers else play([node])[0]
+            met = measure(wider.until(node), budget, exact=exact, turns=False)
+        except LimitError as error:
+            result = replace(result, limit=str(error))
+        else:
+            chances = {**result.properties, name: shown(met.finished)}
+            result = replace(result, properties=chances, error=max(result.error, met.error))
+    return result
+
+
+def _cut_short(result: Odds, why: str) -> Odds:
+    return replace(result, limit=f"{why} before each property had its figure.")
 
 
 def seat_policies(game: System, policy: str | Sequence[str]) -> tuple[str, ...]:

@@ -1,4 +1,5 @@
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -8,12 +9,14 @@ from rulespec._base.errors import counted
 from rulespec._base.shipped import RULEBOOK_GAMES
 from verify._cli import options
 from verify._cli.findings import Replay, say_comparison, say_finding
+from verify._cli.limits import built, keeps_limits
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_aside, say_json
 from verify._results.findings import Audit, Finding, GameAudit
 from verify._results.wording import players_of
 
 
 @click.command("audit")
+@keeps_limits(games=[], complete=False)
 @click.argument("games", nargs=-1, metavar="[GAME]...")
 @click.option("--out", metavar="DIR", help="Write the report, its JSON and the witnesses there.")
 @click.option("--strict", is_flag=True, help="Exit with 1 if anything is violated.")
@@ -23,6 +26,7 @@ from verify._results.wording import players_of
 @options.deep
 @options.force
 @options.effort
+@options.jobs
 @options.scheduler
 @options.as_json
 def command(
@@ -38,7 +42,7 @@ def command(
     from verify._views.report import check_folder, witness_paths, write_report
 
     if out:
-        check_folder(out, force, games=[load(game) for game in games or RULEBOOK_GAMES])
+        check_folder(out, force, games=built(_loaded, games or RULEBOOK_GAMES))
     announced = set()
 
     def announce(game: System, finding: Finding) -> None:
@@ -63,6 +67,10 @@ def command(
     if strict and any(f.verdict == "violated" for game in result.games for f in game.results):
         return VIOLATED
     return 0 if result.complete else LIMIT_HIT
+
+
+def _loaded(games: Sequence[str]) -> list[System]:
+    return [load(game) for game in games]
 
 
 def _say_game(audited: GameAudit, replay: Replay) -> None:
@@ -95,8 +103,7 @@ def _say_closing(result: Audit, page: object) -> None:
     differing = sum(pair.verdict == "differ" for pair in pairs)
     say((f"{counted(defects, 'finding')}; {differing} of {len(pairs)} pairs differ.", "bold"))
     if not result.complete:
-        warning = "The time limit cut the audit short: some readings and properties are missing."
-        say((warning, "yellow"))
+        say((f"{result._setback}, so some readings and properties are missing.", "yellow"))
     say(
         f"The report is {page}" if page else "Add --out DIR for a report and plays to step through."
     )

@@ -5,10 +5,12 @@ import click
 from rulespec import System
 from verify._cli import options
 from verify._cli.findings import Saver, exit_code, say_finding
+from verify._cli.limits import keeps_limits
 from verify._cli.output import progress, say_heading, say_json
 
 
 @click.command("check")
+@keeps_limits(results=[])
 @options.game
 @click.option("--property", "properties", metavar="NAME", multiple=True, help="Default: all.")
 @click.option(
@@ -21,10 +23,9 @@ from verify._cli.output import progress, say_heading, say_json
 @options.witness_folder
 @options.force
 @options.effort
+@options.one_job
 @options.as_json
-def command(
-    game: System, out: str | None, force: bool, jobs: int | None, as_json: bool, **settings: Any
-) -> int:
+def command(game: System, out: str | None, force: bool, as_json: bool, **settings: Any) -> int:
     """Check a game's built-in and declared properties."""
     from verify._analyses.check.checking import check
     from verify._analyses.check.properties import property_names

@@ -6,10 +6,12 @@ import click
 from rulespec import System
 from verify._cli import options
 from verify._cli.findings import Saver, say_comparison
-from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say_heading, say_json
+from verify._cli.limits import keeps_limits
+from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
 
 
 @click.command("compare")
+@keeps_limits(pairs=[])
 @options.game
 @click.argument("ambiguity", required=False)
 @click.option("--against", metavar="GAME", help="Compare with another version of the spec instead.")
@@ -18,6 +20,7 @@ from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say_heading, say_j
 @options.witness_folder
 @options.force
 @options.effort
+@options.jobs
 @options.as_json
 def command(
     game: System, strict: bool, out: str | None, force: bool, as_json: bool, **settings: Any
@@ -39,7 +42,9 @@ def command(
         say_heading(game)
         say_comparison(result, saver.path_of)
         saver.say_hint()
+        if result._setback:
+            say((f"{result._setback}, so some figures may be missing.", "yellow"))
     verdicts = {pair.verdict for pair in result.pairs}
-    return (
-        VIOLATED if strict and "differ" in verdicts else LIMIT_HIT if "unknown" in verdicts else 0
-    )
+    if strict and "differ" in verdicts:
+        return VIOLATED
+    return LIMIT_HIT if "unknown" in verdicts or result._setback else 0

@@ -10,12 +10,14 @@ import click
 from rulespec import RulespecError, System, Trace
 from rulespec._base.files import check_writable
 from verify._cli import options
+from verify._cli.limits import built, keeps_limits
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
 from verify._interop.ports.conformance import REPLY_LIMIT, conform
 from verify._interop.ports.vectors import Vectors
 
 
 @click.command("conform")
+@keeps_limits(conforms=None, passed=0, witness=None, explained_by=[], complete=False)
 @options.game
 @click.argument("port", nargs=-1, metavar="-- COMMAND...")
 @options.plays
@@ -28,6 +30,7 @@ from verify._interop.ports.vectors import Vectors
 )  # fmt: skip
 @options.force
 @options.effort
+@options.one_job
 @options.as_json
 def command(
     game: System,
@@ -36,7 +39,6 @@ def command(
     trace: str | None,
     vectors: str | None,
     force: bool,
-    jobs: int | None,
     as_json: bool,
     **settings: Any,
 ) -> int:
@@ -47,9 +49,9 @@ def command(
         raise RulespecError("Give --trace or --vectors, not both.")
     if save:
         check_writable(save, overwrite=force)
-    plays: Trace | Vectors | None = Vectors.load(vectors, game=game) if vectors else None
+    plays: Trace | Vectors | None = built(Vectors.load, vectors, game=game) if vectors else None
     if trace:
-        plays = Trace.load(trace, game=game)
+        plays = built(Trace.load, trace, game=game)
     with progress() as report, _stopping_cleanly():
         outcome = conform(game, port, plays=plays, progress=report, **settings)
     if as_json:

@@ -6,11 +6,13 @@ from rulespec import System
 from rulespec._base.errors import counted
 from verify._analyses.explore.exploring import Exploration, explore
 from verify._cli.findings import say_finding
+from verify._cli.limits import keeps_limits
 from verify._cli.output import LIMIT_HIT, VIOLATED, say, say_heading, say_json
 from verify._cli.searches import say_start, search_options, searched
 
 
 @click.command("explore")
+@keeps_limits(states=0, transitions=0, depth=0, layers=[], results=[], complete=False)
 @search_options
 @click.option(
     "--property", "properties", metavar="NAME", multiple=True,

@@ -5,12 +5,14 @@ import click
 
 from rulespec import System, Trace
 from verify._analyses.explore.graphs import MOST_STATES
+from verify._cli.limits import keeps_limits
 from verify._cli.output import progress, say, say_heading, say_json
 from verify._cli.searches import search_options
 from verify._interop.exports.exporting import FORMATS, export
 
 
 @click.command("export")
+@keeps_limits(text=None, file=None)
 @search_options
 @click.option("--to", type=click.Choice(FORMATS, case_sensitive=False), required=True)
 @click.option("--out", metavar="FILE", help="Default: standard output.")

@@ -12,6 +12,7 @@ from rulespec._language.policy import BEST
 from rulespec._trace import describe_game
 from verify._analyses.odds.odds import Number, Odds, odds
 from verify._cli import options
+from verify._cli.limits import Unanswered, built, keeps_limits
 from verify._cli.output import LIMIT_HIT, progress, say, say_heading, say_json
 from verify._results.encoding import heading
 from verify._results.wording import options_for
@@ -20,6 +21,7 @@ _PERCENTILES = (10, 50, 90, 99)
 
 
 @click.command("odds")
+@keeps_limits(wins=None, ties=None, mean_turns=None)
 @options.game
 @click.option(
     "--policy", "policies", metavar="NAME", multiple=True,
@@ -36,6 +38,7 @@ _PERCENTILES = (10, 50, 90, 99)
     help="A `sometimes` property to give the chance of. Repeatable. Default: all.",
 )  # fmt: skip
 @options.effort
+@options.one_job
 @options.as_json
 def command(
     game: System,
@@ -44,14 +47,13 @@ def command(
     moves: Sequence[str],
     properties: Sequence[str],
     seed: int,
-    jobs: int | None,
     as_json: bool,
     **settings: Any,
 ) -> int | None:
     """Compute who wins, how often and how soon, under given policies or with best play."""
     names = [name.strip() for given in policies for name in _split(given, game)] or ["uniform"]
-    position = _position(game, after, moves)
-    if position and not _settings(game):  # a saved play brings its own
+    position = built(_position, game, after, moves) if after or moves else None
+    if position and not built(_settings, game):  # a saved play brings its own
         game = position.game
     try:
         with progress() as report:
@@ -65,10 +67,8 @@ def command(
             )
     except LimitError as error:
         sampling = _simulate_command(game, names)
-        if as_json:
-            nothing = dict.fromkeys(["wins", "ties", "mean_turns"])
-            say_json({**heading(game), **nothing, "limit": str(error), "instead": sampling})
-        raise LimitError(f"{error}\nSample the odds instead: {sampling}") from None
+        known = {**heading(game), "limit": str(error), "instead": sampling}
+        raise Unanswered(f"{error}\nSample the odds instead: {sampling}", known) from None
     if as_json:
         say_json(result.to_json())
     else:
@@ -80,9 +80,7 @@ def _split(given: str, game: System) -> list[str]:
     return [given] if given in game.about.policies else given.split(",")
 
 
-def _position(game: System, after: str | None, moves: Sequence[str]) -> State | None:
-    if not (after or moves):
-        return None
+def _position(game: System, after: str | None, moves: Sequence[str]) -> State:
     if game.deals and not after:
         raise RulespecError(f"{game.name} begins with a deal, so --move needs --after TRACE too.")
     state = Trace.load(after, game=game).final if after else start(game)
@@ -95,8 +93,19 @@ def _settings(game: System) -> list[str]:
     return [word for option in options_for(game, load(game.about.spec)) for word in option]
 
 
+def _as_given(game: System) -> list[str]:
+    given = click.get_current_context().params
+    if given["after"]:
+        return _settings(game)
+    words = ["--players", str(game.players)] * (given["players"] is not None)
+    for option, key in (("--set", "parameters"), ("--reading", "readings")):
+        words += [word for pair in given[key].items() for word in (option, "=".join(pair))]
+    return words
+
+
 def _simulate_command(game: System, policies: Sequence[str]) -> str:
-    words = ["rulespec", "simulate", describe_game(game)["game"], *_settings(game)]
+    """It repeats the options given, as there may be no time left to build the usual game."""
+    words = ["rulespec", "simulate", describe_game(game)["game"], *_as_given(game)]
     sampled = ["uniform" if name == BEST else name for name in policies]
     if set(sampled) != {"uniform"}:
         words += [word for name in sampled for word in ("--policy", name)]

@@ -6,11 +6,13 @@ import click
 from rulespec import System
 from verify._analyses.explore.paths import path
 from verify._cli import options
+from verify._cli.limits import keeps_limits
 from verify._cli.output import LIMIT_HIT, say, say_heading, say_json
 from verify._cli.searches import say_start, search_options, searched
 
 
 @click.command("path")
+@keeps_limits(reachable=None, witness=None, moves=None)
 @search_options
 @click.option("--goal", metavar="NAME", help="A `sometimes` property, or an ending.")
 @click.option(

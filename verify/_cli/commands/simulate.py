@@ -1,13 +1,18 @@
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from rulespec import RulespecError, System
+from rulespec import LimitError, RulespecError, System
 from rulespec._base.errors import counted
 from rulespec._base.files import check_writable
 from verify._cli import options
+from verify._cli.limits import keeps_limits
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
 from verify._results.wording import digits_for
+from verify._runtime.budget import Budget
+from verify._runtime.limits import within
 
 if TYPE_CHECKING:
     from verify._analyses.simulation import Simulation
@@ -15,6 +20,10 @@ if TYPE_CHECKING:
 
 
 @click.command("simulate")
+@keeps_limits(
+    games=0, moves=0, wins=None, ties=None, stuck=None, unfinished=None, mean_turns=None,
+    seconds=0, complete=False,
+)  # fmt: skip
 @options.game
 @click.option("--games", default=10_000, metavar="N", help="How many to play. Default: 10,000.")
 @click.option(
@@ -28,6 +37,7 @@ if TYPE_CHECKING:
 @click.option("--out", metavar="FILE", help="Where to save it. Default: GAME-N.json.")
 @options.force
 @options.effort
+@options.jobs
 @options.scheduler
 @options.as_json
 def command(
@@ -53,15 +63,17 @@ def command(
         result = simulate(game, policy=names, progress=report, **settings)
     saved = None
     if out is not None and number is not None and number < result.games:
-        result.trace(number).save(out, overwrite=force)
-        saved = out
+        with suppress(LimitError):
+            within(Budget.of(), partial(result.trace, number)).save(out, overwrite=force)
+            saved = out
     if as_json:
         say_json({**result.to_json(), "trace": saved})
     else:
         _say(result)
         if saved:
             say(f"Game {number} is saved as {saved}.")
-    return VIOLATED if result.fault else 0 if result.complete else LIMIT_HIT
+    whole = result.complete and (saved or number is None)
+    return VIOLATED if result.fault else 0 if whole else LIMIT_HIT
 
 
 def _say(result: "Simulation") -> None:
@@ -70,7 +82,7 @@ def _say(result: "Simulation") -> None:
     games = counted(result.games, "game")
     say(f"{games} · policy {policies} · seed {result.seed} · 95% intervals in brackets")
     if not result.complete:
-        say(("The time limit was hit; these figures are for the games played by then.", "yellow"))
+        say((f"{result._setback}; these figures are for the games played by then.", "yellow"))
 
     if result.game.team:
         shares = {"wins": result.wins[0], "losses": result.losses}

@@ -29,8 +29,10 @@ def to_smtlib(game: GameRef, budget: Budget | None = None) -> str:
     system = load(game)
     claims = {p.name: p.clauses for p in system.properties if p.kind != "sometimes"}
     claims["in-range"] = (("in-range", not_(system.any_fault)),)
-    prover = Prover(system, budget or Budget.of())
+    budget = budget or Budget.of()
+    prover = Prover(system, budget)
     prover.prove(claims)
+    budget.keep_going("finding the lemmas")  # or some would be missing, unseen
     titles = {lemma: f"lemma {number}" for number, lemma in enumerate(prover.lemmas, 1)}
     for name, clauses in claims.items():
         titles |= {node: name if part == name else f"{name}: {part}" for part, node in clauses}

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Any, Literal, get_args
 
@@ -16,6 +17,7 @@ from verify._engines.bots import play_on
 from verify._engines.graph.searching import Engine
 from verify._results.encoding import Encoded
 from verify._runtime.budget import Budget, Progress
+from verify._runtime.limits import within
 from .graphs import to_dot, to_graphml
 
 Format = Literal["graphml", "dot", "smtlib", "prism", "itf"]
@@ -60,18 +62,37 @@ def export(
     game. Without one, `itf` gives a random play from `seed`. `policy` is for `prism`.
     """
     require("format", [to], FORMATS)
-    if is_trace(game):
-        if trace is not None:
-            raise RulespecError("Give the trace once: in place of the game, or with --trace.")
-        trace = game if isinstance(game, Trace) else Trace.load(str(game))
-        game = trace.game
-    elif trace is not None and to in ("smtlib", "prism"):
+    if is_trace(game) and trace is not None:
+        raise RulespecError("Give the trace once: in place of the game, or with --trace.")
+    if trace is not None and to in ("smtlib", "prism"):
         raise RulespecError(f"The format {to} is for the whole game, so it takes no trace.")
     if policy and to != "prism":
         raise RulespecError("Only the format prism takes a policy.")
     if out is not None:
         check_writable(out, overwrite=overwrite)
-    budget = Budget.of(time_limit, memory_limit, progress)
+    budget = Budget.of(time_limit, memory_limit)
+    with budget.in_force():
+        work = partial(_text, game, to, trace, seed, policy, engine, max_states, progress=progress)
+        system, text = within(budget, work, "before the export was whole")
+    if out is not None:  # here, where nothing is killed
+        write_text(out, text, overwrite=overwrite)
+    return Export(system, to, text, None if out is None else os.fspath(out))
+
+
+def _text(
+    game: GameRef | Trace,
+    to: Format,
+    trace: Trace | StrPath | None,
+    seed: int | None,
+    policy: str | Sequence[str],
+    engine: Engine,
+    max_states: int,
+    progress: Progress | None,
+) -> tuple[System, str]:
+    budget = Budget.of(progress=progress)
+    if is_trace(game):
+        trace = game if isinstance(game, Trace) else Trace.load(str(game))
+        game = trace.game
     assert not isinstance(game, Trace)
     system, play = game_and_opening(game, trace)
 
@@ -90,9 +111,7 @@ def export(
     else:
         found = whole_graph(origin_of(system, play, seed), budget, engine, max_states)
         text = (to_dot if to == "dot" else to_graphml)(system, found, budget)
-    if out is not None:
-        write_text(out, text, overwrite=overwrite)
-    return Export(system, to, text, None if out is None else os.fspath(out))
+    return system, text
 
 
 def is_trace(game: object) -> bool:

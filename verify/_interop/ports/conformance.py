@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rulespec import LimitError, RulespecError, System, Trace, load
@@ -12,7 +12,8 @@ from rulespec._loading import GameRef
 from verify._results.encoding import Displayed
 from verify._results.witness import Witness
 from verify._results.wording import options_for
-from verify._runtime.budget import Budget, Progress
+from verify._runtime.budget import OUT_OF_TIME, Budget, Progress
+from verify._runtime.limits import limited
 from . import citing
 from .coverage import Coverage, measure
 from .plays import Play, rivals
@@ -52,7 +53,7 @@ class Conformance(Displayed):
 
     game: System
     conforms: bool | None
-    """True means that it passed every play, which is not a proof. None: time ran out."""
+    """True means that it passed every play, which is not a proof. None: a limit was hit."""
     passed: int
     """How many plays it passed."""
     compared: tuple[str, ...] = ()
@@ -64,7 +65,8 @@ class Conformance(Displayed):
     explanations: tuple[tuple[str, ...], ...] = ()
     """Each smallest set of other readings under which the port passes the whole test."""
     complete: bool = True
-    """False if the time limit cut the test, the shrinking or the explaining short."""
+    """False if a limit cut the test, the shrinking or the explaining short."""
+    _setback: str = field(default=OUT_OF_TIME, repr=False)  # why, if it is not complete
 
     @property
     def explained_by(self) -> tuple[str, ...]:
@@ -81,7 +83,7 @@ class Conformance(Displayed):
             lines = [f"Compared: {', '.join(self.compared)}.", *self.coverage.lines()]
             return "\n  ".join(["The port conforms: tested, not proved.", *lines])
         if not self.mismatch:
-            return f"The time limit was hit. The port had passed {self.passed:,} plays."
+            return f"{self._setback}. The port had passed {self.passed:,} plays."
         return "\n  ".join(["The port does not conform.", *self._details(self.mismatch)])
 
     def _details(self, mismatch: Mismatch) -> Iterator[str]:
@@ -110,9 +112,10 @@ class Conformance(Displayed):
             yield "Its last standard error:"
             yield from (f"  {line}" for line in mismatch.stderr.splitlines())
         if not self.complete:
-            yield "The time limit was hit, so there may be a shorter play, or a reading that fits."
+            yield f"{self._setback}, so there may be a shorter play, or a reading that fits."
 
 
+@limited
 def conform(
     game: GameRef,
     port: PortRef,
@@ -134,7 +137,17 @@ def conform(
     if plays is not None and len(plays.game.notes) > len(built.notes):
         built = plays.game  # the same game, with what its file has to say
     with Session(built, port, reply_limit, budget) as session:
-        return Examination(built, session, seed, effort, budget).run(given)
+        outcome = Examination(built, session, seed, effort, budget).run(given)
+        budget.so_far(_even_so, outcome)  # a port may be slow to stop
+    return outcome
+
+
+def _even_so(outcome: Conformance, why: str) -> Conformance:
+    return outcome
+
+
+def _cut_short(outcome: Conformance, why: str) -> Conformance:
+    return replace(outcome, complete=False, _setback=why)
 
 
 def _given(game: System, plays: Vectors | Trace) -> Sequence[Play]:
@@ -159,6 +172,7 @@ class Examination:
 
     def run(self, given: Sequence[Play] | None = None) -> Conformance:
         game, session = self._game, self._session
+        self._budget.so_far(_cut_short, self._undecided())
         try:
             if failure := session.greet():
                 return self.diagnose(failure)
@@ -168,16 +182,22 @@ class Examination:
                 if failure := session.check(game, play):
                     return self.diagnose(failure, plays)
                 self._passed += 1
+                self._budget.so_far(_cut_short, self._undecided())
         except LimitError:
-            return Conformance(game, None, self._passed, self._compared(), complete=False)
+            return self._undecided()
         coverage = measure(game, plays, session.offer)
         return Conformance(game, True, self._passed, self._compared(), coverage)
+
+    def _undecided(self) -> Conformance:
+        return Conformance(self._game, None, self._passed, self._compared(), complete=False)
 
     def diagnose(self, failure: Failure, plays: Sequence[Play] = ()) -> Conformance:
         game, session = self._game, self._session
         explanations: list[Readings] = []
         complete, repeats = False, True
         shrinker = Shrinker(game, session, failure, self._budget)
+        if self._budget.publish:
+            self._budget.so_far(_cut_short, self._report(failure))
         with suppress(LimitError):
             if not failure.is_breakdown and (surplus := session.out_of_step()):
                 return self._report(surplus)

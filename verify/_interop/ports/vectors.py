@@ -14,6 +14,7 @@ from rulespec._core.deals import is_dealt
 from rulespec._loading import GameRef
 from rulespec._trace import corrected, describe_game, noting, rebuild_game
 from verify._runtime.budget import Budget, Progress
+from verify._runtime.limits import limited
 from .coverage import Coverage, measure
 from .plays import Play
 from .protocol import Message, position
@@ -93,6 +94,7 @@ class Vectors:
         return "{\n" + "".join(keys) + '"plays":[\n' + ",\n".join(plays) + "\n]}\n"
 
 
+@limited
 def vectors(
     game: GameRef,
     *,
@@ -103,8 +105,10 @@ def vectors(
     progress: Progress | None = None,
 ) -> Vectors:
     """The plays that :func:`conform` would use with this seed and effort."""
-    built = load(game)
-    return Vectors(built, plan(built, seed, effort, Budget.of(time_limit, memory_limit, progress)))
+    built, budget = load(game), Budget.of(time_limit, memory_limit, progress)
+    plays = plan(built, seed, effort, budget)
+    budget.keep_going("choosing the plays")  # or some would be missing, unseen
+    return Vectors(built, plays)
 
 
 def _line(value: object) -> str:

@@ -1,13 +1,14 @@
 """Sharing out a series of games among workers."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple
 
 from rulespec import LimitError
 from verify._engines.native.step import Status
 from verify._runtime.budget import Budget
-from verify._runtime.workers import Workers
+from verify._runtime.workers import Workers, is_lost
 from .series import Series
 from .totals import Totals
 
@@ -33,14 +34,20 @@ def play_stretch(series: Series, first: int, games: int) -> Stretch:
     return Stretch(totals, firsts, time.perf_counter() - began)
 
 
-def play_series(series: Series, games: int, pool: Workers, budget: Budget) -> Stretch:
-    """Stretches count in order, so that a time limit does not favour those with short games."""
+def play_series(
+    series: Series, games: int, pool: Workers, budget: Budget, meanwhile: Callable[[Stretch], None]
+) -> Stretch:
+    """Stretches count in order, so that a time limit does not favour those with short games.
+
+    A stretch whose worker has died ends the series. `meanwhile` hears whenever the games double.
+    """
     began = time.perf_counter()
     sizes = _Sizes(series, pool.count, budget.memory)
     totals, submitted = Totals(), 0
     firsts: dict[Status, int] = {}
     running: dict[Future[Stretch], int] = {}
     early: dict[int, Stretch] = {}  # by their first games, like those running
+    told = 0
     while totals.games < games and not budget.expired:
         while submitted < games and len(running) < 2 * pool.count - 1:
             size = sizes.next(games - submitted)
@@ -48,12 +55,17 @@ def play_series(series: Series, games: int, pool: Workers, budget: Budget) -> St
             submitted += size
         for future in pool.wait(running, min(budget.seconds_left, 0.5)):
             first = running.pop(future)
+            if is_lost(future):
+                games = min(games, first)
             # If a task ran out of time, so will this loop, though a worker's clock may be ahead.
-            if not (isinstance(future.exception(), LimitError) and budget.seconds_left < 1):
+            elif not (isinstance(future.exception(), LimitError) and budget.seconds_left < 1):
                 early[first] = future.result()
                 sizes.learn(early[first])
         while done := early.pop(totals.games, None):
             totals, firsts = totals + done.totals, done.firsts | firsts
+        if totals.games > 2 * told:
+            told = totals.games
+            meanwhile(Stretch(totals, firsts, time.perf_counter() - began))
         budget.report(f"{totals.games:,} of {games:,} games")
     return Stretch(totals, firsts, time.perf_counter() - began)
 
