@@ -195,6 +195,11 @@ class GameAudit(Displayed):
         game, restated = self.game, self.game.about.spec.restated
         return {"name": game.name, "title": game.title, "notes": game.notes, "restated": restated}
 
+    @property
+    def _defects(self) -> list[Finding]:
+        """What is violated. That a stuck game cannot finish is no second defect."""
+        return [f for f in self.results if f.verdict == "violated" and f._cause is not Cause.HALTS]
+
 
 @dataclass(frozen=True)
 class Audit(Displayed):

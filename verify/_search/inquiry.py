@@ -140,6 +140,8 @@ class Inquiry:
             return Answer("proved", Method.EXHAUSTION, Ground.POSITIONS, graph.states)
         if graph and self.effort.engine != "auto":
             return Answer("unknown", Method.EXHAUSTION, amount=graph.states, limit=graph.limit)
+        if goal is FALSE:  # the ranges of the variables rule it out, so no lemma is needed
+            return Answer("proved", Method.INDUCTION)
         if trace := self._counterexample(name):
             return Answer("violated", Method.PLAYOUTS, witness=self._witness(trace, goal, polish))
         proof = self.proofs.get(name)

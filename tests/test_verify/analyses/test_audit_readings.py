@@ -118,3 +118,13 @@ def still(game):
     assert ("as restated, says" in texts[0]) == restated
     assert ["as restated, says" in texts[1], "(restated)" in texts[2]] == [restated] * 2
     assert ["The rulebook, as restated" in page, "(restated)" in page] == [restated] * 2
+
+
+def test_a_stuck_game_is_one_finding(tmp_path, cli):
+    (tmp_path / "stuck.py").write_text("""from rulespec import spec
+@spec(players=1)
+def stuck(game):
+    game.ending("never", when=game.variable("done", of=bool))
+""")
+    run = cli("audit", tmp_path / "stuck.py", "--jobs", 1)
+    assert "1 finding;" in run.out and "can-finish is violated" not in run.err

@@ -36,7 +36,7 @@ def conclude(evidence: Evidence, findings: Iterable[Finding]) -> GameAudit:
     )
 
 
-def is_news(variant: Variant, finding: Finding) -> bool:
+def _is_news(variant: Variant, finding: Finding) -> bool:
     """Under another reading only a defect is worth telling, and a stuck game only once."""
     return not variant or (finding.verdict == "violated" and finding._cause is not Cause.HALTS)
 
@@ -48,7 +48,7 @@ def merged_findings(evidence: Evidence) -> list[Finding]:
         usual = evidence.under_defaults(finding.players[0]).get(finding.name)
         known = variant and usual and usual.verdict == "violated" and not gap_in(variant)
         is_own = not usual and bool(evidence.under_defaults(finding.players[0]))  # to this reading
-        if (is_own or is_news(variant, finding)) and not (known and finding.name != "rules-used"):
+        if (is_own or _is_news(variant, finding)) and not (known and finding.name != "rules-used"):
             how = "" if finding.verdict == "violated" else finding.method
             key = finding.name, finding.verdict, how, gap_in(variant) or variant
             groups.setdefault(key, []).append((variant, finding))

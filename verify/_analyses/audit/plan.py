@@ -12,12 +12,12 @@ from verify._analyses.answers import unsettled
 from verify._analyses.check.peeking import twin_condition
 from verify._analyses.check.properties import check_properties, property_names
 from verify._analyses.compare.survey import Lead, Order, Survey, survey, unsurveyed
-from verify._results.findings import Finding, GameAudit, Method
+from verify._results.findings import Cause, Finding, GameAudit, Method
 from verify._runtime.rounds import Rounds, Task
 from verify._search.inquiry import Effort
 from verify._transforms.playable import Playable
 from .closing import Closing
-from .conclusions import conclude, is_news, merged_findings
+from .conclusions import conclude, merged_findings
 from .evidence import DEFAULTS, Evidence, Variant, gap_in
 
 Tasks = Mapping[Any, Task]
@@ -166,10 +166,11 @@ class Plan:
         task = Task(build, partial(self._announce, variant), unknown)
         return {(("check", *leads), count, variant): task} if leads else {}
 
-    def _announce(self, variant: Variant, findings: Sequence[Finding]) -> None:
+    def _announce(self, findings: Sequence[Finding]) -> None:
         for finding in findings:
             may_be_excused = finding._uses and len(self._bases) > 1  # by another player count
-            if finding.verdict == "violated" and is_news(variant, finding) and not may_be_excused:
+            is_defect = finding.verdict == "violated" and finding._cause is not Cause.HALTS
+            if is_defect and not may_be_excused:
                 self._tell(finding)
 
     def _tell(self, finding: Finding) -> None:

@@ -98,7 +98,7 @@ def _say_game(audited: GameAudit, replay: Replay) -> None:
 
 
 def _say_closing(result: Audit, page: object) -> None:
-    defects = sum(f.verdict == "violated" for game in result.games for f in game.results)
+    defects = sum(len(game._defects) for game in result.games)
     pairs = [pair for game in result.games for c in game.ambiguities for pair in c.pairs]
     differing = sum(pair.verdict == "differ" for pair in pairs)
     say((f"{counted(defects, 'finding')}; {differing} of {len(pairs)} pairs differ.", "bold"))

@@ -1,6 +1,7 @@
 """The one place where z3 is asked anything."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from threading import Event, Thread
 
 import z3
@@ -95,7 +96,9 @@ class Solver:
         if answer:
             self._model = self._z3.model()
         elif answer is False:
-            core = (switch.ast.value for switch in self._z3.unsat_core())
+            needed = self._z3.unsat_core()  # its items as Python objects would take far longer
+            get = partial(z3.Z3_ast_vector_get, self._terms.ref, needed.vector)
+            core = (get(place).value for place in range(len(needed)))
             self.core = [self._switched[key] for key in core if key in self._switched]
         return answer
 

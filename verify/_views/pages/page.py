@@ -112,8 +112,10 @@ def largest_change(comparison: Comparison) -> tuple[Pair, Impact, Change] | None
 def tally(audit: GameAudit) -> dict[str, int]:
     """How many there are of each kind of result."""
     counts = dict.fromkeys(["violated", "gap", "differ", "unknown", "tested", "proved", "same"], 0)
+    for finding in audit._defects:
+        counts["gap" if gap_of(finding) else "violated"] += 1
     for finding in audit.results:
-        counts["gap" if finding.verdict == "violated" and gap_of(finding) else finding.verdict] += 1
+        counts[finding.verdict] += finding.verdict != "violated"
     gaps = {gap_of(finding) for finding in audit.results if finding.verdict == "violated"}
     for comparison in audit.ambiguities:
         if not (comparison.ambiguity and comparison.ambiguity.name in gaps):
