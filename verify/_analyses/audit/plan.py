@@ -163,7 +163,7 @@ class Plan:
         def unknown(why: str) -> list[Finding]:
             return [unsettled(self._system(count, variant), name, why) for name in leads]
 
-        task = Task(build, partial(self._announce, variant), unknown)
+        task = Task(build, self._announce, unknown)
         return {(("check", *leads), count, variant): task} if leads else {}
 
     def _announce(self, findings: Sequence[Finding]) -> None:
