@@ -1,3 +1,5 @@
+from itertools import permutations
+
 from rulespec import Game, Rule, choose, every, smallest, spec, total, when
 
 
@@ -20,3 +22,7 @@ def hanoi(game: Game) -> None:
 
     game.always("discs-conserved", total(peg_of.count(peg) for peg in pegs) == len(discs))
     game.sometimes("solved", every(peg == pegs[-1] for peg in peg_of))
+
+    # The smallest disc can go to any other peg.
+    moves = total(top[source] < top[target] for source, target in permutations(pegs, 2))
+    game.always("enough-moves", moves >= len(pegs) - 1)

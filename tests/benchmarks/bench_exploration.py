@@ -10,6 +10,8 @@ from harness import MODELS, Row, best, require, rulespec
 
 ROWS, COLS = 2, 5
 PEGS, DISCS = 4, 12
+# `discs-conserved` follows from the variables' types, so a compiler may drop it.
+HANOI_INVARIANT = "enough-moves"
 
 
 def ours(states, game, invariant, **parameters):
@@ -62,7 +64,8 @@ def seconds_searching(discs):
     from verify._runtime.budget import Budget
 
     game = load("hanoi", parameters={"pegs": PEGS, "discs": discs})
-    explorer, times = Explorer(game, [game.properties[0].holds]), []
+    invariant = [claim.holds for claim in game.properties if claim.name == HANOI_INVARIANT]
+    explorer, times = Explorer(game, invariant), []
     for _ in range(3):
         began = perf_counter()
         assert explorer.run(Budget.of(), [start(game)._values]).states == PEGS**discs
@@ -72,6 +75,11 @@ def seconds_searching(discs):
 
 def run():
     require("spin", "rumur", "gcc")
+    yield from sliding_puzzle()
+    yield from hanoi()
+
+
+def sliding_puzzle():
     size, gap = ROWS * COLS, ROWS // 2 * COLS + COLS // 2
     tiles = [*range(1, gap + 1), 0, *range(gap + 1, size)]
     puzzle = {
@@ -88,8 +96,10 @@ def run():
     yield against(work, mine, "SPIN", spin("puzzle.pml", puzzle, states), 5)
     yield against(work, mine, "Rumur", rumur("puzzle.m", puzzle, states), 3)
 
+
+def hanoi():
     states = PEGS**DISCS
-    mine = ours(states, "hanoi", "discs-conserved", pegs=PEGS, discs=DISCS)
+    mine = ours(states, "hanoi", HANOI_INVARIANT, pegs=PEGS, discs=DISCS)
     theirs = spin("hanoi.pml", {"tower": 2**DISCS - 1}, states, repeats=1)
     yield against(f"Hanoi, {PEGS} pegs, {states:,} states", mine, "SPIN", theirs, 5)
     yield Row(
