@@ -1,5 +1,6 @@
 """Any spec as an OpenSpiel game. Needs the extra: `pip install rulespec[openspiel]`."""
 
+import os
 import re
 from functools import lru_cache
 from itertools import count
@@ -20,7 +21,7 @@ except ImportError as error:
 
 __all__ = ["load_game"]
 
-_registered: dict[str, "_Rules"] = {}
+_registered: dict[bytes, "_Rules"] = {}  # by a key that is the same in every process
 
 
 def load_game(game: GameRef, *, max_moves: int = learning.MOST_MOVES) -> Any:
@@ -30,22 +31,30 @@ def load_game(game: GameRef, *, max_moves: int = learning.MOST_MOVES) -> Any:
     """
     learning.check_most_moves(max_moves)
     built = load(game)
-    for rules in _registered.values():
-        if (rules.game, rules.max_moves) == (built, max_moves):
-            return pyspiel.load_game(rules.name)
-    stem = "rulespec_" + re.sub(r"\W", "_", built.name, flags=re.ASCII)
-    names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-    name = next(name for name in names if name not in _registered)
-    rules = _registered[name] = _Rules(built, max_moves, name)
-    pyspiel.register_game(rules.type, type(name, (_Game,), {"rules": rules}))
-    return pyspiel.load_game(name)
+    same = (r.key for r in _registered.values() if (r.game, r.max_moves) == (built, max_moves))
+    return _load(built, max_moves, next(same, os.urandom(8)))
+
+
+def _load(game: System, max_moves: int, key: bytes) -> Any:
+    if key not in _registered:
+        stem = "rulespec_" + re.sub(r"\W", "_", game.name, flags=re.ASCII)
+        names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+        taken = {rules.name for rules in _registered.values()}
+        name = next(name for name in names if name not in taken)
+        rules = _registered[key] = _Rules(game, max_moves, name, key)
+        pyspiel.register_game(rules.type, type(name, (_Game,), {"rules": rules}))
+    return pyspiel.load_game(_registered[key].name)
+
+
+def _load_state(game: "_Game", serialized: str) -> Any:
+    return game.deserialize_state(serialized)
 
 
 class _Rules:
     """What all of a game's states share. They hold plain data only, to be copied and pickled."""
 
-    def __init__(self, game: System, max_moves: int, name: str) -> None:
-        self.game, self.max_moves, self.name = game, max_moves, name
+    def __init__(self, game: System, max_moves: int, name: str, key: bytes) -> None:
+        self.game, self.max_moves, self.name, self.key = game, max_moves, name, key
         self.dealer, self.features = Dealer(game), learning.Features(game)
         self.choices = [move.name for move in game.moves if not move.chance]
         self.outcomes = [move.name for move in game.moves if move.chance]
@@ -95,10 +104,16 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: Any = None) -> None:
         super().__init__(self.rules.type, self.rules.info, params or {})
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # OpenSpiel would pickle just the name, which a fresh process does not know.
+        return _load, (self.rules.game, self.rules.max_moves, self.rules.key)
+
     def new_initial_state(self) -> "_State":
         return _State(self)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
+        if isinstance(iig_obs_type, dict):  # without a type, C++ passes the parameters first
+            iig_obs_type, params = None, iig_obs_type
         wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         is_own_view = wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if params or not (is_own_view and wanted.public_info):
@@ -109,7 +124,6 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
 class _State(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: _Game) -> None:
         super().__init__(game)
-        self._name = game.rules.name
         self._dealt: Values = ()
         self._values = game.rules.opening
         self._made = 0
@@ -117,9 +131,13 @@ class _State(pyspiel.State):  # type: ignore[misc]
         if self._position:
             self._remember(None, "")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _load_state, (self.get_game(), self.serialize())
+
     @property
     def _rules(self) -> _Rules:
-        return _registered[self._name]
+        rules: _Rules = self.get_game().rules
+        return rules
 
     @property
     def _position(self) -> State | None:
@@ -176,18 +194,20 @@ class _State(pyspiel.State):  # type: ignore[misc]
         self._dealt += (action,)
         if len(self._dealt) == rules.dealer.events:
             self._values = start(rules.game, deal=rules.dealer.dealt(self._dealt))._values
-            self._remember(None, "")
+        self._remember(None, "")
 
     def _remember(self, before: State | None, move: str) -> None:
-        """Each seat recalls its own moves, and each change to its view."""
-        assert self._position
-        recall = []
+        """Each seat recalls its own moves, and each change to its view.
+
+        OpenSpiel's players all sense time, so an action that shows a seat nothing adds a line too.
+        """
+        now, recall = self._position, []
         for seat, so_far in enumerate(self._recall):
-            old, new = before.view(seat) if before else {}, self._position.view(seat)
-            changes = {name: "?" for name in old if name not in new}
+            old, new = before.view(seat) if before else {}, now.view(seat) if now else {}
+            gone = "".join(f"{name}? " for name in old if name not in new)  # `?` may be a value
             news = {name: value for name, value in new.items() if old.get(name, ...) != value}
             own = f"{move}: " if before and before.mover == seat else ""
-            recall.append(f"{so_far}\n{own}{learning.written(changes | news)}")
+            recall.append(f"{so_far}\n{own}{gone}{learning.written(news)}")
         self._recall = tuple(recall)
 
     def __str__(self) -> str:
@@ -209,4 +229,4 @@ class _Observer:
         if self._recalls:
             return state._recall[player]
         view = state._position.view(player) if state._position else {}
-        return learning.written({"seat": player} | view)
+        return f"seat={player} {learning.written(view)}" if view else f"seat={player}"

@@ -1,6 +1,9 @@
 """The OpenSpiel and PettingZoo adapters, judged by those libraries' own tests and solvers."""
 
+import pickle
 import random
+import subprocess
+import sys
 import warnings
 from collections import Counter
 from fractions import Fraction
@@ -33,6 +36,19 @@ def dead_end(game):
     @game.rule()
     def go():
         return when(~done).then(done.set(True))
+
+
+@spec(players=2)
+def riddle(game):
+    """A sign turns to `?`, or is covered, or a player passes, which shows nothing."""
+    sign = game.variable("sign", of=["!", "?"], hidden=True)
+    covered = game.variable("covered", of=bool, hidden=True)
+    game.show("shown", sign, when=~covered)
+
+    @game.rule(over={"how": ["ask", "cover", "pass"]})
+    def act(how):
+        effects = {"ask": [sign.set("?")], "cover": [covered.set(True)], "pass": []}
+        return when().then(*effects[how], game.end_turn)
 
 
 GAMES = [
@@ -96,6 +112,52 @@ def test_an_openspiel_player_cannot_tell_the_others_card(load_game):
     for seen in ("information_state_string", "observation_string", "observation_tensor"):
         assert getattr(low, seen)(0) == getattr(high, seen)(0)
         assert getattr(low, seen)(1) != getattr(high, seen)(1)
+
+
+@pytest.mark.parametrize("name", ["kuhn-poker", unlike_cards, riddle])
+def test_information_states_are_the_histories_of_actions_and_observations(load_game, name):
+    # The rule of `InformationStateString` in OpenSpiel's spiel.h, which implies perfect recall.
+    def pairs(state, seat, history):
+        history += (state.observation_string(seat),)
+        yield state.information_state_string(seat), (seat, history)
+        for action in state.legal_actions():
+            own = action if state.current_player() == seat else None
+            yield from pairs(state.child(action), seat, (*history, own))
+
+    start = load_game(name, max_moves=3).new_initial_state()
+    found = {*pairs(start, 0, ()), *pairs(start, 1, ())}
+    assert len(found) == len(dict(found)) == len({history for _, history in found})
+
+
+def test_an_observer_of_no_type_gives_the_default_observation(load_game):
+    import pyspiel
+    from open_spiel.python.observation import make_observation
+
+    game = load_game("kuhn-poker")
+    state = play(game, "deal card[0]: queen", "deal card[1]: king", "check")
+    for observer in (game.make_py_observer(), make_observation(game), game.make_py_observer({})):
+        observer.set_from(state, 1)
+        assert list(observer.tensor) == state.observation_tensor(1)
+        assert observer.string_from(state, 1) == state.observation_string(1)
+    assert isinstance(game.make_observer({}), pyspiel.Observer)
+    with pytest.raises(RulespecError, match="no parameters"):
+        game.make_observer({"colour": 1})
+
+
+def test_games_and_states_survive_pickling_into_a_fresh_process(load_game):
+    game = load_game(load("connect-four", parameters={"cols": 5}))
+    state = game.new_initial_state().child(3)
+    assert pickle.loads(pickle.dumps(game)) == game
+    script = """
+import pickle, sys
+from verify.openspiel import load_game
+load_game("connect-four")  # which takes the name
+game, state = pickle.load(sys.stdin.buffer)
+print(game.num_distinct_actions(), state.child(0).history(), state.legal_actions())
+"""
+    command, pickled = [sys.executable, "-c", script], pickle.dumps((game, state))
+    run = subprocess.run(command, input=pickled, capture_output=True)
+    assert (run.returncode, run.stdout.strip()) == (0, b"5 [3, 0] [0, 1, 2, 3, 4]"), run.stderr
 
 
 def test_a_deal_with_a_condition_keeps_its_exact_odds(load_game):
