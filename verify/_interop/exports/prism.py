@@ -43,8 +43,9 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
     for name, to_move in choosers.items():
         for move in (move for move in system.moves if not move.chance):
             action = writer.identifier(f"{name}_{move.name}" if rivals else f"do_{move.name}")
-            actions[name].append(action)
-            commands += writer.choice(action, and_(to_move, move.guard), move)
+            if written := list(writer.choice(action, and_(to_move, move.guard), move)):
+                actions[name].append(action)  # PRISM-games refuses one that no command has
+                commands += written
     for when, chance in ((not_(or_(*choosers.values())), False), (TRUE, True)):
         for group in _overlapping([move for move in system.moves if move.chance == chance]):
             commands += writer.lottery(when, group)
@@ -56,14 +57,16 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
     begins = f"first | new_turn & !{writer.condition(system.settling)}"
     turn = f"({begins}) & !faulted & {writer.condition(moving)}"
     shared = ["luck", "rest"] if any(line.startswith("[luck]") for line in commands) else ["rest"]
+    first = next(iter(actions), "")
     players = [
-        f"player {name} {', '.join(f'[{a}]' for a in shared * (not n) + owned)} endplayer"
-        for n, (name, owned) in enumerate(actions.items())
-        if rivals and (owned or not n)
+        f"player {name} {', '.join(f'[{a}]' for a in listed)} endplayer"
+        for name, owned in actions.items()
+        if rivals and (listed := shared * (name == first) + owned)
     ]
+    question = _QUESTIONS[kind].replace("0", str(free[0])) if rivals else _QUESTIONS[kind]
     lines = [
         *_heading(game, policies, not secrets(chain).isdisjoint(chain.nodes)),
-        f"// Ask, for example: {_QUESTIONS[kind]}",
+        f"// Ask, for example: {question}",
         kind,
         *players,
         "",

@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import pytest
@@ -55,6 +56,24 @@ def test_names_stay_inside_comments():
     assert [line.split("//")[0].strip() for line in text.splitlines()].count("endmodule") == 1
     declared = [line.split()[0] for line in text.splitlines() if " init " in line]
     assert len(set(declared)) == len(declared) == len(awkward.variables) + 2
+
+
+def test_the_players_of_an_smg_share_out_exactly_the_commands_actions():
+    @built(players=3)
+    def game(game):
+        @game.rule(over={"seat": range(3)})
+        def act(seat):
+            return when(game.mover == seat).then(game.end_turn)
+
+        @game.rule()
+        def lead():
+            return when(game.mover != 2).then(game.end_turn)
+
+    text = to_prism(game, policy=["uniform", "best", "best"])
+    listed = re.findall(r"\[(\w+)\]", "".join(re.findall(r"^player .*", text, re.MULTILINE)))
+    assert sorted(listed) == sorted(set(re.findall(r"^  \[(\w+)\]", text, re.MULTILINE)))
+    assert "seat2_act_2" in listed
+    assert '<<seat1>> Pmax=? [F "wins_1"]' in text
 
 
 def test_numbers_beyond_32_bits_are_refused():
