@@ -1,7 +1,8 @@
 """A Sphinx extension with the directives `rulespec-game` and `rulespec-trace`."""
 
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from typing import Any, ClassVar
 
@@ -11,12 +12,11 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import ExtensionMetadata
 
-from rulespec import RulespecError, Trace, load
+from rulespec import RulespecError, System, Trace, load
 from rulespec._base.errors import require
 from rulespec._base.shipped import SHIPPED
-from rulespec._display.stepper import stepper_html
 from rulespec._loading import split_reference
-from verify._views.pages.manual import PARTS, Manual, html, notes
+from verify._views.pages.manual import PARTS, Manual, notes, stepper
 
 __all__ = ["setup"]
 
@@ -39,6 +39,19 @@ def _assignments(text: str | None) -> dict[str, str]:
     return {name: value for name, _, value in pairs}
 
 
+def _sources(game: System) -> Iterator[str]:
+    """The spec, its rulebook, its tables, and the modules imported from its folder."""
+    spec = game.about.spec
+    yield from (spec.file, spec.rulebook_file)
+    tables = (parameter for parameter in game.about.parameters if parameter.is_table)
+    yield from (os.path.join(spec._folder, str(table.default)) for table in tables)
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__") or ""  # wakes no lazy module
+        package = os.path.join(spec._folder, name.partition(".")[0], "")
+        if os.path.dirname(file) == spec._folder or file.startswith(package):
+            yield file
+
+
 class _Directive(SphinxDirective):
     required_arguments = 1
     final_argument_whitespace = True
@@ -47,6 +60,7 @@ class _Directive(SphinxDirective):
         try:
             return self.render(f"{self.env.docname}-{self.env.new_serialno('rulespec')}")
         except RulespecError as error:
+            self.env.note_reread()  # the mistake may be in a file that is not known yet
             raise self.error(str(error)) from None
 
     def render(self, name: str) -> list[nodes.Node]:
@@ -57,6 +71,10 @@ class _Directive(SphinxDirective):
         path = self.env.relfn2path(written)[1]
         self.env.note_dependency(path)
         return path
+
+    def depend_on(self, game: System) -> None:
+        for file in filter(os.path.isfile, _sources(game)):
+            self.env.note_dependency(file)
 
 
 class _Game(_Directive):
@@ -84,9 +102,6 @@ class _Game(_Directive):
             parameters=parameters,
             readings=options.get("readings"),
         )
-        spec = game.about.spec
-        for file in (spec.file, *([spec.rulebook_file] if spec.rulebook_file else [])):
-            self.env.note_dependency(file)
         manual = Manual(game, name, options.get("properties", ()), options.get("time-limit"))
         parts = options.get("parts") or list(PARTS)
         shown: list[nodes.Node] = [*notes(game)]
@@ -95,6 +110,7 @@ class _Game(_Directive):
             title, make = PARTS[part]
             body = make(manual)
             shown += [self.section(title, body)] if body and title and len(parts) > 1 else body
+        self.depend_on(game)  # only now, as drawing may import more
         return shown
 
     def section(self, title: str, body: list[nodes.Node]) -> nodes.section:
@@ -107,4 +123,6 @@ class _Game(_Directive):
 class _Trace(_Directive):
     def render(self, name: str) -> list[nodes.Node]:
         trace = Trace.load(self.file(self.arguments[0]))
-        return [*notes(trace.game), html(stepper_html([trace], name=name))]
+        shown = [*notes(trace.game), *stepper(trace, name)]
+        self.depend_on(trace.game)
+        return shown

@@ -32,6 +32,7 @@ class Spec(Shown):
     rulebook_file: str = ""
     restated: bool = False
     identity: bytes = field(default_factory=lambda: os.urandom(8))
+    _folder: str = ""  # where the paths of its rulebook and tables start
 
     def __post_init__(self) -> None:
         _live.setdefault(self.identity, self)

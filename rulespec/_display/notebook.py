@@ -10,6 +10,7 @@ from rulespec._interpreter.state import State, start
 from rulespec._loading import load
 from rulespec._trace import Trace
 from .overview import Table, parameter_table, state_table, subtitle
+from .picture import image_or_text
 from .stepper import stepper_html
 from .steps import standing
 
@@ -18,7 +19,7 @@ def html(thing: Any) -> str:
     if isinstance(thing, Trace):
         return heading_html(thing.game) + stepper_html([thing])
     if isinstance(thing, State):
-        return f"{thing.draw().to_svg()}<p>{escape(standing(thing)[1])}</p>"
+        return f"{image_or_text(thing.draw())}<p>{escape(standing(thing)[1])}</p>"
     return _game_html(load(thing))
 
 
@@ -39,7 +40,7 @@ def _game_html(game: System) -> str:
         state_table(game),
         parameter_table(game),
     ]
-    picture = start(game).draw().to_svg()
+    picture = image_or_text(start(game).draw())
     return heading_html(game) + picture + "".join(_table_html(t) for t in tables if t.rows)
 
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from html import escape
 
+from rulespec._base.notebook import without_maths
 from rulespec._base.tiles import Panel
 from rulespec._interpreter.state import State
 from rulespec._interpreter.view import View
 from rulespec._loading import authors_code, find_spec, is_shipped
 from . import svg, text
 from .default import default_picture
+
+_SHOW_THE_IMAGE = ".rs-drawn[hidden]{display:block!important}.rs-written{display:none!important}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,7 +29,17 @@ class Picture:
         return svg.svg(self.panels, " ".join(str(self).split()))
 
     def _repr_html_(self) -> str:
-        return self.to_svg()
+        return without_maths(image_or_text(self))
+
+
+def image_or_text(picture: Picture) -> str:
+    """HTML for the image. An untrusted notebook strips SVG and styles, which leaves the text."""
+    # Jupyter would drop a `hidden` with no value, and show the words of the SVG in a heap.
+    return (
+        f"<style>{_SHOW_THE_IMAGE}</style>"
+        f'<div class="rs-drawn" hidden="hidden">{picture.to_svg()}</div>'
+        f'<pre class="rs-written">{escape(str(picture))}</pre>'
+    )
 
 
 def draw(state: State, seats: Collection[int] | None = None) -> Picture:

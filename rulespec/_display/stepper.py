@@ -11,7 +11,7 @@ from rulespec._base.tiles import Panel
 from rulespec._interpreter.state import State
 from rulespec._trace import Trace
 from . import svg
-from .picture import draw
+from .picture import draw, image_or_text
 from .steps import Story, tell
 
 MOST_STEPS = 500
@@ -36,7 +36,7 @@ class Stage:
         titles = labels or [""] * len(stories)
         self._plays.append([self._side(*side) for side in zip(stories, titles, strict=True)])
         fallback = "".join(
-            f"{draw(story.final).to_svg() if still else ''}<p>{escape(story.outcome)}</p>"
+            f"{image_or_text(draw(story.final)) if still else ''}<p>{escape(story.outcome)}</p>"
             for story in stories
         )
         return (

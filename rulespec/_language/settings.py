@@ -87,7 +87,7 @@ class Settings:
         """
         draft = self._draft
         draft.claim("parameter", name)
-        shipped = os.path.join(os.path.dirname(draft.spec.file), default)
+        shipped = os.path.join(draft.spec._folder, default)
         source = draft.given_parameters.get(name, shipped)
         table = load_table(name, source, columns, most_rows)
         if stand_in and (source is shipped or is_copy(table, name, shipped, columns)):

@@ -53,7 +53,10 @@ def spec(
 
     def mark(define: Callable[[Game], None]) -> Spec:
         file = define.__code__.co_filename
-        path = os.path.join(os.path.dirname(file), rulebook) if rulebook else ""
+        # A notebook makes up a file's name for each cell, in a temporary folder.
+        in_a_cell = define.__module__ == "__main__" and "__file__" not in define.__globals__
+        folder = os.getcwd() if in_a_cell else os.path.dirname(file)
+        path = os.path.join(folder, rulebook) if rulebook else ""
         try:
             book = Rulebook.read(path) if path else None
         except RulespecError as error:
@@ -73,6 +76,7 @@ def spec(
             picture,
             path,
             restated,
+            _folder=folder,
         )
 
     return mark

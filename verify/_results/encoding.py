@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from rulespec import System
+from rulespec._base.notebook import without_maths
 
 
 class Kind(StrEnum):
@@ -64,4 +65,4 @@ class Displayed(Encoded):
     def _repr_html_(self) -> str:
         from verify._views.pages.results import display  # start-up counts
 
-        return display(self)
+        return without_maths(display(self))

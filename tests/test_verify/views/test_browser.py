@@ -95,3 +95,12 @@ def test_two_outputs_of_a_notebook_each_have_their_own_stepper(visit, audit, tmp
     page = visit(tmp_path / "cells.html")
     page.get_by_label("Back").first.click()
     assert page.locator("output").all_inner_texts() == ["Move 3 of 4", "Move 4 of 4"]
+
+
+def test_a_notebook_shows_the_image_if_trusted_and_else_the_text(visit, audit, tmp_path):
+    output = audit.games[0].game._repr_html_()
+    (tmp_path / "cell.html").write_text(f'<meta charset="utf-8">{output}', "utf-8")
+    page = visit(tmp_path / "cell.html")
+    assert [page.locator(tag).is_visible() for tag in ("svg", "pre")] == [True, False]
+    page.evaluate("document.querySelector('style').remove()")
+    assert [page.locator(tag).is_visible() for tag in ("svg", "pre")] == [False, True]

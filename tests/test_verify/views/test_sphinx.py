@@ -1,6 +1,9 @@
 import html
 import io
+import json
 import re
+import sys
+from xml.etree import ElementTree
 
 import pytest
 from sphinx.application import Sphinx
@@ -9,12 +12,24 @@ from sphinx.util.docutils import docutils_namespace
 from rulespec import Trace, load
 from verify._views.pages import phases, readable
 
+CONF = 'extensions = ["verify.sphinx"]; version = copyright = "1"; exclude_patterns = ["out"]'
+SHOP = """
+from rulespec import Column, spec
+from shop_prices import PRICE
+
+@spec(players=1, rulebook="shop.md")
+def shop(game):
+    [ware] = game.table("wares", "wares.csv", [Column("name")])
+    game.variable("ware", of=[ware["name"]])
+    game.variable("price", of=[PRICE])
+"""
+
 
 @pytest.fixture
 def build(steps):
     def run(text, builder="html"):
         folder, warnings = steps.parent, io.StringIO()
-        (folder / "conf.py").write_text('extensions = ["verify.sphinx"]')
+        (folder / "conf.py").write_text(CONF)
         index, page = folder / "index.rst", f"Title\n=====\n\n{text}\n"
         if not index.exists():
             index.write_text(page)
@@ -50,6 +65,56 @@ def test_a_page_is_rebuilt_when_the_rulebook_changes(build, steps):
     book = steps.with_name("steps.md")
     book.write_text(book.read_text().replace("your turn", "Sundays"))
     assert "Sundays" in build(directive)[0]
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """Changes a word in the files of a spec, and forgets its module as a new process would."""
+    files = {
+        "shop.py": SHOP,
+        "shop.md": "Buy.",
+        "wares.csv": "name\napple\n",
+        "shop_prices.py": "PRICE = 'cheap'",
+    }
+
+    def change(old="", new=""):
+        for name, text in files.items():
+            if old in text:
+                (tmp_path / name).write_text(text.replace(old, new))
+        sys.modules.pop("shop_prices", None)
+
+    change()
+    yield change
+    sys.modules.pop("shop_prices", None)
+
+
+@pytest.mark.parametrize("old", ["apple", "cheap"])
+@pytest.mark.parametrize(
+    "directive", [".. rulespec-game:: shop.py\n   :parts: picture", ".. rulespec-trace:: shop.json"]
+)
+def test_a_page_is_rebuilt_when_a_table_or_a_module_changes(build, shop, tmp_path, directive, old):
+    stored = {"format": "rulespec-trace", "version": 1, "game": "shop.py", "players": 1}
+    empty = {"parameters": {}, "readings": {}, "deal": {}, "moves": []}
+    (tmp_path / "shop.json").write_text(json.dumps(stored | empty))
+    assert old in build(directive)[0]
+    shop(old, "changed")
+    assert "changed" in plain(build(directive)[0])
+
+
+def test_a_page_is_rebuilt_once_a_mistake_beside_the_spec_is_mended(build, shop):
+    directive = ".. rulespec-game:: shop.py\n   :parts: picture"
+    shop("'cheap'", "1 / 0")
+    assert "ZeroDivisionError" in build(directive)[1]
+    shop("cheap", "mended")
+    assert "mended" in build(directive)[0]
+
+
+def test_an_epub_is_xml_with_tables_for_verdicts_and_plays(build):
+    page, _ = build(".. rulespec-game:: steps.py", "epub")
+    body = ElementTree.fromstring(page).find("{*}body")
+    cells = {"".join(cell.itertext()) for cell in body.iterfind(".//{*}td")}
+    assert {"in-range", "climb", "seat 1"} <= cells
+    assert body.findall(".//{*}script") == body.findall(".//{*}style") == []
 
 
 def test_verdicts_reach_other_formats_too(build):

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from docutils import nodes
 from sphinx.addnodes import only
 
-from rulespec import System, start
+from rulespec import System, Trace, start
 from rulespec._base.errors import counted
 from rulespec._base.rulebook import Rulebook
 from rulespec._core.about import RuleInfo
 from rulespec._display.overview import Table, parameter_table, state_table, subtitle
-from rulespec._display.stepper import stepper_html
+from rulespec._display.stepper import MOST_STEPS, stepper_html
+from rulespec._display.steps import tell
 from verify._analyses.check.checking import check
 from verify._results.wording import how_sure
 from . import phases, readable
@@ -40,11 +41,13 @@ class Manual:
     def picture(self) -> Nodes:
         picture = start(self.game).draw()
         summary = f"{self.game.about.spec.summary} Shown for {subtitle(self.game)}."
-        return [nodes.paragraph(text=summary.strip()), html(f"<p>{picture.to_svg()}</p>")]
+        text = nodes.literal_block(text=str(picture), language="none")
+        image = [_html(f"<p>{picture.to_svg()}</p>"), only("", text, expr="not html")]
+        return [nodes.paragraph(text=summary.strip()), *image]
 
     def rules(self) -> Nodes:
         about = self.game.about
-        shown: Nodes = [html(_STYLE)]
+        shown = _on_the_web(_STYLE)
         for rule in about.rules:
             code = readable.rule_text(rule) or (rule.effects.text if rule.effects else "")
             shown.append(self._beside(rule.name, _kind(rule), rule.cites, rule.meaning, code))
@@ -64,7 +67,7 @@ class Manual:
             f"The boxes are {boxes}. The arrows are those met in {phases.MOVES:,} random moves."
         )
         found = phases.arrows(self.game)
-        return [html(phases.diagram(found)), nodes.paragraph(text=caption)] if found else []
+        return [_html(phases.diagram(found)), nodes.paragraph(text=caption)] if found else []
 
     def state(self) -> Nodes:
         return _plain_table(state_table(self.game))
@@ -99,11 +102,10 @@ class Manual:
         result = check(self.game, properties=self.claims, time_limit=self.time_limit)
         page = Page(f"{self.name}-properties").render("properties.html", result=result)
         plain = _table(("Property", "Verdict"), [(f.name, how_sure(f)) for f in result.results])
-        return [html(page), only("", plain, expr="not html")]
+        return _on_the_web(page, plain)
 
     def play(self) -> Nodes:
-        trace = phases.sample_play(self.game, _SAMPLE_MOVES)
-        return [html(stepper_html([trace], name=f"{self.name}-play"))]
+        return stepper(phases.sample_play(self.game, _SAMPLE_MOVES), f"{self.name}-play")
 
     def _beside(
         self, name: str, kind: str, cites: Sequence[str], meaning: str, code: str
@@ -128,12 +130,28 @@ PARTS: dict[str, tuple[str, Callable[[Manual], Nodes]]] = {
 }
 
 
-def html(text: str) -> nodes.raw:
-    return nodes.raw("", text, format="html")
+def stepper(trace: Trace, name: str) -> Nodes:
+    story = tell(trace, MOST_STEPS)
+    rows = [(str(step.number), step.actor, step.move, step.summary) for step in story.steps]
+    moves = [_table(("Number", "Who", "Move", "Changes"), rows)] if rows else []
+    outcome = nodes.paragraph(text=story.outcome)
+    return _on_the_web(stepper_html([trace], name=name), *moves, outcome)
 
 
 def notes(game: System) -> Nodes:
     return [nodes.note("", *(nodes.paragraph(text=note) for note in game.notes))] * bool(game.notes)
+
+
+def _html(text: str) -> nodes.raw:
+    return nodes.raw("", text, format="html")
+
+
+def _on_the_web(text: str, *elsewhere: nodes.Node) -> Nodes:
+    """An epub counts as HTML, but must be XML, with no style in its body and no stray script."""
+    return [
+        only("", _html(text), expr="html and not epub"),
+        only("", *elsewhere, expr="epub or not html"),
+    ]
 
 
 def _kind(rule: RuleInfo) -> str:

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from rulespec import System
 from rulespec._display.notebook import heading_html
-from rulespec._display.picture import draw
+from rulespec._display.picture import draw, image_or_text
 from verify._authoring.match import Match
 from verify._authoring.replay import Replay
 from verify._results.findings import Audit, Check, Comparison, Finding, GameAudit, Pair
@@ -44,7 +44,7 @@ def _seats_picture(result: Any) -> str:
     """A stepper shows everything, so what is meant for a seat gets a picture instead."""
     if isinstance(result, Match):
         seats = result.people if result.mover is None else [result.mover]
-        return draw(result.state, seats).to_svg()
+        return image_or_text(draw(result.state, seats))
     if isinstance(result, Replay) and result.seat is not None:
-        return result.final.draw(result.seat).to_svg()
+        return image_or_text(result.final.draw(result.seat))
     return ""
