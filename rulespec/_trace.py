@@ -141,7 +141,10 @@ def describe_game(game: System, beside: StrPath | None = None) -> dict[str, Any]
     reference = spec.name
     if not is_shipped(spec):
         folder = os.path.dirname(os.path.abspath(beside)) if beside else os.curdir
-        reference = f"{os.path.relpath(spec.file, folder).replace(os.sep, '/')}:{spec.name}"
+        file = os.path.abspath(spec.file)
+        with suppress(ValueError):  # no relative path leads to another drive
+            file = os.path.relpath(file, folder)
+        reference = f"{file.replace(os.sep, '/')}:{spec.name}"
     return {
         "game": reference,
         "players": game.players,

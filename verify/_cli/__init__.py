@@ -14,6 +14,7 @@ from rulespec import FaultError, LimitError, RulespecError
 from rulespec._base.errors import require
 from .limits import Unanswered
 from .output import BAD_INPUT, LIMIT_HIT, VIOLATED
+from .stand_ins import STAND_INS
 
 COMMANDS = (
     "list", "audit", "check", "compare", "explore", "path", "simulate", "odds", "replay", "play",
@@ -44,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors=STAND_INS)
     try:
         try:
             code = application.main(words, prog_name="rulespec", standalone_mode=False)
@@ -60,7 +61,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, click.Abort):
         print("Interrupted.", file=sys.stderr)
         return _INTERRUPTED
-    except (BrokenPipeError, SystemExit):  # Click turns a closed pipe into an exit
+    except (BrokenPipeError, SystemExit) as error:  # Click turns a closed pipe into an exit
+        if isinstance(error, SystemExit) and not isinstance(error.__context__, OSError):
+            return int(error.code or 0)  # after shell completion
         _discard_output()
         return _PIPE_CLOSED
     except OSError as error:
@@ -83,7 +86,9 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if ctx.resilient_parsing and cmd_name not in COMMANDS:  # a shell is completing
+            return None
         require("command", [cmd_name], COMMANDS)
         module = importlib.import_module(f"verify._cli.commands.{cmd_name}")
         command: click.Command = module.command

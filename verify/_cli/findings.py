@@ -1,7 +1,6 @@
 """Findings and comparisons, as the terminal shows them."""
 
 import os
-import shlex
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import groupby, zip_longest
 
@@ -21,6 +20,7 @@ from verify._results.wording import (
     players_of,
     when_it_happens,
 )
+from verify._runtime.shell import quoted
 from .output import LIMIT_HIT, VIOLATED, say
 
 Replay = Callable[[Witness], str | None]
@@ -136,7 +136,7 @@ def _say_witness(witness: Witness, replay: Replay, names_players: bool = False) 
     players = f" ({counted(witness.trace.game.players, 'player')})" * names_players
     say(_INDENT, when_it_happens(witness).removesuffix("."), players, ".")
     if path := replay(witness):
-        say(_INDENT, f"See it: rulespec replay {shlex.quote(path)}")
+        say(_INDENT, f"See it: rulespec replay {quoted(path)}")
         return
     dealt = witness.trace.deal
     if 0 < sum(map(len, dealt.values())) <= _ITEMS_SHOWN:

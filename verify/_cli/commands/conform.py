@@ -1,4 +1,3 @@
-import shlex
 import signal
 import threading
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from verify._cli.limits import built, keeps_limits
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
 from verify._interop.ports.conformance import REPLY_LIMIT, conform
 from verify._interop.ports.vectors import Vectors
+from verify._runtime.shell import quoted
 
 
 @click.command("conform")
@@ -66,7 +66,7 @@ def command(
         outcome.witness.trace.save(save, overwrite=force)
     if outcome.witness and not as_json:
         hint = "To keep this play for `rulespec replay`, add --save FILE."
-        say("  ", f"See it: rulespec replay {shlex.quote(save)}" if save else hint)
+        say("  ", f"See it: rulespec replay {quoted(save)}" if save else hint)
     return {True: 0, False: VIOLATED, None: LIMIT_HIT}[outcome.conforms]
 
 

@@ -1,10 +1,9 @@
-import shlex
-
 import click
 
 from verify._authoring.starter.starting import new_game
 from verify._cli import options
 from verify._cli.output import say
+from verify._runtime.shell import quoted
 
 
 @click.command("new")
@@ -15,7 +14,7 @@ from verify._cli.output import say
 def command(name: str, rulebook: str | None, folder: str, force: bool) -> None:
     """Start a spec of your own: a working game, its rulebook and a test."""
     paths = new_game(name, rulebook=rulebook, folder=folder, overwrite=force)
-    spec, book, test = (shlex.quote(str(path)) for path in paths)
+    spec, book, test = map(quoted, paths)
     say(f"Wrote {spec}, {book} and {test}. Next:")
     say("  ", (f"rulespec play {spec}", "bold"))
     say("  ", (f"rulespec audit {spec}", "bold"))

@@ -1,4 +1,3 @@
-import shlex
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
@@ -16,6 +15,7 @@ from verify._cli.limits import Unanswered, built, keeps_limits
 from verify._cli.output import LIMIT_HIT, progress, say, say_heading, say_json
 from verify._results.encoding import heading
 from verify._results.wording import options_for
+from verify._runtime.shell import quoted
 
 _PERCENTILES = (10, 50, 90, 99)
 
@@ -109,7 +109,7 @@ def _simulate_command(game: System, policies: Sequence[str]) -> str:
     sampled = ["uniform" if name == BEST else name for name in policies]
     if set(sampled) != {"uniform"}:
         words += [word for name in sampled for word in ("--policy", name)]
-    return shlex.join([*words, "--games", "1000000"])
+    return quoted(*words, "--games", "1000000")
 
 
 def _show(result: Odds) -> None:

@@ -1,4 +1,3 @@
-import shlex
 from typing import Any
 
 import click
@@ -9,6 +8,7 @@ from verify._cli import options
 from verify._cli.limits import keeps_limits
 from verify._cli.output import LIMIT_HIT, say, say_heading, say_json
 from verify._cli.searches import say_start, search_options, searched
+from verify._runtime.shell import quoted
 
 
 @click.command("path")
@@ -35,5 +35,5 @@ def command(game: System, save: str | None, force: bool, as_json: bool, **settin
         for number, move in enumerate(route.moves or (), 1):
             say((f"{number:>5}. ", "dim"), move)
         if save and route.witness:
-            say(f"  See it: rulespec replay {shlex.quote(save)}")
+            say(f"  See it: rulespec replay {quoted(save)}")
     return LIMIT_HIT if route.reachable is None else 0

@@ -12,6 +12,7 @@ from verify._authoring.match import Match, play
 from verify._cli import options
 from verify._cli.output import progress, say, say_heading
 from verify._cli.pictures import say_picture, say_step
+from verify._runtime.shell import quoted
 
 HELP = """\
 Type a move's number or its name, with or without the brackets. Or:
@@ -96,7 +97,7 @@ class _Session:
             file = os.path.expanduser(rest.strip("\"'"))
             match.trace.save(file, overwrite=self.force or file in self.ours)
             self.ours.add(file)
-            say(f"Saved. See it: rulespec replay {rest}")
+            say(f"Saved. See it: rulespec replay {quoted(file)}")
         elif word == "rules":
             book = match.game.about.spec.rulebook
             if book and match.game.about.spec.restated:

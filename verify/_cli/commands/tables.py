@@ -1,11 +1,10 @@
-import shlex
-
 import click
 
 from rulespec import System
 from verify._authoring.tables import write_tables
 from verify._cli import options
 from verify._cli.output import say, say_heading, say_json
+from verify._runtime.shell import quoted
 
 
 @click.command("tables")
@@ -20,5 +19,5 @@ def command(game: System, out: str, force: bool, as_json: bool) -> None:
         return say_json(tables.to_json())
     say_heading(game)
     for name, path in tables.files.items():
-        say(f"Wrote {path}. Use it with: ", (f"--set {shlex.quote(f'{name}={path}')}", "bold"))
+        say(f"Wrote {path}. Use it with: ", (f"--set {quoted(f'{name}={path}')}", "bold"))
     return None

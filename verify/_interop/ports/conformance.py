@@ -14,6 +14,7 @@ from verify._results.witness import Witness
 from verify._results.wording import options_for
 from verify._runtime.budget import OUT_OF_TIME, Budget, Progress
 from verify._runtime.limits import limited
+from verify._runtime.shell import quoted
 from . import citing
 from .coverage import Coverage, measure
 from .plays import Play, rivals
@@ -152,7 +153,7 @@ def _cut_short(outcome: Conformance, why: str) -> Conformance:
 
 def _given(game: System, plays: Vectors | Trace) -> Sequence[Play]:
     theirs = plays.game
-    options = list(map(" ".join, options_for(theirs, game)))
+    options = [quoted(*option) for option in options_for(theirs, game)]
     differences = options if theirs.name == game.name else [f"the game {theirs.name}"]
     if differences:
         raise RulespecError(f"These plays are for other settings. Give {listing(differences)}.")

@@ -15,6 +15,7 @@ import psutil
 
 from rulespec import RulespecError
 from verify._runtime.budget import Budget
+from verify._runtime.shell import program
 from .protocol import LONGEST_LINE, Message
 from .replies import BrokenPortError, excerpt
 
@@ -29,10 +30,10 @@ class Process:
     """Threads do the reading and writing, since either can block and pipes have no time-out."""
 
     def __init__(self, command: Sequence[str], reply_limit: float, budget: Budget) -> None:
-        pipe = subprocess.PIPE
+        pipe, words = subprocess.PIPE, [program(command[0]), *command[1:]]
         try:
             self._child = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                words, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
             advice = " Give its words separately, without quotes." * (" " in command[0])

@@ -1,6 +1,5 @@
 """What the templates may use while they make one page."""
 
-import shlex
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -15,6 +14,7 @@ from rulespec._display.stepper import Stage
 from verify._results import wording
 from verify._results.findings import Change, Comparison, Finding, GameAudit, Impact, Pair
 from verify._results.witness import Witness
+from verify._runtime.shell import quoted
 from . import figures
 from .rulebook import Mark, Marked
 
@@ -132,6 +132,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (gap_of, verdict_of, largest_change, tally, settings, shlex.quote)
+    helpers = (gap_of, verdict_of, largest_change, tally, settings, quoted)
     environment.globals.update({f.__name__: f for f in helpers}, words=wording, figures=figures)
     return environment
