@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from hypothesis import HealthCheck, note, settings
 from hypothesis import strategies as st
@@ -18,6 +18,7 @@ from rulespec._core.nodes import TRUE, Node
 from rulespec._core.system import Deal
 from rulespec._loading import GameRef
 from verify._analyses.breaches import breach, breaches
+from verify._runtime.shell import quoted
 from verify._search.shortening import cut_down
 
 __all__ = ["BrokenProperty", "GameMachine", "deals", "game_machine", "plays", "states"]
@@ -101,6 +102,8 @@ class GameMachine(RuleBasedStateMachine):
         super().__init__()
         self._deal: Dealt | None = None
         self._moves: list[str] = []
+        self._chosen: list[int] = []
+        self._steps = 0
 
     @property
     def trace(self) -> Trace:
@@ -129,7 +132,12 @@ class GameMachine(RuleBasedStateMachine):
             note(f"The play: {trace!r}")
             if self._save_to is not None:
                 trace.save(self._save_to, overwrite=True)
-                note(f"See it: rulespec replay {self._save_to}")
+                note(f"See it: rulespec replay {quoted(self._save_to)}")
+
+    def _choose(self, choice: int) -> None:
+        self._chosen.append(choice)
+        if len(self._moves) < self._max_moves and (legal := self.state.legal_moves):
+            self.play(legal[choice % len(legal)])
 
     def _check(self) -> None:
         broken = self.state._evaluate(*self._breaches.values())
@@ -173,8 +181,21 @@ def game_machine(
 
         @rule(choice=_choices(system))
         def move(self, choice: int) -> None:
-            if legal := self.state.legal_moves:
-                self.play(legal[choice % len(legal)])
+            self._choose(choice)
+
+        def check_invariants(self, settings: settings, *rest: Any, **named: Any) -> None:
+            """Hypothesis calls this before the first step, and after each.
+
+            A user's own settings may allow too few steps. The play then goes on from here, at
+            random, but as a function of the choices so far, so that Hypothesis can repeat it.
+            """
+            super().check_invariants(settings, *rest, **named)
+            if self._steps == settings.stateful_step_count:
+                random = Random(repr((self._deal, self._chosen)))
+                for _ in range(max_moves + 1 - self._steps):
+                    self._choose(random.getrandbits(32))
+                    super().check_invariants(settings, *rest, **named)
+            self._steps += 1
 
     return Machine
 

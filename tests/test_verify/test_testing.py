@@ -109,6 +109,33 @@ def test_a_subclass_keeps_its_own_implementation_in_step_and_its_failure_is_save
     assert Trace.load(tmp_path / "play.json").moves == ("roll", "shows(1)")
 
 
+@pytest.mark.parametrize("max_moves", [5, 80])  # Hypothesis's own limit is 50 steps
+@pytest.mark.parametrize("given_by", ["assignment", "decorator", "argument"])
+def test_max_moves_holds_under_a_users_own_settings(given_by, max_moves):
+    lengths, own = set(), settings(max_examples=3)
+
+    class Machine(game_machine("hanoi", max_moves=max_moves)):
+        @invariant()
+        def measure(self):
+            lengths.add(len(self.trace.moves))
+
+    if given_by == "argument":
+        run_state_machine_as_test(Machine, settings=own)
+    elif given_by == "decorator":
+        own(Machine).TestCase().runTest()
+    else:
+        Machine.TestCase.settings = own
+        Machine.TestCase().runTest()
+    assert lengths == set(range(max_moves + 1))
+
+
+def test_a_fault_beyond_the_steps_of_a_users_settings_is_found_and_shortened():
+    few_steps = settings(stateful_step_count=2, phases=[Phase.generate, Phase.shrink])
+    with pytest.raises(BrokenProperty) as caught:
+        run_state_machine_as_test(game_machine(chips("overflow")), settings=few_steps)
+    assert caught.value.trace.moves == ("wait",) * 4
+
+
 UNSHRUNK = settings(phases=[Phase.generate])
 CLEARS_UP = load("clears-up", players=4)
 
