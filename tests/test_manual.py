@@ -1,4 +1,7 @@
-"""The shell examples in the manual and the README are run, and must print what they show."""
+"""The shell examples in the manual and the README are run, and must print what they show.
+
+A command must exit with 0, unless the page follows it with `$ echo $?` and another code.
+"""
 
 import os
 import re
@@ -11,14 +14,16 @@ import pytest
 from tests.places import ROOT
 
 BLOCK = re.compile(r"^```console\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+EXIT_CODE = re.compile(r"^\$ echo \$\?\n(\d+)\n", re.MULTILINE)
 
 
 def transcript(page):
-    """Each command on a page, with the output shown under it."""
+    """Each command on a page, with the output and the exit code shown under it."""
     for block in BLOCK.findall(page.read_text(encoding="utf-8")):
-        for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
-            command, _, shown = example.replace("\\\n", " ").partition("\n")
-            yield command, shown
+        for example in re.split(r"^\$ (?!echo \$\?$)", block, flags=re.MULTILINE)[1:]:
+            command, _, rest = example.replace("\\\n", " ").partition("\n")
+            code = EXIT_CODE.search(rest)
+            yield command, EXIT_CODE.sub("", rest), int(code[1]) if code else 0
 
 
 def matches(shown, printed):
@@ -35,22 +40,20 @@ def matches(shown, printed):
 
 def pages():
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]:
-        commands = [command for command, _ in transcript(page)]
+        commands = [command for command, *_ in transcript(page)]
         if commands and "_build" not in page.parts:
             needs_node = any(re.search(r"\bnode\b", command) for command in commands)
             marks = [pytest.mark.system] * needs_node
             yield pytest.param(page, id=page.stem, marks=marks)
 
 
-@pytest.mark.parametrize("page", list(pages()))
-def test_the_commands_on_a_page_print_what_it_shows(page, tmp_path):
-    shutil.copytree(ROOT / "docs" / "examples", tmp_path, dirs_exist_ok=True)
+def follow(page, folder):
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    for command, shown in transcript(page):
+    for command, shown, code in transcript(page):
         run = subprocess.run(
             command,
             shell=True,
-            cwd=tmp_path,
+            cwd=folder,
             env={**os.environ, "PATH": path, "PYTHONUTF8": "1"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -60,8 +63,25 @@ def test_the_commands_on_a_page_print_what_it_shows(page, tmp_path):
         assert "Traceback" not in run.stderr, f"$ {command}\n{run.stderr}"
         if shown.strip():
             assert matches(shown, printed), f"$ {command}\n{printed}"
-        else:
-            assert run.returncode in (0, 1), f"$ {command}\n{run.stderr}"
+        assert run.returncode == code, f"$ {command}\nexits with {run.returncode}\n{run.stderr}"
+
+
+@pytest.mark.parametrize("page", list(pages()))
+def test_the_commands_on_a_page_print_what_it_shows(page, tmp_path):
+    shutil.copytree(ROOT / "docs" / "examples", tmp_path, dirs_exist_ok=True)
+    follow(page, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"), [(1, "hello\n"), (1, ""), (0, "$ echo $?\n1\n"), (3, "$ echo $?\n1\n")]
+)
+def test_an_exit_code_that_differs_from_the_page_is_noticed(tmp_path, code, shown):
+    page, command = tmp_path / "page.md", f"$ echo hello && exit {code}"
+    page.write_text(f"```console\n{command}\nhello\n$ echo $?\n{code}\n```")
+    follow(page, tmp_path)
+    page.write_text(f"```console\n{command}\n{shown}```")
+    with pytest.raises(AssertionError, match=f"exits with {code}"):
+        follow(page, tmp_path)
 
 
 def test_output_that_differs_from_the_page_is_noticed():
