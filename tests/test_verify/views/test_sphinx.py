@@ -59,6 +59,14 @@ def test_a_spec_is_rendered_with_its_sentences_tables_and_verdicts(build):
     assert "<img src=x" not in page
 
 
+@pytest.mark.parametrize("part", ["rules", "ambiguities"])
+@pytest.mark.parametrize("restated", [True, False])
+def test_a_restated_rulebook_is_quoted_as_such(build, steps, part, restated):
+    steps.write_text(steps.read_text().replace("players=2", f"players=2, {restated=}"))
+    page, _ = build(f".. rulespec-game:: steps.py\n   :parts: {part}")
+    assert ("as restated" in page) == restated
+
+
 def test_a_page_is_rebuilt_when_the_rulebook_changes(build, steps):
     directive = ".. rulespec-game:: steps.py\n   :parts: rules"
     assert "your turn" in build(directive)[0]

@@ -48,6 +48,7 @@ class Manual:
     def rules(self) -> Nodes:
         about = self.game.about
         shown = _on_the_web(_STYLE)
+        shown += [nodes.paragraph(text=f"{about.spec.says}:")] * about.spec.restated
         for rule in about.rules:
             code = readable.rule_text(rule) or (rule.effects.text if rule.effects else "")
             shown.append(self._beside(rule.name, _kind(rule), rule.cites, rule.meaning, code))
@@ -90,7 +91,8 @@ class Manual:
                 readings += nodes.list_item("", line)
                 line += nodes.emphasis(text=default) if default else []
             rows.append((nodes.container("", name, *phrases), readings))
-        return [_table(("Ambiguity and phrase", "Readings"), rows)] if rows else []
+        quoted = "Ambiguity and phrase" + ", as restated" * self.game.about.spec.restated
+        return [_table((quoted, "Readings"), rows)] if rows else []
 
     def assumptions(self) -> Nodes:
         items = [
