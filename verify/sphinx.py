@@ -14,6 +14,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from rulespec import RulespecError, System, Trace, load
 from rulespec._base.errors import require
+from rulespec._base.neighbours import beside
 from rulespec._base.shipped import SHIPPED
 from rulespec._loading import split_reference
 from verify._views.pages.manual import PARTS, Manual, notes, stepper
@@ -45,7 +46,9 @@ def _sources(game: System) -> Iterator[str]:
     yield from (spec.file, spec.rulebook_file)
     tables = (parameter for parameter in game.about.parameters if parameter.is_table)
     yield from (os.path.join(spec._folder, str(table.default)) for table in tables)
-    for name, module in list(sys.modules.items()):
+    with beside(spec._folder):  # another spec's modules may have the same names
+        modules = sys.modules.copy()
+    for name, module in modules.items():
         file = getattr(module, "__dict__", {}).get("__file__") or ""  # wakes no lazy module
         package = os.path.join(spec._folder, name.partition(".")[0], "")
         if os.path.dirname(file) == spec._folder or file.startswith(package):

@@ -3,6 +3,7 @@ import io
 import json
 import re
 import sys
+from types import ModuleType
 from xml.etree import ElementTree
 
 import pytest
@@ -10,6 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
 from rulespec import Trace, load
+from rulespec._base import neighbours
 from verify._views.pages import phases, readable
 
 CONF = 'extensions = ["verify.sphinx"]; version = copyright = "1"; exclude_patterns = ["out"]'
@@ -107,6 +109,17 @@ def test_a_page_is_rebuilt_when_a_table_or_a_module_changes(build, shop, tmp_pat
     assert old in build(directive)[0]
     shop(old, "changed")
     assert "changed" in plain(build(directive)[0])
+
+
+def test_a_module_is_watched_though_another_has_its_name(build, shop, tmp_path, monkeypatch):
+    other = ModuleType("shop_prices")
+    other.__file__ = str(tmp_path.parent / "shop_prices.py")
+    monkeypatch.setitem(sys.modules, "shop_prices", other)
+    directive = ".. rulespec-game:: shop.py\n   :parts: picture"
+    assert "cheap" in build(directive)[0]
+    shop("cheap", "changed")
+    monkeypatch.setattr(neighbours, "_set_aside", {})  # as in a new process
+    assert "changed" in build(directive)[0]
 
 
 def test_a_page_is_rebuilt_once_a_mistake_beside_the_spec_is_mended(build, shop):
