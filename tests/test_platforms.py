@@ -4,6 +4,7 @@ import io
 import ntpath
 import os
 import shutil
+import subprocess
 import sys
 import tomllib
 from dataclasses import replace
@@ -100,6 +101,13 @@ def test_shell_completion_succeeds(cli, monkeypatch, line, offered):
     monkeypatch.setattr(os, "environ", {"_RULESPEC_COMPLETE": "bash_complete", **words})
     run = cli()
     assert (run.code, run.out.strip(), run.err) == (0, offered, "")
+
+
+def test_a_closed_pipe_still_gives_141():
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as pipe:
+        assert subprocess.call([sys.executable, "-m", "verify", "--help"], stdout=pipe) == 141
 
 
 @pytest.mark.parametrize(

@@ -62,8 +62,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("Interrupted.", file=sys.stderr)
         return _INTERRUPTED
     except (BrokenPipeError, SystemExit) as error:  # Click turns a closed pipe into an exit
-        if isinstance(error, SystemExit) and not isinstance(error.__context__, OSError):
-            return int(error.code or 0)  # after shell completion
+        if isinstance(error, SystemExit) and os.environ.get("_RULESPEC_COMPLETE"):
+            return int(error.code or 0)  # it exits after shell completion too
         _discard_output()
         return _PIPE_CLOSED
     except OSError as error:
