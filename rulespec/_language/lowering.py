@@ -150,13 +150,11 @@ def _weight(declared: DraftRule, rule: Rule, scale: int) -> Expr:
 def _all_weights_zero(draft: Draft, outcomes: Sequence[Move]) -> Hazards:
     applies = or_(*(move.guard for move in outcomes))
     possible = or_(*(and_(move.guard, nodes.lt(FALSE, move.weight)) for move in outcomes))
-    return {
-        ("every weight is zero", rule.source): and_(
-            or_(*(move.guard for move in outcomes if move.rule == rule.name)), not_(possible)
-        )
-        for rule in draft.rules
-        if rule.chance and possible is not applies
-    }
+    hazards = []
+    for rule in draft.rules if possible is not applies else ():
+        own = or_(*(move.guard for move in outcomes if move.rule == rule.name))
+        hazards.append({("every weight is zero", rule.source): and_(own, not_(possible))})
+    return merge(*hazards)  # rules declared in a loop share their line
 
 
 def _faults(hazards: Hazards) -> tuple[Fault, ...]:

@@ -85,3 +85,18 @@ def test_players_can_go_on_for_ever_unless_luck_can_stop_them(outcomes, endless)
 def test_a_search_that_was_cut_short_is_not_called_exhaustion():
     finding = check("connect-four", properties=["rules-used"])["rules-used"]
     assert (finding.verdict, finding.method) == ("proved", "plays")
+
+
+def test_weights_that_are_all_zero_are_a_fault_of_rules_declared_in_a_loop():
+    @built
+    def looped(game):
+        at = game.variable("at", of=range(2))
+        for place in range(2):
+
+            def drift(place=place):
+                return when(at == place).then(at.set(1)).weighted(at)
+
+            drift.__name__ = f"drift{place}"
+            game.chance(over={"place": [place]})(drift)
+
+    assert check(looped, properties=["in-range"])["in-range"].verdict == "violated"
