@@ -28,6 +28,13 @@ def audit(session):
 
 
 @nox.session
+def generated(session):
+    """Hold rulespec against brute force on generated specs: `-- 20000 --first 1000`."""
+    session.install("-e", ".", *group("tests"))
+    session.run("python", "-m", "tests.generated", *session.posargs)
+
+
+@nox.session
 def system(session):
     """The tests that need Chromium, node, Dask, OpenSpiel, PettingZoo or Storm."""
     session.install("-e", EXTRAS, *group("tests", "system"))

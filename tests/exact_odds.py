@@ -32,7 +32,7 @@ class Tree:
 
     def expected(self, gain, moves=None):
         """From each position, the expected sum of `gain(next position, whether a turn ended)`."""
-        moves = moves or self.moves
+        moves = self.moves if moves is None else moves
         alive = set(self.outcome)
         while more := {s for s in moves.keys() - alive if any(m[1] in alive for m in moves[s])}:
             alive |= more
@@ -61,9 +61,15 @@ class Tree:
     def chance(self, test):
         return self.at_start(self.values(test))
 
-    def mean_turns(self):
-        finishes = self.values(lambda outcome: not isinstance(outcome, str))
-        turns = self.expected(lambda to, ended: finishes[to] * (ended or to in self.outcome))
+    def mean_turns(self, has_turns):
+        def is_result(outcome):
+            return not isinstance(outcome, str)
+
+        settling = {s: moves for s, moves in self.moves.items() if _settles(s, moves, has_turns)}
+        finishes, fizzles = self.values(is_result), self.values(is_result, settling)
+        # A turn follows the end of another, unless all that is left of the game is settling.
+        turns = self.expected(lambda to, ended: ended * (finishes[to] - fizzles[to]))
+        turns.update({state: finishes[state] for state in self.moves})
         return self.at_start(turns) / self.at_start(finishes) if self.at_start(finishes) else None
 
     def minimax(self, payoff, maximises):
@@ -82,6 +88,12 @@ class Tree:
             return [self.values(payoff, self.moves | a | b) for b in strategies(theirs)]
 
         return extreme(max, [extreme(min, against(a)) for a in strategies(mine)])
+
+
+def _settles(state, moves, has_turns):
+    is_shuffling = any(held for name, held in state.view().items() if name.endswith(".left"))
+    is_forced = len(moves) == 1 and not moves[0][2]
+    return state.mover is None and (is_shuffling or is_forced or not has_turns)
 
 
 def _outcome(state):

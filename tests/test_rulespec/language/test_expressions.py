@@ -7,15 +7,13 @@ from random import Random
 from typing import Literal
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from rulespec import FaultError, choose, load, start, total, when
+from rulespec import FaultError, choose, load, total, when
 from rulespec._core import nodes
 from rulespec._core.evaluate import Program
 from rulespec._loading import with_policies
-from tests import plain_python
-from tests.generated_specs import recipes
 from tests.small_games import built, play
 
 X, Y, Z = nodes.var("x", -3, 3), nodes.var("y", 0, 3), nodes.var("z", 0, 1)
@@ -90,33 +88,6 @@ def test_substituting_constants_folds_a_node_to_its_value():
             made, dict(zip([X, Y, Z], map(nodes.const, POINTS[at]), strict=True))
         )
         assert folded == [nodes.const(values[at]) for values in expected]
-
-
-def outcome(function, *arguments):
-    try:
-        return function(*arguments)
-    except (FaultError, plain_python.Fault):
-        return "fault"
-
-
-@settings(max_examples=120)
-@given(recipes())
-def test_a_generated_game_plays_as_it_does_in_plain_python(recipe):
-    states = [start(recipe.build())]
-    for state in states:
-        at = plain_python.position(state)
-        legal = outcome(lambda s: {move: s.chances.get(move) for move in s.legal_moves}, state)
-        assert legal == outcome(plain_python.legal, recipe, at)
-        if legal == "fault":
-            continue
-        result = state.result and (state.result.ending, state.result.winners, state.result.scores)
-        assert result == plain_python.result(recipe, at)
-        for move in legal:
-            after = outcome(state.apply, move)
-            expected = outcome(plain_python.apply, recipe, at, move)
-            assert expected == (after if after == "fault" else plain_python.position(after))
-            if after != "fault" and len(states) < 40 and after not in states:
-                states.append(after)
 
 
 def stored(expression, x, y):

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from rulespec import FaultError, start
 from rulespec._core import nodes
 from rulespec._core.deals import decode, every_deal
-from tests.generated_specs import game_from_seed, games
+from tests.generated import game_from_seed, games
 from tests.z3_values import evaluate
 from verify._analyses.breaches import breaches
 from verify._analyses.opening import origin_of
@@ -35,15 +35,13 @@ class Truth:
         self.edges, self.faulty, self.stuck = set(), set(), set()
         queue = list(self.depth)
         for state in queue:
-            if len(queue) > MOST_STATES:
-                break
+            assert len(queue) <= MOST_STATES, "The game is too large, and none may be skipped."
             for move, after in self._successors(state):
                 self.edges.add((state._values, after._values, move))
                 if after not in self.depth:
                     self.depth[after] = self.depth[state] + 1
                     queue.append(after)
-        self.complete = len(queue) <= MOST_STATES
-        self.watches = {**breaches(game), "goal": game.properties[1].holds}
+        self.watches = {**breaches(game), "goal": game.goals["goal"]}
 
     def _successors(self, state):
         try:
@@ -81,15 +79,14 @@ def assert_same_graph(game, truth, found):
 
 
 def small(seeds):
-    pairs = ((game, Truth(game)) for game in map(game_from_seed, seeds))
-    return [(game, truth) for game, truth in pairs if truth.complete]
+    return [(game, Truth(game)) for game in map(game_from_seed, seeds)]
 
 
 @settings(max_examples=50)
 @given(games())
 def test_both_explorers_find_the_interpreters_graph(game):
     truth = Truth(game)
-    for engine in ("networkx", "native") if truth.complete else ():
+    for engine in ("networkx", "native"):
         origin, watches = origin_of(game, None, None), list(truth.watches.values())
         found = search(origin, watches, BUDGET, engine=engine, max_states=None, keep_edges=True)
         assert_same_graph(game, truth, found)

@@ -7,7 +7,7 @@ import pytest
 from rulespec import LimitError, Result, RulespecError, load, when
 from rulespec._core.nodes import FALSE
 from tests.exact_odds import Tree
-from tests.generated_specs import game_from_seed
+from tests.generated import build, game_from_seed, invent
 from tests.small_games import built, play
 from verify._analyses.odds.odds import odds
 from verify._analyses.simulation import simulate
@@ -205,32 +205,36 @@ def test_figures_for_other_engines_hold_the_truth():
 
 
 def test_generated_games_agree_with_the_interpreter():
-    ended = 0
-    for game in map(game_from_seed, range(150)):
+    ended = skipped = 0
+    for recipe, has_turns in ((g.recipe, g.has_turns) for g in map(invent, range(100))):
+        game = build(recipe)
         goal = next(claim.holds for claim in game.properties if claim.name == "goal")
         try:
             tree = Tree(game, most=40)
         except OverflowError:
+            skipped += 1
             continue
         exact, rough = odds(game, exact=True), odds(game)
         truths = {
             "stuck": tree.chance(lambda outcome: outcome == "stuck"),
             "faulty": tree.chance(lambda outcome: outcome == "faulty"),
             "unfinished": 1 - tree.chance(lambda _: True),
-            "mean_turns": tree.mean_turns(),
+            "mean_turns": tree.mean_turns(has_turns),
         }
         for name, truth in truths.items():
             assert getattr(exact, name) == truth
             bound = rough.turns_error if name == "mean_turns" else rough.error
             assert truth is None or abs(Fraction(getattr(rough, name)) - truth) <= bound <= 1e-9
-        for seat in range(game.players):
-            won = tree.chance(lambda o, s=seat: isinstance(o, Result) and o.winners == (s,))
+        sides = [tuple(range(game.players))] if game.team else [(s,) for s in range(game.players)]
+        for seat, side in enumerate(sides):
+            won = tree.chance(lambda o, side=side: isinstance(o, Result) and o.winners == side)
             assert exact.wins[seat] == won
             assert abs(Fraction(rough.wins[seat]) - won) <= rough.error
         watched = Tree(game, most=40, stop=lambda state, goal=goal: state._evaluate(goal)[0])
         assert exact.properties["goal"] == watched.chance(lambda outcome: outcome == "met")
         ended += exact.mean_turns is not None
-    assert ended >= 15
+    print(f"{skipped} of 100 games were too large, and were skipped.")
+    assert ended >= 15 and skipped <= 40
 
 
 def test_generated_games_agree_with_simulation():

@@ -6,7 +6,7 @@ import pytest
 from rulespec import LimitError, RulespecError, State, load, start, when
 from rulespec._core import nodes
 from rulespec._loading import with_policies
-from tests.generated_specs import game_from_seed
+from tests.generated import game_from_seed
 from tests.small_games import built
 from verify._engines.graph.origins import Origin
 from verify._engines.native import explorer

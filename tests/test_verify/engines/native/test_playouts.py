@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 from rulespec import FaultError, LimitError, RulespecError, Trace, load, start, when
 from rulespec._core import nodes
 from rulespec._loading import with_policies
-from tests.generated_specs import game_from_seed
+from tests.generated import game_from_seed
 from tests.small_games import built
 from verify._engines.native import playouts
 from verify._engines.native.playouts import Playouts

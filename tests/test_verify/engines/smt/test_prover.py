@@ -13,7 +13,7 @@ from rulespec._core.deals import every_deal
 from rulespec._core.evaluate import Program
 from rulespec._core.nodes import and_, const, eq, not_
 from rulespec._loading import with_policies
-from tests.generated_specs import game_from_seed
+from tests.generated import game_from_seed
 from verify._analyses.answers import why_unproved
 from verify._engines.smt.prover import Prover
 from verify._runtime.budget import Budget

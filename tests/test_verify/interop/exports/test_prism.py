@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from rulespec import LimitError, load, when
-from tests.generated_specs import game_from_seed
+from tests.generated import game_from_seed
 from tests.small_games import built
 from verify._analyses.odds.odds import odds
 from verify._interop.exports.prism import to_prism

@@ -1,0 +1,41 @@
+"""Each check takes a `Case`. It fails an assertion, or raises `Unfit` if it has to skip it."""
+
+import traceback
+from functools import partial
+
+from tests.generated.model.graph import Unfit
+from . import auditing, comparing, playing, solving, verdicts
+from .case import Case
+
+# Each check, and every how many seeds it runs: the dear ones cannot have them all.
+CHECKS = {
+    "interpreter": (playing.interpreter, 1),
+    "check": (partial(verdicts.properties, engine="auto"), 5),
+    "check-networkx": (partial(verdicts.properties, engine="networkx"), 11),
+    "check-z3": (partial(verdicts.properties, engine="z3"), 97),
+    "reworded": (comparing.rewording, 4),
+    "changed": (comparing.change, 2),
+    "compare": (comparing.readings, 53),
+    "odds": (solving.under_policies, 7),
+    "best-play": (solving.best_for_all, 9),
+    "best-reply": (solving.best_reply, 6),
+    "audit": (auditing.conclusions, 79),
+}
+
+
+def outcomes(seed, names=None):
+    """For each check that is due or named: checked, skipped or failed, and why it failed."""
+    case = Case(seed)
+    due = names or [name for name, (_, every) in CHECKS.items() if seed % every == 0]
+    return {name: outcome(CHECKS[name][0], case) for name in due}
+
+
+def outcome(check, case):
+    try:
+        check(case)
+    except Unfit:
+        return "skipped", ""
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        return "failed", f"{error!r} at `{frame.line}`"
+    return "checked", ""

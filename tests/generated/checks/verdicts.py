@@ -1,0 +1,62 @@
+"""`check` against the oracles: verdicts, witnesses, "shortest" and frequencies."""
+
+from pytest import approx
+
+from tests.generated.oracles import properties as truth
+from tests.generated.oracles.odds import Play
+from verify import check
+from .case import replayed
+
+
+def properties(case, engine):
+    graph, expected = case.graph, truth.verdicts(case.graph)
+    findings = check(case.game, engine=engine).results
+    assert {finding.name for finding in findings} == set(expected)
+    is_whole = engine != "z3"
+    for finding in findings:
+        if is_whole or finding.verdict in ("proved", "violated"):
+            assert finding.verdict == expected[finding.name], (finding.name, finding.verdict)
+        if finding.witness:
+            witness(graph, finding)
+            assert finding.witness.fewest or not is_whole or finding.name == "no-peeking"
+        if finding.name == "can-finish" and (is_whole or finding.endless_by_choice is not None):
+            assert finding.endless_by_choice == truth.endless_by_choice(graph)
+    if is_whole:
+        _frequencies(graph, findings)
+
+
+def witness(graph, finding):
+    """It shows what it should, in the turn that it says, and no sooner if it says that."""
+    name, shown = finding.name, finding.witness
+    node, turn = replayed(graph, shown.trace)
+    assert shown.turns == turn, (name, shown.moves)
+    if name == "no-peeking":
+        twin, _ = replayed(graph, shown.twin)
+        assert node.views[node.mover] == twin.views[twin.mover]
+        assert node.steps.keys() != twin.steps.keys()
+        return
+    if name == "can-finish":
+        test = (
+            truth.showing(graph, "never-stuck")
+            if node.is_stuck
+            else truth.trapped(graph).__contains__
+        )
+    else:
+        test = truth.showing(graph, name)
+    assert (not node or node.is_faulty) if name == "in-range" else test(node), (name, shown.moves)
+    if shown.fewest:
+        least = truth.fewest(graph, test, with_faulty_move=name == "in-range")[shown.fewest]
+        claimed = {"moves": len(shown.moves), "turns": turn}[shown.fewest]
+        assert claimed == least, (name, shown.fewest, shown.moves)
+
+
+def _frequencies(graph, findings):
+    play = Play(graph, ["uniform"] * graph.recipe.players)
+    for finding in findings:
+        if finding.name == "in-range" and finding.witness:
+            chance = play.figures()[0]["faulty"]
+        elif finding.name in ("never-stuck", "claim", "goal") and finding.witness:
+            chance = play.chance_to_meet(truth.showing(graph, finding.name))
+        else:
+            continue
+        assert finding.frequency.value == approx(chance, abs=1e-7), finding.name

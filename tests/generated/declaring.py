@@ -1,0 +1,173 @@
+"""Says a recipe in the rule language."""
+
+import operator
+
+from rulespec import Expr, choose, every, largest, load, smallest, some, spec, total, when
+from .recipe import UNRULED, bound, is_term
+
+_OPERATORS = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv,
+    "%": operator.mod, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+    "==": operator.eq, "!=": operator.ne, "neg": operator.neg, "abs": abs, "max": largest,
+    "min": smallest, "and": operator.and_, "or": operator.or_, "xor": operator.xor,
+    "not": operator.invert, "implies": Expr.implies, "every": every, "some": some,
+    "map": lambda n: n.map(lambda value: value * value % 5 - 1),
+    "nth": lambda n, options: (n % len(options)).map(options),
+}  # fmt: skip
+
+_WORDS = {
+    "1": total,
+    "if": choose,
+    "pair": lambda *key: key,
+    "rank": lambda card: card.rank,
+    "length": lambda card: card.map(len),
+    "top": lambda pile: pile.top,
+    "depth": lambda pile, depth: pile[depth],
+    "size": lambda holder: holder.size,
+    "empty": lambda holder: holder.is_empty,
+    "has": lambda holder, item: holder.has(item),
+    "count": lambda holder, item: holder.count(item),
+    "set": lambda cell, value: cell.set(value),
+    "add": lambda cell, amount: cell.add(amount),
+    "swap": lambda cell, other: cell.swap(other),
+    "put": lambda holder, item: holder.put(item),
+    "give": lambda cell, to: cell.give(to=to),
+    "give_top": lambda pile, to: pile.give_top(to=to),
+    "remove": lambda pile, depth: pile.remove(depth),
+    "discard": lambda hand, item: hand.remove(item),
+    "pass": lambda hand, item, to: hand.give(item, to=to),
+    "both": lambda *effects: list(effects),
+    "when": lambda test, then, *otherwise: when(test).then(then).otherwise(*otherwise),
+}
+
+
+def spec_of(recipe):
+    @spec(players=recipe.counts, team=recipe.team, payoff=recipe.payoff)
+    def generated(game):
+        readings = {}
+        for name, edits in recipe.ambiguities.items():
+            meanings = {reading: "One way." for reading in edits if reading != UNRULED}
+            readings[name] = str((game.gap if UNRULED in edits else game.ambiguity)(name, meanings))
+        _Author(game, recipe.under(game.players, readings))
+
+    return generated
+
+
+def build(recipe):
+    return load(spec_of(recipe))
+
+
+class _Author:
+    def __init__(self, game, recipe):
+        self.game = game
+        parts = self.parts = {"mover": game.mover}
+        shuffles = {}
+        self.words = _WORDS | {
+            "at": lambda name, *key: parts[name][key[0]] if key else parts[name],
+            "all": parts.get,
+            "players": lambda: game.players,
+            "next": lambda: game.next_seat,
+            "or-nobody": lambda n: (n % (game.players + 1)).map([None, *game.seats]),
+            "end_turn": lambda: game.end_turn,
+            "go_again": lambda: game.go_again,
+            "turn_to": game.turn_to,
+            "roll": lambda: parts["die"].roll,
+            "shuffle": shuffles.get,
+            "pending": lambda: parts["choice"].is_pending,
+            "all_made": lambda: parts["choice"].all_made,
+            "commit": lambda choice: parts["choice"].commit(choice),
+            "clear": lambda: parts["choice"].clear,
+        }
+        say = self.say
+        parts |= {name: self.part(name, part) for name, part in recipe.parts.items()}
+        for deal in recipe.deals.values():
+            into = [say(target) for target in deal.into]
+            game.deal(deal.cards, into=into, each=deal.each, such_that=say(deal.such_that))
+        shuffles |= {name: game.shuffle(name, say(what)) for name, what in recipe.shuffles.items()}
+        for name, sight in recipe.sights.items():
+            audience = {"to": say(sight.to), "when": say(sight.when)}
+            if sight.kind == "show":
+                game.show(name, say(sight.what), **audience)
+            else:
+                game.reveal(say(sight.what), **audience)
+        for name, rule in recipe.rules.items():
+            self.rule(name, rule)
+        for name, ending in recipe.endings.items():
+            self.ending(name, ending)
+        for name, (kind, term) in recipe.claims.items():
+            getattr(game, kind)(name, say(term))
+        for name, policy in recipe.policies.items():
+            game.policy(name)(lambda me, policy=policy: self.policy(me, policy))
+
+    def say(self, term):
+        if not is_term(term):
+            return term
+        word, *operands = term[0], *map(self.say, term[1:])
+        if word not in _OPERATORS:
+            return self.words[word](*operands)
+        if not any(isinstance(operand, Expr) for operand in operands):
+            operands[0] = total(operands[0])  # or Python would work it out before the language did
+        return _OPERATORS[word](*operands)
+
+    def part(self, name, part):
+        game, of = self.game, part.of
+        given = {"of": of, "hidden": part.hidden}
+        match part.kind, part.keys:
+            case "cell", None:
+                return game.variable(name, start=part.start, **given)
+            case "cell", keys:
+                return game.array(name, per=keys, start=part.start, **given)
+            case "grid", keys:
+                return game.grid(name, rows=1, cols=len(keys), start=part.start, **given)
+            case "pile", None:
+                return game.pile(name, holds=part.size, start=part.start, **given)
+            case "pile", "seats":
+                return game.piles(name, holds=part.size, **given)
+            case "hand", "seats":
+                return game.hands(name, most=part.size, start=part.start, **given)
+            case "secret", "seats":
+                return game.secret_choices(name, of=of)
+        return game.die(name, faces=of, rolling=part.start)
+
+    def rule(self, name, rule):
+        def effects(k):
+            return [self.say(effect) for effect in bound(rule.effects, k=k)]
+
+        def move(k):
+            made = when(*map(self.say, bound(rule.conditions, k=k))).then(effects(k))
+            return made.weighted(self.say(rule.weights[k])) if rule.weights else made
+
+        effects.__name__ = move.__name__ = name
+        if rule.kind == "lands":
+            self.parts["die"].lands()(effects)
+        else:
+            getattr(self.game, rule.kind)(over={"k": rule.over})(move)
+
+    def ending(self, name, ending):
+        def by_seat(term):
+            return [self.say(bound(term, seat=seat)) for seat in self.game.seats]
+
+        how, who = ending.winners
+        self.game.ending(
+            name,
+            when=self.say(ending.when),
+            winners=by_seat(who) if how == "each" else self.say(who),
+            scores=() if ending.score is None else by_seat(ending.score),
+            at_once=ending.at_once,
+        )
+
+    def policy(self, me, policy):
+        say = self.say
+        self.parts["memory"] = me.variable("memory", of=range(2))
+        lucky = policy.luck and me.chance(policy.luck)
+        picked = policy.options and me.pick(dict(enumerate(map(say, policy.options))))
+        self.words |= {
+            "lucky": lambda: lucky,
+            "picked": lambda: picked,
+            "sees": me.sees,
+            "new_turn": lambda: me.new_turn,
+        }
+        for effect in policy.remember:
+            me.remember(say(bound(effect, seat=me.seat)))
+        for rule, where in policy.prefer:
+            me.prefer(rule, lambda k, where=where: say(bound(where, k=k, seat=me.seat)))

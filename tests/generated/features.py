@@ -1,0 +1,288 @@
+"""The components that a generated game may have. Each adds to a `Sketch`."""
+
+from enum import IntEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+from .recipe import Deal, Ending, Part, Recipe, Rule, Sight
+from .terms import FLAG, MIRRORED, MOVER, NEXT, PLAYERS, SEAT, A, K, Terms
+
+
+class Rank(IntEnum):
+    HIGH_CARD = 5
+    LOW = 2
+
+
+class Card(NamedTuple):
+    suit: str
+    rank: int
+
+
+PACKS = [["red", "blue"], list(Rank), [Card("cups", 1), Card("coins", 3)], [3, 1]]
+
+
+class Sketch(Terms):
+    """A recipe in the making, with the terms and effects that its state allows."""
+
+    def __init__(self, random, risk, counts):
+        super().__init__(random, risk, [lambda: A, lambda: A, lambda: MOVER], [])
+        team = counts[0] == 1 or self.often(0.2)
+        self.recipe = Recipe(counts, team, self.pick(["win", "win", "score"]))
+        self.has_turns = self.often(0.8)
+        self.cards = self.pick(PACKS)
+        self.changes = {}  # by what they write: makers of a condition and an effect that needs it
+        self.later = []  # these declare rules, once all the state is there
+        self.range = self.counter("a", range(self.pick([0, 0, -1]), self.pick([3, 3, 4])))
+
+    def counter(self, name, values):
+        place, pick = ("at", name), self.pick
+        self.recipe.parts[name] = Part("cell", values, start=pick(values[:2]))
+        self.numbers.append(lambda: place)
+        self.conditions.append(lambda: (pick(list(MIRRORED)), place, pick(values)))
+        self.changes[name] = [
+            lambda: (None, ("set", place, self.within(("+", place, self.choice()), values))),
+            lambda: (("<", place, values[-1]), ("add", place, 1)),
+        ]
+        return values
+
+    def card(self):
+        return self.pick([*self.cards, ("nth", self.choice(), self.cards)])
+
+    def effects(self, groups):
+        """Conditions for a rule, and one effect on each of these groups."""
+        conditions, effects = [], []
+        for group in groups:
+            needs, effect = self.pick(self.changes[group])()
+            if needs and not self.risky():
+                if self.often(0.3):
+                    conditions.append(needs)
+                else:
+                    effect = "when", needs, effect
+            if self.often(0.15):
+                effect = "when", self.condition(1), effect
+            effects.append(effect)
+        return conditions, effects
+
+    def consequences(self, *besides):
+        """Effects for a step of chance, which must not be left without a move."""
+        groups = [group for group in self.changes if group not in besides]
+        conditions, effects = self.effects(self.random.sample(groups, 1))
+        return [("when", *conditions, *effects)] if conditions else effects
+
+    def turn(self):
+        # The conditions are safe, so that a faulty move too either ends the turn or does not.
+        ending = self.pick([("end_turn",)] * 3 + [("go_again",), ("turn_to", self.seat())])
+        plain = [[], [], [("set", MOVER, NEXT)]]
+        ends = [[ending], [ending], [("when", self.safe().condition(0), ending)]]
+        return self.pick(plain + ends * self.has_turns)
+
+    def sight(self, name, kind, what):
+        to = self.pick([None, 0, self.seat(), ("or-nobody", A)])
+        when = self.condition(1) if to is None or self.often(0.3) else True
+        self.recipe.sights[name] = Sight(kind, what, to, when)
+
+    def hide(self, name, what):
+        if self.often(0.35):
+            self.recipe.parts[name] = self.recipe.parts[name]._replace(hidden=True)
+            self.sight(name, "reveal", what)
+
+
+def second_number(s):
+    s.counter("b", s.pick([range(1, 3), range(-2, 1)]))
+
+
+def cells(s):
+    pairs = [(0, 0), (0, 1)]
+    kind, keys = s.pick([("cell", [0, 1]), ("cell", list(Rank)), ("cell", pairs), ("grid", pairs)])
+    values = range(s.pick([2, 2, 3]))
+    s.recipe.parts["cell"] = Part(kind, values, keys, start=0)
+
+    def cell(number, terms=s):
+        index = terms.within(number, [0, 1])
+        if keys is pairs:
+            return "at", "cell", ("pair", 0, index)
+        return "at", "cell", index if keys == [0, 1] else ("nth", number, keys)
+
+    first, second = (("at", "cell", ("pair", *k) if keys is pairs else k) for k in keys)
+    s.numbers.append(lambda: s.pick([first, cell(A, s.safe()), ("count", ("all", "cell"), 1)]))
+    s.conditions.append(lambda: (s.pick(list(MIRRORED)), first, second))
+    s.hazards.append(lambda: cell(A))
+    s.changes["cell"] = [
+        lambda: (None, ("set", cell(s.choice()), s.within(s.choice(), values))),
+        lambda: (None, ("swap", first, cell(s.choice()))),
+        lambda: (("!=", ("%", A, 2), 0), ("both", ("set", first, 1), ("set", cell(A), 0))),
+    ]
+    if s.often(0.6):
+        cards = [0, 1, *s.random.choices(values, k=s.pick([0, 1, 2]))]
+        such_that = s.pick([True, True, ("!=", first, second), ("<=", first, second)])
+        s.recipe.deals["cell"] = Deal(cards, [first, second], such_that=such_that)
+    if s.often(0.3):
+        s.recipe.shuffles["stir"] = "all", "cell"
+        s.changes["cell"] += [lambda: (None, ("both", ("shuffle", "stir"), ("set", second, 1)))] * 2
+    s.hide("cell", s.pick([first, ("all", "cell")]))
+
+
+def stock(s):
+    pile, held, size = ("at", "stock"), ("at", "held"), s.pick([2, 3])
+    cards = [*s.cards, s.pick(s.cards)][:size]
+    is_dealt = s.often(0.4)
+    s.recipe.parts["stock"] = Part("pile", s.cards, size=size, start=[] if is_dealt else cards)
+    s.recipe.parts["held"] = Part("cell", [None, *s.cards])
+    if is_dealt:
+        such_that = s.pick([True, ("==", ("top", pile), cards[0])])
+        s.recipe.deals["stock"] = Deal(cards, s.pick([[pile], [held, pile]]), None, such_that)
+    top, room = ("top", pile), ("<", ("size", pile), size)
+    holding, stocked = ("not", ("empty", held)), ("not", ("empty", pile))
+    worth = {Rank: "1", int: "1", Card: "rank"}.get(type(cards[0]), "length")
+    s.numbers.append(lambda: s.pick([("size", pile), ("if", stocked, (worth, top), 0)]))
+    s.conditions.append(lambda: s.pick([holding, ("==", top, held), ("has", pile, cards[0])]))
+    s.hazards.append(lambda: (worth, s.pick([held, ("depth", pile, A)])))
+    draw, back = ("give_top", pile, held), ("give", held, pile)
+    changes = s.changes["stock"] = [
+        lambda: (("and", stocked, ("empty", held)), draw),
+        lambda: (("and", holding, room), back),
+        lambda: (("if", holding, room, stocked), ("when", holding, back, draw)),
+        lambda: (room, ("put", pile, s.card())),
+        lambda: (("<", K, ("size", pile)), ("remove", pile, ("1", K))),
+    ]
+    if s.often(0.5):
+        s.recipe.shuffles["mix"] = pile
+        changes += [lambda: _with_shuffles(s.pick(changes[:5])(), ["mix"])] * 4
+    s.hide("stock", s.pick([pile, top]))
+
+
+def piles(s):
+    def own(seat):
+        return "at", "own", seat
+
+    s.recipe.parts["own"] = Part("pile", s.cards, "seats", size=2)
+    if s.often(0.8):
+        cards = s.cards + s.cards[:1] * s.pick([1, 2, 2])
+        s.recipe.deals["own"] = Deal(cards, [("all", "own")])
+    mine, theirs = own(MOVER), own(NEXT)
+    s.numbers.append(lambda: ("size", own(s.safe().seat())))
+    s.conditions.append(lambda: ("==", ("top", own(s.pick([0, MOVER]))), s.pick(s.cards)))
+    stocked = "not", ("empty", mine)
+    plain = [
+        lambda: (("<", ("size", mine), 2), ("put", mine, s.card())),
+        lambda: (stocked, ("remove", mine, 0)),
+    ]
+    if s.recipe.players > 1:
+        fits = "and", stocked, ("<", ("size", theirs), 2)
+        plain += [lambda: (fits, ("give_top", mine, theirs))] * 3
+    s.changes["own"] = plain
+    if s.often(0.85):
+        places = s.pick([[s.seat()], [MOVER], [MOVER, 0], [0, s.recipe.players - 1]])
+        names = [f"riffle{n}" for n in range(len(places))]
+        s.recipe.shuffles.update(zip(names, map(own, places), strict=True))
+        alone = [lambda: _with_shuffles((None, ("both",)), names)]
+        joined = [lambda: _with_shuffles(s.pick(plain)(), names)]
+        s.changes["own"] = s.pick([alone, joined, plain + (alone + joined) * 3])
+    s.hide("own", mine)
+
+
+def _with_shuffles(change, names):
+    needs, effect = change
+    return needs, ("both", effect, *(("shuffle", name) for name in names))
+
+
+def hands(s):
+    most, is_dealt = s.pick([1, 2]), s.often(0.6)
+    start = [] if is_dealt else s.cards[:1]
+    s.recipe.parts["hand"] = Part("hand", s.cards, "seats", most, start)
+    if is_dealt:
+        such_that = s.pick([True, True, ("has", ("at", "hand", 0), s.cards[0])])
+        s.recipe.deals["hand"] = Deal([*s.cards, s.cards[0]], [("all", "hand")], 1, such_that)
+    mine, theirs = ("at", "hand", MOVER), ("at", "hand", NEXT)
+    s.numbers.append(lambda: s.pick([("size", mine), ("count", ("all", "hand"), s.cards[0])]))
+    s.conditions.append(lambda: s.pick([("empty", theirs), ("has", mine, ("nth", A, s.cards))]))
+
+    def change():
+        card = s.card()
+        has, fits = ("has", mine, card), ("<", ("count", theirs, card), most)
+        options = [(has, ("discard", mine, card)), (fits, ("put", theirs, card))]
+        passes = [(("and", has, fits), ("pass", mine, card, theirs))] * 3
+        return s.pick(options + passes * (s.recipe.players > 1))
+
+    s.changes["hand"] = [change]
+    s.hide("hand", mine)
+
+
+def die(s):
+    faces = s.pick([[0, 1], [0, 1, 1], [1, 2, 0]])
+    s.recipe.parts["die"] = Part("die", faces, start=s.often(0.2))
+    s.changes["die"] = [lambda: (None, ("roll",))]
+
+    def lands():
+        again = [("when", ("==", K, 0), ("roll",))] * s.often(0.2)
+        s.recipe.rules["lands"] = Rule("lands", faces, [], s.consequences("die") + again + s.turn())
+
+    s.later.append(lands)
+
+
+def luck(s):
+    """Weighted outcomes, or a step that nobody chooses."""
+    s.recipe.parts["flag"] = Part("cell", bool, start=s.often(0.2))
+    s.conditions.append(lambda: FLAG)
+    s.changes["flag"] = [lambda: (None, ("set", FLAG, s.pick([True, s.condition(1)])))]
+
+    def rule(name):
+        outcomes = s.pick([1, 1, 2, 2, 3])
+        weights = [1, 2, 3, Fraction(1, 3), ("+", ("abs", A), 1)]
+        first = ("abs", A) if s.risky() else s.pick(weights)
+        rest = s.random.choices([*weights, 0, A if s.risky() else ("abs", A)], k=outcomes - 1)
+        # Chance mostly hands the move back, or the players would never get one.
+        lowered = "set", FLAG, s.condition(0) if s.often(0.2) else False
+        conditions = [FLAG, *[s.condition(1)] * s.often(0.3)]
+        effects = [*s.consequences("flag"), lowered, *s.turn()]
+        s.recipe.rules[name] = Rule(
+            "chance", list(range(outcomes)), conditions, effects, [first, *rest]
+        )
+
+    s.later += [lambda: rule("luck0"), lambda: rule("luck1")][: s.pick([1, 1, 2])]
+
+
+def secret_choices(s):
+    s.recipe.parts["choice"] = Part("secret", s.cards, "seats")
+
+    def rules():
+        pending = [("pending",)] * (not s.risky())
+        commit = [("commit", ("nth", K, s.cards))]
+        s.recipe.rules["commit"] = Rule("rule", [0, 1], pending, commit)
+        agreed = "==", ("count", ("all", "choice"), s.cards[0]), PLAYERS
+        effects = [("clear",), ("when", agreed, ("both", *s.consequences())), *s.turn()]
+        s.recipe.rules["settle"] = Rule("chance", [0], [("all_made",)], effects, [1])
+
+    s.later.append(rules)
+
+
+def secret(s):
+    """A hidden card that the policy reads, and the rules perhaps."""
+    card = "at", "secret"
+    s.recipe.parts["secret"] = Part("cell", range(2), start=0, hidden=True)
+    s.recipe.deals["secret"] = Deal([0, 1, 1][: s.pick([2, 3])], [card])
+    s.recipe.sights["late"] = Sight("reveal", card, when=("==", A, s.pick(s.range)))
+    s.recipe.sights["owner"] = Sight("reveal", card, to=("-", PLAYERS, 1))
+    if s.often(0.5):
+        s.conditions.append(lambda: ("==", card, 1))
+    if s.often(0.6):
+        guessing(s)
+
+
+def guessing(s):
+    """The first seat wins if it calls what the next will, so a rival's policy matters."""
+    called, right = ("at", "called"), ("at", "right")
+    s.recipe.parts["called"] = s.recipe.parts["right"] = Part("cell", [None, 0, 1])
+    is_first = "empty", called
+    call = "when", is_first, ("set", called, K), ("set", right, ("1", ("==", called, K)))
+    handing = ("end_turn",) if s.has_turns else ("set", MOVER, NEXT)
+    s.recipe.rules["call"] = Rule(
+        "rule", [0, 1], [("xor", is_first, (">", MOVER, 0))], [call, handing]
+    )
+    won = "==", right, 1
+    winners = ("everyone", won) if s.recipe.team else ("seat-is", ("if", won, 0, ("-", PLAYERS, 1)))
+    score = "*", ("1", won), ("-", 1, ("*", SEAT, 2))
+    s.recipe.endings["judged"] = Ending(("not", ("empty", right)), winners, score)
+
+
+FEATURES = [second_number, cells, stock, piles, hands, die, luck, secret_choices, secret, guessing]

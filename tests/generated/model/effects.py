@@ -1,0 +1,122 @@
+"""What a move's effects do. All of them read the position before the move."""
+
+from .values import Fault, place, places, require, value
+
+
+class Move:
+    """Performs effects. `after` is None if one of them faults."""
+
+    def __init__(self, recipe, before, effects, lands=False):
+        self.recipe, self.before = recipe, before
+        self.after = before | {("die",): False} if lands else dict(before)
+        self.written, self.shuffled, self.words = set(), {}, set()
+        self.ends_turn = is_faulty = False
+        for effect in effects:
+            try:
+                self.do(effect)
+            except Fault:
+                is_faulty = True
+        for name, where in self.shuffled.items():
+            left = len(self.after[where[0]] if self.is_a(where[0], "pile") else where) - 1
+            self.after["shuffling", name] = (where, left) if left > 0 else None
+        if is_faulty:
+            self.after = None
+
+    def do(self, effect):
+        self.words.add(effect[0])
+        getattr(self, f"_{effect[0]}")(*effect[1:])
+
+    def is_a(self, where, kind):
+        return self.recipe.parts[where[0]].kind == kind
+
+    def read(self, term):
+        return value(term, self.before)
+
+    def write(self, where, contents, *kind):
+        """A hand is written kind by kind, and anything else as a whole."""
+        require((where, kind) not in self.written)
+        self.written.add((where, kind))
+        self.after[where] = contents
+
+    def _both(self, *effects):
+        for effect in effects:
+            self.do(effect)
+
+    def _when(self, test, then, otherwise=("both",)):
+        self.do(then if self.read(test) else otherwise)
+
+    def _set(self, cell, new):
+        where, new = place(cell, self.before), self.read(new)
+        of = range(self.recipe.players) if where == ("mover",) else self.recipe.parts[where[0]].of
+        require(of is bool or new in of)
+        self.write(where, new)
+
+    def _add(self, cell, amount):
+        self._set(cell, ("+", cell, amount))
+
+    def _swap(self, one, other):
+        if self.read(one) != self.read(other):
+            self._set(one, other)
+            self._set(other, one)
+
+    def _put(self, holder, item):
+        where, item = place(holder, self.before), self.read(item)
+        part, held = self.recipe.parts[where[0]], self.before[where]
+        if part.kind == "pile":
+            require(item is not None and len(held) < part.size)
+            self.write(where, (item, *held))
+        elif part.kind == "hand":
+            require(held.count(item) < part.size)
+            self.write(where, tuple(sorted((*self.after[where], item))), item)
+        else:
+            require(held is None)
+            self.write(where, item)
+
+    def _give(self, cell, to):
+        self._put(to, cell)
+        self._set(cell, None)
+
+    def _remove(self, pile, depth):
+        where, depth = place(pile, self.before), self.read(depth)
+        held = self.before[where]
+        require(0 <= depth < len(held))
+        self.write(where, held[:depth] + held[depth + 1 :])
+
+    def _give_top(self, pile, to):
+        self._remove(pile, 0)
+        self._put(to, ("top", pile))
+
+    def _discard(self, hand, item):
+        where, item = place(hand, self.before), self.read(item)
+        require(item in self.before[where])
+        rest = list(self.after[where])
+        rest.remove(item)
+        self.write(where, tuple(rest), item)
+
+    def _pass(self, hand, item, to):
+        self._discard(hand, item)
+        self._put(to, item)
+
+    def _go_again(self):
+        self.ends_turn = True
+
+    def _turn_to(self, seat):
+        self._go_again()
+        self._set(("at", "mover"), seat)
+
+    def _end_turn(self):
+        self._turn_to(("next",))
+
+    def _roll(self):
+        self.write(("die",), True)
+
+    def _shuffle(self, name):
+        self.shuffled[name] = tuple(places(self.recipe.shuffles[name], self.before))
+
+    def _commit(self, choice):
+        self._put(("at", "choice", ("at", "mover")), choice)
+        self._set(("at", "mover"), ("next",))
+
+    def _clear(self):
+        for where in places(("all", "choice"), self.before):
+            self.write(where, None)

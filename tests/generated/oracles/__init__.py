@@ -1,0 +1,1 @@
+"""Answers by brute force, on the model alone."""
