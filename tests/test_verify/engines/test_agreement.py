@@ -110,7 +110,7 @@ def test_the_comparison_catches_an_engine_that_drops_one_update():
 
 
 def test_the_generated_games_have_all_that_can_go_wrong():
-    truths = [truth for _, truth in small(range(30))]
+    truths = [truth for _, truth in small(range(60))]
     for name in ("in-range", "never-stuck", "claim", "goal"):
         assert {truth.nearest(name) is None for truth in truths} == {True, False}
 

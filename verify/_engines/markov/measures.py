@@ -149,7 +149,7 @@ def _lengths(chain: Chain, budget: Budget) -> tuple[dict[int, float], Array, flo
     for turn in range(min(MOST_LENGTH, _MOST_LENGTH_WORK // (len(chain.counts_turn) + 1)) + 1):
         budget.keep_going(f"following turn {turn + 1:,}")
         if share := float(here[FINISHED : chain.outcomes].sum()):
-            lengths[turn] = share
+            lengths[turn] = min(share, 1.0)  # rounding can lift it past 1
         more = 0.0
         if len(within.rows):
             here, residual = _solve(within, here, within.solve(here, epsilon(here), budget), budget)

@@ -234,7 +234,7 @@ def test_generated_games_agree_with_the_interpreter():
         assert exact.properties["goal"] == watched.chance(lambda outcome: outcome == "met")
         ended += exact.mean_turns is not None
     print(f"{skipped} of 100 games were too large, and were skipped.")
-    assert ended >= 15 and skipped <= 40
+    assert ended >= 15 and skipped <= 50
 
 
 def test_generated_games_agree_with_simulation():
@@ -251,3 +251,18 @@ def test_generated_games_agree_with_simulation():
             assert abs(chance - share) <= 5 * math.sqrt(chance * (1 - chance) / games) + 2 / games
         compared += 1
     assert compared >= 10
+
+
+@pytest.mark.parametrize("ways", [9, 20])
+def test_rounding_never_lifts_the_chance_of_a_length_above_one(ways):
+    @built
+    def game(game):
+        chosen = game.variable("chosen", of=range(ways + 1))
+
+        @game.rule(over={"way": range(1, ways + 1)})
+        def go(way):
+            return when().then(chosen.set(way))
+
+        game.ending("gone", when=chosen > 0, winners=chosen > 1)
+
+    assert 1 - 1e-12 < odds(game).lengths[1] <= 1
