@@ -17,6 +17,7 @@ from rulespec._language.effects import Cell, Effect, Rule, when
 from rulespec._language.expr import Expr, choose, every, some, total
 from rulespec._language.extremes import largest, smallest
 from rulespec._language.game import Game
+from rulespec._language.partnerships import Partnerships
 from rulespec._language.policy import Player
 from rulespec._language.spec import spec
 from rulespec._language.tables import Column
@@ -39,6 +40,7 @@ __all__ = [
     "IllegalMoveError",
     "LimitError",
     "Panel",
+    "Partnerships",
     "Picture",
     "Pile",
     "Player",

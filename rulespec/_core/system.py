@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from rulespec._base.errors import RulespecError, require
 from rulespec._base.notebook import Shown
 from .nodes import FALSE, TRUE, Node, add, and_, eq, not_, or_, walk
+from .sides import Sides
 
 if TYPE_CHECKING:
     from .about import About, Ambiguity
@@ -206,6 +207,12 @@ class Ending:
     condition: Node
     winners: tuple[Node, ...]  # by seat
     scores: tuple[Node, ...]  # by seat, or empty
+    draw: bool = False  # a team's: otherwise it has lost if it has not won
+
+    def won_by(self, sides: Sides) -> list[Node]:
+        """For each side, the condition that it wins and no other does."""
+        won = [or_(*(self.winners[seat] for seat in side)) for side in sides]
+        return [and_(own, not_(or_(*won[:n], *won[n + 1 :]))) for n, own in enumerate(won)]
 
 
 @dataclass(frozen=True)
@@ -233,6 +240,8 @@ class System(Shown):
 
     players: int
     """How many play."""
+    sides: Sides
+    """The seats that win together: each by itself, all as a team, or partnerships."""
 
     variables: tuple[Variable, ...]
     deals: tuple[Deal, ...]
@@ -280,7 +289,11 @@ class System(Shown):
     @property
     def team(self) -> bool:
         """Whether all players win or lose together, as a lone player does too."""
-        return self.about.spec.team or self.players == 1
+        return len(self.sides) == 1
+
+    def is_draw(self, ending: str) -> bool:
+        """Whether this ending is a tie, and not a loss, when no one side wins it."""
+        return not self.team or any(e.draw for e in self.endings if e.name == ending)
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:

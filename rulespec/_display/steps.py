@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rulespec._base.errors import FaultError, listing
-from rulespec._core.system import Value, spell
+from rulespec._core.sides import seats_in_words, sides_among, win_in_words
+from rulespec._core.system import System, Value, spell
 from rulespec._interpreter.secrecy import as_seen
-from rulespec._interpreter.state import State
+from rulespec._interpreter.state import Result, State
 from rulespec._interpreter.view import Holder, View, holders
 from rulespec._trace import Trace
 
@@ -126,15 +127,18 @@ def standing(state: State) -> tuple[Standing, str]:
         if not legal:
             return "stuck", "Stuck: the game is not over, yet no rule applies."
         return "open", f"{'Chance' if state.mover is None else f'Seat {state.mover}'} to move."
-    if state.game.team:
-        who = "the team" if state.game.players > 1 else "the player"
-        verdict = f"{who} {'wins' if result.winners else 'loses'}"
-    elif len(result.winners) > 1:
-        verdict = f"seats {' and '.join(map(str, result.winners))} share the win"
-    else:
-        verdict = f"seat {result.winners[0]} wins" if result.winners else "nobody wins"
     scores = f" Scores: {listing(result.scores)}." if result.scores else ""
-    return "over", f"Game over ({result.ending}): {verdict}.{scores}"
+    return "over", f"Game over ({result.ending}): {_verdict(state.game, result)}.{scores}"
+
+
+def _verdict(game: System, result: Result) -> str:
+    if game.team:
+        who = "the team" if game.players > 1 else "the player"
+        without_a_win = "draws" if game.is_draw(result.ending) else "loses"
+        return f"{who} {'wins' if result.winners else without_a_win}"
+    if len(sides_among(game.sides, result.winners)) > 1:
+        return f"{seats_in_words(result.winners)} share the win"
+    return win_in_words(result.winners) if result.winners else "nobody wins"
 
 
 def _in_words(changes: Mapping[str, Value], old: View, new: View) -> Iterator[str]:

@@ -24,7 +24,7 @@ class Result:
 
     ending: str
     winners: tuple[int, ...]
-    """Seats. Several share the win; none means a draw, or a team's loss."""
+    """Seats. Those of several sides share the win; none means a draw, or a team's loss."""
     scores: tuple[int, ...]
     """By seat, or empty if the game keeps no score."""
 

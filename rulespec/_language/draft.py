@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rulespec._core import nodes
 from rulespec._core.about import Ambiguity, Assumption, Citation, Component, Parameter
 from rulespec._core.nodes import FALSE, TRUE, Node, const
+from rulespec._core.sides import Sides
 from rulespec._core.source import Source
 from rulespec._core.spec import Spec
 from rulespec._core.system import Deal, Place, Property, Sight, Variable
@@ -47,6 +48,7 @@ class DraftEnding:
     scores: tuple[Node, ...]
     hazards: Hazards  # of the result
     at_once: bool
+    draw: bool
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class Draft:
     hints: list[Node] = field(default_factory=list)
     hazards: list[Hazards] = field(default_factory=list)
     rules: list[DraftRule] = field(default_factory=list)
+    partnerships: Sides = ()
     endings: list[DraftEnding] = field(default_factory=list)
     properties: list[Property] = field(default_factory=list)
     rankings: dict[str, list[Node]] = field(default_factory=dict)
@@ -91,6 +94,11 @@ class Draft:
     citations: list[Citation] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     names: set[tuple[str, str]] = field(default_factory=set)
+
+    @property
+    def sides(self) -> Sides:
+        seats = tuple(range(self.players))
+        return (seats,) if self.spec.team else self.partnerships or tuple((s,) for s in seats)
 
     def claim(self, kind: str, name: str) -> None:
         if not (isinstance(name, str) and name.strip() and name.isprintable()) or "=" in name:

@@ -58,6 +58,7 @@ def lower(draft: Draft) -> System:
     corrections = [*shuffles.corrections(or_(*waiting)), _no_seat(faults)]
     return System(
         players=draft.players,
+        sides=draft.sides,
         variables=(*draft.variables.values(), *shuffles.variables),
         deals=tuple(draft.deals),
         moves=possible,
@@ -83,7 +84,7 @@ def _lower_endings(
         tested = tested if ending.at_once else and_(tested, not_(shuffling))
         applies = and_(tested, ending.test._node)
         hazards += [only_if(tested, ending.test._hazards), only_if(applies, ending.hazards)]
-        endings.append(Ending(ending.name, applies, ending.winners, ending.scores))
+        endings.append(Ending(ending.name, applies, ending.winners, ending.scores, ending.draw))
     return endings, merge(*hazards)
 
 

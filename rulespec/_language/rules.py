@@ -14,6 +14,7 @@ from .draft import NO_SEAT, TURN_ENDS, Cites, Draft, DraftEnding, DraftRule
 from .effects import Cell, Effect, Rule, When, Write, together
 from .expr import Expr, Hazards, condition, every, flatten, hazard, lift, merge, number
 from .mistakes import here, mistake
+from .partnerships import Partnerships, checked_sides, scores_by_seat, winners_by_seat
 from .policy import Player
 from .settings import Settings
 from .types import BOOL, Finite, is_number, label, values_of
@@ -74,6 +75,21 @@ class Rules(Settings):
         """Declare outcomes of chance, like :meth:`rule`. While any applies, no player moves."""
         return lambda function: self._declare(function, function.__name__, cites, over, True)
 
+    def partnerships(self, *sides: Iterable[int]) -> Partnerships:
+        """Declare the sides, each a list of the seats that win or lose together."""
+        draft = self._draft
+        if draft.spec.team:
+            raise mistake("A team has no partnerships.", "Take team=True out of @spec(...).")
+        if draft.partnerships:
+            raise mistake("The partnerships are declared twice.", "List all sides in one call.")
+        if draft.endings:
+            raise mistake(
+                "The partnerships come too late: they change what an ending means.",
+                "Declare them before the first game.ending(...).",
+            )
+        draft.partnerships = checked_sides(sides, self.seats)
+        return Partnerships(draft.partnerships)
+
     def ending(
         self,
         name: str,
@@ -81,17 +97,24 @@ class Rules(Settings):
         when: Expr | bool,
         winners: Expr | int | bool | Iterable[Expr | bool] = False,
         scores: Iterable[Expr | int] = (),
+        draw: bool = False,
         at_once: bool = False,
         cites: Cites = (),
     ) -> None:
         """Declare a way for the game to be over. Of several that apply, the first counts.
 
         `winners` is a seat, one condition for each seat, or one condition for all of them.
+        With partnerships a seat wins for its side, and a list may have an entry for each side.
+        A team or a lone player that does not win has lost, unless the ending is a `draw`.
         An ending waits until a shuffle is done, unless it is `at_once`.
         """
         draft = self._draft
         draft.claim("game ending", name)
         draft.cite(cites, "ending", name)
+        if not isinstance(draw, bool):
+            raise mistake("`draw` is True or False.", "Give the draw an ending of its own.")
+        if draw and winners is not False:
+            raise mistake("A draw has no winners.", "Give the draw an ending of its own.")
         hazards = []
         if isinstance(winners, Iterable):
             won = [
@@ -104,13 +127,18 @@ class Rules(Settings):
             won = [lift(winners) if shared else lift(winners) == seat for seat in self.seats]
             hazards = [] if shared else [self._no_seat(winners)]
         points = [number(score) for score in scores]
+        if sides := draft.partnerships:
+            won, points = winners_by_seat(won, sides), scores_by_seat(points, sides)
         if len(won) != self.players or len(points) not in (0, self.players):
+            each = "each seat, or for each side" if sides else "each seat"
             raise mistake(
-                "`winners` and `scores` need one entry for each seat.", "Loop over game.seats."
+                f"`winners` and `scores` need one entry for {each}.",
+                f"Loop over game.seats{' or sides.numbers' * bool(sides)}.",
             )
         hazards += [part._hazards for part in (*won, *points)]
-        result = tuple(w._node for w in won), tuple(p._node for p in points)
-        draft.endings.append(DraftEnding(name, condition(when), *result, merge(*hazards), at_once))
+        result = tuple(w._node for w in won), tuple(p._node for p in points), merge(*hazards)
+        draw = draw and len(draft.sides) == 1  # rivals draw whenever nobody wins
+        draft.endings.append(DraftEnding(name, condition(when), *result, at_once, draw))
 
     def always(self, name: str, claim: Claim, *, cites: Cites = ()) -> None:
         """Claim that a condition holds in every position. A dict names its clauses."""

@@ -73,8 +73,9 @@ def audit(steps):
     game = replace(game, about=replace(game.about, notes=("The cards are stand-ins.",)))
     sampled, computed = Figure(0.5, 0.4, 0.6, "sampled", 100), Figure(0.25, 0.25, 0.25, "computed")
     turns = Figure(4, 3.9, 4.1, "sampled", 100)
-    guessed = Figures(2, "uniform", (sampled, sampled), sampled, sampled, turns, {3: 0.2, 4: 0.8})
-    exact = Figures(2, "best", (computed, computed), computed, computed, None, {})
+    sides, lengths = ((0,), (1,)), {3: 0.2, 4: 0.8}
+    guessed = Figures(2, "uniform", (sampled, sampled), sampled, sampled, turns, lengths, sides)
+    exact = Figures(2, "best", (computed, computed), computed, computed, None, {}, sides)
     noise = Change("ties", sampled, sampled, Figure(0, -0.1, 0.1, "sampled", 100))
     real = Change("mean turns", turns, turns, Figure(-2, -2.1, -1.9, "sampled", 100), "turns")
     parting = Witness(

@@ -64,7 +64,7 @@ class Simulation(Displayed):
     seconds: float
     """For playing only, without building and compiling the game."""
     wins: tuple[Figure, ...]
-    """Each seat's sole wins, or a team's wins."""
+    """The sole wins of each of the game's `sides`."""
     ties: Figure
     """Draws and shared wins."""
     losses: Figure

@@ -54,6 +54,7 @@ def heading(game: System) -> dict[str, Any]:
     return {
         "game": game.name,
         "players": game.players,
+        "sides": [list(side) for side in game.sides],
         "readings": dict(game.readings),
         "notes": list(game.notes),
     }

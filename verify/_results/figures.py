@@ -6,6 +6,8 @@ from fractions import Fraction
 from math import hypot, sqrt
 from typing import Any, Generic, Literal, TypeVar
 
+from rulespec import System
+from rulespec._core.sides import Sides
 from .encoding import Encoded
 
 _Z = 1.959963984540054  # 95% of a normal distribution is within this many deviations
@@ -88,7 +90,7 @@ class Figures(Encoded):
     players: int
     policy: str
     wins: tuple[Figure, ...]
-    """By seat, or one for a team."""
+    """By side."""
     ties: Figure
     unfinished: Figure
     """Stuck, faulty or past the move cap."""
@@ -96,6 +98,8 @@ class Figures(Encoded):
     """Over the finished games, if there are any."""
     lengths: Mapping[int, float]
     """The share of games that end in each number of turns."""
+    sides: Sides
+    """The seats of each side."""
     cut_off: Figure | None = None
     """If any sampled games were still going at the move cap: their share. They are `unfinished`."""
     max_moves: int | None = None
@@ -106,7 +110,7 @@ class Figures(Encoded):
 class Outcomes(Generic[N]):
     """How many games go each way, or the chance of each."""
 
-    wins: tuple[N, ...]  # each seat's sole wins, or a team's
+    wins: tuple[N, ...]  # each side's sole wins
     ties: N
     losses: N  # a team's
     stuck: N
@@ -126,8 +130,9 @@ class Outcomes(Generic[N]):
             "lengths": self.lengths,
         }
 
-    def figures(self, show: Callable[[N], Figure], players: int, policy: str) -> Figures:
+    def figures(self, show: Callable[[N], Figure], system: System, policy: str) -> Figures:
         wins, unfinished = tuple(map(show, self.wins)), self.stuck + self.faulty + self.unfinished
         return Figures(
-            players, policy, wins, show(self.ties), show(unfinished), self.mean_turns, self.lengths
-        )
+            system.players, policy, wins, show(self.ties), show(unfinished), self.mean_turns,
+            self.lengths, system.sides,
+        )  # fmt: skip

@@ -84,7 +84,7 @@ class Product:
             "set-up": const(bool(self._own_deals or own_deals(a, b))),
             "fault": or_(ne(a.faulty, read(b.faulty)), *map(self._faults_differ, both)),
             "result": or_(
-                a.over if a.team != b.team else FALSE,
+                a.over if set(a.sides) != set(b.sides) else FALSE,
                 *(
                     ne(x, read(y))
                     for x, y in zip(_outcome(a, names), _outcome(b, names), strict=True)
@@ -250,7 +250,7 @@ def own_deals(system: System, other: System) -> list[Deal]:
 
 
 def _outcome(system: System, names: Sequence[str]) -> list[Node]:
-    """Which ending holds, who has won, and the scores, which are 0 if there are none."""
+    """Which ending holds, who has won, whether a team has drawn, and the scores, or else 0."""
     endings, seats = system.endings, range(system.players)
     won = [or_(*(and_(e.condition, e.winners[seat]) for e in endings)) for seat in seats]
     scores = [
@@ -258,7 +258,7 @@ def _outcome(system: System, names: Sequence[str]) -> list[Node]:
         for seat in seats
     ]
     named = [or_(*(e.condition for e in endings if e.name == name)) for name in names]
-    return [*named, *won, *scores]
+    return [*named, *won, or_(*(e.condition for e in endings if e.draw)), *scores]
 
 
 def _same_value(a: Sight, b: Sight) -> Node:

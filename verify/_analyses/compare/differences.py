@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from rulespec import State, Trace
 from rulespec._base.errors import listing
 from rulespec._core.nodes import and_
+from rulespec._core.sides import seats_in_words, sides_among
 from rulespec._core.system import spell
 from verify._results.findings import Difference
 
@@ -63,10 +64,14 @@ def _result(state: State) -> str:
     result = state.result
     if not result:
         return "not over"
-    winners = f"won by seat {' and '.join(map(str, result.winners))}" if result.winners else "drawn"
-    if state.game.team:
-        by = f", by seat {listing(result.winners)}" * (len(result.winners) < state.game.players)
-        winners = f"won{by}" if result.winners else "lost"
+    game, seats = state.game, result.winners
+    if not seats:
+        winners = "drawn" if game.is_draw(result.ending) else "lost"
+    elif game.team:
+        winners = "won" + f", by {seats_in_words(seats)}" * (len(seats) < game.players)
+    else:
+        won = [seats_in_words(game.sides[side]) for side in sides_among(game.sides, seats)]
+        winners = f"won by {' and by '.join(won)}"
     return f"{result.ending}: {winners}" + (
         f", scores {listing(result.scores)}" if any(result.scores) else ""
     )

@@ -115,6 +115,7 @@ def _subject(difference: Difference, a: State, b: State) -> str:
         and a.result
         and b.result
         and a.result.winners == b.result.winners
+        and a.game.is_draw(a.result.ending) == b.game.is_draw(b.result.ending)
     ):
         return "the scores" if a.result.scores != b.result.scores else "how it ends"
     if difference.aspect == "view" and all(

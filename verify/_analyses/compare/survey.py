@@ -9,6 +9,7 @@ from random import Random
 from rulespec import RulespecError, System, Trace
 from rulespec._core.deals import count_deals
 from rulespec._core.nodes import Node, or_
+from rulespec._core.sides import seats_in_words
 from rulespec._language.policy import BEST, UNIFORM
 from verify._analyses.breaches import breaches
 from verify._analyses.check.properties import invariants
@@ -180,9 +181,11 @@ def weighed(first: Survey, second: Survey, between: Survey) -> Pair:
 
 
 def _changes(a: Figures, b: Figures) -> tuple[Change, ...]:
+    theirs = dict(zip(b.sides, b.wins, strict=True))
     wins = [
-        ("wins" if len(a.wins) == 1 else f"wins of seat {seat}", x, y)
-        for seat, (x, y) in enumerate(zip(a.wins, b.wins, strict=False))
+        ("wins" if len(a.wins) == 1 else f"wins of {seats_in_words(side)}", won, theirs[side])
+        for side, won in zip(a.sides, a.wins, strict=True)
+        if side in theirs
     ]
     ties = [("ties", a.ties, b.ties)] if a.ties.value or b.ties.value else []
     changes = [_change_in_results(*measure, a, b) for measure in (*wins, *ties)]

@@ -24,9 +24,9 @@ _LARGEST_KEY = 2**62
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BestPlay(Displayed):
-    """The result of :func:`best_play`. Values are the first seat's, or the team's.
+    """The result of :func:`best_play`. Values are those of the first seat's side.
 
-    A value is the chance to win, in which a rival's tie or unfinished game counts as a half. For a
+    A value is the chance to win, in which a tie or rivals' unfinished game counts as a half. For a
     spec with `payoff="score"` it is the expected score. With `exact` values are fractions.
     """
 
@@ -95,7 +95,7 @@ def best_play(
     memory_limit: int | None = None,
     progress: Progress | None = None,
 ) -> BestPlay:
-    """Solve a game of perfect information for one player, a team or two rivals.
+    """Solve a game of perfect information for one player, a team or two rival sides.
 
     Given a `position`, only what can follow it is solved. Hidden information is refused unless
     `all_seeing`. Raises :class:`~rulespec.LimitError` if the game is too large.

@@ -43,7 +43,7 @@ class Odds(Displayed):
     states: int
     """How many positions were explored, without the variables that cannot matter."""
     wins: tuple[Number, ...]
-    """Each seat's chance of a sole win, or one for a team."""
+    """The chance of a sole win for each of the game's `sides`."""
     ties: Number
     """A shared win or a draw."""
     losses: Number

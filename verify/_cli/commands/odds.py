@@ -7,6 +7,7 @@ import click
 
 from rulespec import LimitError, RulespecError, State, System, Trace, load, start
 from rulespec._base.errors import counted
+from rulespec._core.sides import sides_among, win_labels
 from rulespec._language.policy import BEST
 from rulespec._trace import describe_game
 from verify._analyses.odds.odds import Number, Odds, odds
@@ -118,7 +119,9 @@ def _show(result: Odds) -> None:
     names = result.policies if len(set(result.policies)) > 1 else result.policies[:1]
     say(f"  Policy {', '.join(names)} · computed over {result.states:,} positions")
     if result.all_seeing:
-        bound = "an upper bound" if game.team or len(names) > 1 else "not the real game's value"
+        best = [seat for seat, name in enumerate(result.policies) if name == BEST]
+        rivals = len(sides_among(game.sides, best)) > 1
+        bound = "not the real game's value" if rivals else "an upper bound"
         warning = f"  All-seeing: best play here sees what the rules hide, so this is {bound}."
         say((warning, "yellow"))
 
@@ -126,7 +129,8 @@ def _show(result: Odds) -> None:
     if game.team:
         rows |= {"won": result.wins[0], "lost": result.losses}
     else:
-        rows |= {f"seat {seat} wins": chance for seat, chance in enumerate(result.wins)}
+        rows |= zip(win_labels(game.sides), result.wins, strict=True)
+    if result.ties or not game.team:
         rows["ties"] = result.ties
     rows["never ends"] = result.unfinished
     rows |= {name: p for name, p in (("stuck", result.stuck), ("faulty", result.faulty)) if p}

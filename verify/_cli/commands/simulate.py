@@ -7,6 +7,7 @@ import click
 from rulespec import LimitError, RulespecError, System
 from rulespec._base.errors import counted
 from rulespec._base.files import check_writable
+from rulespec._core.sides import win_labels
 from verify._cli import options
 from verify._cli.limits import keeps_limits
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
@@ -84,10 +85,10 @@ def _say(result: "Simulation") -> None:
     if not result.complete:
         say((f"{result._setback}; these figures are for the games played by then.", "yellow"))
 
+    shares = dict(zip(win_labels(result.game.sides), result.wins, strict=True))
     if result.game.team:
-        shares = {"wins": result.wins[0], "losses": result.losses}
-    else:
-        shares = {f"seat {seat} wins": won for seat, won in enumerate(result.wins)}
+        shares["losses"] = result.losses
+    if result.ties.value or not result.game.team:
         shares["ties"] = result.ties
     shares |= {"stuck": result.stuck, "unfinished": result.unfinished}
     shares |= {"faulty": result.faulty} if result.fault else {}

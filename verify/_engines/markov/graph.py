@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from rulespec import LimitError, System
-from rulespec._core.nodes import FALSE, Node, add, and_, const, eq, ite, mul
+from rulespec._core.nodes import FALSE, Node, add, and_, const, ite, mul
 from verify._engines.graph.arrays import Array, offsets_of, ranks, spans, totals
 from verify._engines.graph.origins import Origin
 from verify._engines.graph.searching import search
@@ -17,7 +17,8 @@ from verify._runtime.budget import Budget, Limit
 from verify._transforms.slicing import sliced
 from verify._transforms.unfolding import noise_as_moves
 
-# A position's outcome. Those from FINISHED on belong to the endings: see `sides`.
+# A position's outcome. Those from FINISHED on belong to the endings: each has one for each
+# side's sole win, then one for no such win.
 GOING, FAULTY, STUCK, ENDLESS, FINISHED = range(-1, 4)
 
 _BYTES_A_STATE = 100
@@ -111,11 +112,6 @@ class Graph:
         ).trimmed()
 
 
-def sides(system: System) -> int:
-    """How many can win. An ending has an outcome for each one's sole win, then one for neither."""
-    return 1 if system.team else system.players
-
-
 def needed(system: System, questions: Sequence[Node]) -> System:
     """With only the variables that bear on the outcome, the turns or the questions."""
     return sliced(system, [_outcome(system), *system.turn_counting, *questions])
@@ -167,23 +163,20 @@ def explore(
     outcomes[(outcomes == GOING) & (offsets[1:] == offsets[:-1])] = STUCK
     return Graph(
         offsets, targets, weight, ends_turn, origin.chances, outcomes,
-        FINISHED + len(system.endings) * (sides(system) + 1),
+        FINISHED + len(system.endings) * (len(system.sides) + 1),
         {node: np.append(answers[node], 0) for node in questions},
         np.append(answers[system.settling] != 0, False) if settling else None,
     )  # fmt: skip
 
 
 def _outcome(system: System) -> Node:
-    outcome, count = const(GOING), sides(system)
+    outcome, count = const(GOING), len(system.sides)
     for number, ending in enumerate(system.endings):
         first = FINISHED + number * (count + 1)
-        winners = add(*ending.winners)
-        if system.team:
-            result = eq(winners, FALSE)
-        else:
-            seat = add(*(mul(won, const(seat)) for seat, won in enumerate(ending.winners)))
-            result = ite(eq(winners, const(1)), seat, const(count))
-        outcome = ite(ending.condition, add(result, const(first)), outcome)
+        result = const(first + count)
+        for side, won in enumerate(ending.won_by(system.sides)):
+            result = ite(won, const(first + side), result)
+        outcome = ite(ending.condition, result, outcome)
     return ite(system.faulty, const(FAULTY), outcome)
 
 

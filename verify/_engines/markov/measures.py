@@ -20,7 +20,7 @@ from verify._results.figures import Figures, Outcomes, computed, computed_share
 from verify._runtime.budget import Budget
 from .chain import Chain, chain_of
 from .floats import MOST_ERROR, Matrix, epsilon
-from .graph import ENDLESS, FAULTY, FINISHED, STUCK, Graph, sides
+from .graph import ENDLESS, FAULTY, FINISHED, STUCK, Graph
 
 MOST_LENGTH = 10_000
 
@@ -43,13 +43,15 @@ class Measures:
         return sum(self.chances[FINISHED:], Fraction(0))
 
     def outcomes(self, system: System) -> Outcomes[Fraction]:
-        finished, count, zero = self.chances[FINISHED:], sides(system) + 1, Fraction(0)
+        finished, count, zero = self.chances[FINISHED:], len(system.sides) + 1, Fraction(0)
         *wins, neither = (sum(finished[result::count], zero) for result in range(count))
+        undecided = zip(system.endings, finished[count - 1 :: count], strict=True)
+        ties = sum((chance for ending, chance in undecided if system.is_draw(ending.name)), zero)
         mean = self.mean_turns
         return Outcomes(
             wins=tuple(wins),
-            ties=neither * (not system.team),
-            losses=neither * system.team,
+            ties=ties,
+            losses=neither - ties,
             stuck=self.chances[STUCK],
             faulty=self.chances[FAULTY],
             unfinished=self.chances[ENDLESS],
@@ -63,7 +65,7 @@ class Measures:
 
     def figures(self, system: System, policy: str) -> Figures:
         show = partial(computed_share, error=self.error)
-        return self.outcomes(system).figures(show, system.players, policy)
+        return self.outcomes(system).figures(show, system, policy)
 
 
 def measure(

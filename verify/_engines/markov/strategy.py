@@ -9,20 +9,8 @@ import numpy as np
 
 from rulespec import RulespecError, System
 from rulespec._base.errors import listing
-from rulespec._core.nodes import (
-    FALSE,
-    TRUE,
-    Node,
-    add,
-    and_,
-    const,
-    ite,
-    not_,
-    or_,
-    pick,
-    sub,
-    support,
-)
+from rulespec._core.nodes import FALSE, TRUE, Node, add, const, ite, mul, or_, pick, sub, support
+from rulespec._core.sides import Side, side_of, sides_among
 from rulespec._core.system import Ending
 from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import with_policies
@@ -75,9 +63,9 @@ class Solution:
 
 
 def has_best_play(system: System) -> bool:
-    """Whether the players are a team or two rivals, and nothing that matters is hidden."""
+    """Whether the players are one side or two, and nothing that matters is hidden."""
     seats = range(system.players)
-    return (system.team or system.players == 2) and not hidden(system, seats)
+    return len(system.sides) <= 2 and not hidden(system, seats)
 
 
 def hidden(system: System, seats: Sequence[int]) -> list[str]:
@@ -130,10 +118,11 @@ def solved(
 ) -> Solution:
     """Best play for the seats whose policy is `best`, against the policies of the others."""
     seats = [seat for seat, policy in enumerate(policies) if policy == BEST]
-    if not (system.team or len(seats) == 1 or system.players == 2):
+    if len(system.sides) > 2 and len(sides_among(system.sides, seats)) > 1:
+        who = "seat" if len(system.sides) == system.players else "side"
         raise RulespecError(
-            f"{system.players} rivals have no one best play: it depends on who helps whom."
-            " Give `best` to one seat and other policies to the rest, or use two players."
+            f"{len(system.sides)} rivals have no one best play: it depends on who helps whom."
+            f" Give `best` to one {who} and other policies to the rest, or use two rivals."
         )
     system = with_policies(system, [UNIFORM if name == BEST else name for name in policies])
     unseen = hidden(system, seats)
@@ -152,9 +141,10 @@ def solved(
     graph = explore(system, [*aim.nodes, *questions, *public], budget, max_states)
     stakes = graph.answers[aim.stake][graph.outcome >= FINISHED]
     if len(stakes) and stakes.min() != stakes.max():
+        low, high = (Fraction(2 * int(stake), aim.unit) for stake in (stakes.min(), stakes.max()))
         raise RulespecError(
-            f"{system.name} is not zero-sum: its scores add up to {stakes.min()} in one game and"
-            f" {stakes.max()} in another. Give `best` to one seat and another policy to the other."
+            f"{system.name} is not zero-sum: its scores add up to {low} in one game and"
+            f" {high} in another. Give `best` to one seat and another policy to the other."
         )
     payoffs, side = graph.answers[aim.payoff], graph.answers[aim.side] * (graph.degrees > 1)
     scale = 1 if exact else 1 << max(int(abs(payoffs).max()) - 1, 0).bit_length()
@@ -175,8 +165,9 @@ def solved(
 
 
 def aim_of(system: System, seats: Sequence[int]) -> Aim:
-    me, rivals = seats[0], not system.team and len(seats) > 1
-    signs = [const((-1 if rivals and n else 1) * (n in seats)) for n in range(system.players)]
+    sides, me = system.sides, side_of(system.sides, seats[0])
+    rivals = len(sides_among(sides, seats)) > 1
+    signs = [const((1 if n in sides[me] else -1) * (n in seats)) for n in range(system.players)]
     side = ite(system.chance_to_move, FALSE, pick(system.mover, *signs))
 
     def at_end(*amounts: Node) -> Node:
@@ -184,22 +175,25 @@ def aim_of(system: System, seats: Sequence[int]) -> Aim:
         return add(*(ite(ending.condition, amount, FALSE) for ending, amount in pairs))
 
     def lead(ending: Ending) -> Node:
-        won = ending.winners[me]
-        other = or_(*(node for seat, node in enumerate(ending.winners) if seat != me))
-        return (
-            or_(won, other) if system.team else sub(and_(won, not_(other)), and_(other, not_(won)))
-        )
+        won = [or_(*(ending.winners[seat] for seat in each)) for each in sides]
+        if system.team:
+            return add(won[me], won[me], const(ending.draw))
+        return sub(won[me], or_(*won[:me], *won[me + 1 :]))
 
     if system.about.spec.payoff == "win":
-        payoff = at_end(*map(lead, system.endings))
-        return Aim(side, payoff, FALSE, 1) if system.team else Aim(side, payoff, TRUE, 2)
-    scores = [ending.scores or (FALSE,) * system.players for ending in system.endings]
-    total = at_end(*(add(*points) for points in scores))
-    if rivals:
-        return Aim(side, at_end(*(sub(*points) for points in scores)), total, 2)
-    if system.team:
-        return Aim(side, total, FALSE, system.players)
-    return Aim(side, at_end(*(points[me] for points in scores)), FALSE, 1)
+        return Aim(side, at_end(*map(lead, system.endings)), const(not system.team), 2)
+
+    # A side's score is the mean of its seats'. In these parts, it is a whole number.
+    parts = math.lcm(*map(len, sides)) if rivals else len(sides[me])
+
+    def score(of: Side) -> Node:
+        sums = [add(*(e.scores[seat] for seat in of if e.scores)) for e in system.endings]
+        return mul(at_end(*sums), const(parts // len(of)))
+
+    if not rivals:
+        return Aim(side, score(sides[me]), FALSE, parts)
+    ours, theirs = score(sides[me]), score(sides[1 - me])
+    return Aim(side, sub(ours, theirs), add(ours, theirs), 2 * parts)
 
 
 def _fractions(numbers: Array) -> Array:

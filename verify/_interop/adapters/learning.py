@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rulespec import RulespecError, State, System
 from rulespec._core import nodes
 from rulespec._core.evaluate import Program
+from rulespec._core.sides import sides_among
 from rulespec._core.system import Sight, spell
 
 MOST_MOVES = 10_000
@@ -68,19 +69,19 @@ def _is_wide(sight: Sight) -> bool:
 
 
 def payoffs(state: State) -> list[float]:
-    """0 until the end. Then the scores, or 1 for a sole win, which the losers pay between them."""
+    """0 until the end. Then the scores, or 1 for a side's win, which the other sides pay."""
     game, result = state.game, state.result
     seats = range(game.players)
     if result is None:
         return [0.0 for _ in seats]
     if game.about.spec.payoff == "score":
         return [float(score) for score in result.scores or [0 for _ in seats]]
-    if game.team:
-        return [1.0 if result.winners else -1.0 for _ in seats]
     if not result.winners:
-        return [0.0 for _ in seats]
-    share = game.players / len(result.winners)
-    return [(share * (seat in result.winners) - 1) / (game.players - 1) for seat in seats]
+        return [0.0 if game.is_draw(result.ending) else -1.0 for _ in seats]
+    if game.team:
+        return [1.0 for _ in seats]
+    share = len(game.sides) / len(sides_among(game.sides, result.winners))
+    return [(share * (seat in result.winners) - 1) / (len(game.sides) - 1) for seat in seats]
 
 
 def payoff_range(game: System) -> tuple[float, float]:
@@ -94,7 +95,7 @@ def payoff_range(game: System) -> tuple[float, float]:
 def is_zero_sum(game: System) -> bool:
     """False also if the scores depend on too much to try every case."""
     if game.about.spec.payoff != "score":
-        return not game.team
+        return not game.team and len(set(map(len, game.sides))) == 1
     totals = [nodes.add(*ending.scores) for ending in game.endings]
     inputs = nodes.support(totals)
     ranges = [range(variable.low, variable.high + 1) for variable in inputs]

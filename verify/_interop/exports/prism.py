@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rulespec import LimitError, System, load
 from rulespec._core.nodes import FALSE, TRUE, Node, add, and_, const, eq, ite, not_, or_, walk
+from rulespec._core.sides import seats_in_words, side_of, sides_among
 from rulespec._core.system import Move, Variable
 from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import GameRef, with_policies
@@ -17,11 +18,6 @@ from verify._transforms.unfolding import deals_as_moves, noise_as_moves
 _LARGEST_INTEGER = 2**31 - 1
 _DEEPEST_INLINE = 8
 _CONDITIONS = ("eq", "lt", "not", "and", "or")
-_QUESTIONS = {
-    "dtmc": 'P=? [F "wins_0"] or R{"turns"}=? [F "over"]',
-    "mdp": 'Pmax=? [F "wins_0"]',
-    "smg": '<<seat0>> Pmax=? [F "wins_0"]',
-}
 
 
 def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> str:
@@ -31,7 +27,7 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
     free = [seat for seat, name in enumerate(policies) if name == BEST]
     chain = with_policies(game, [UNIFORM if name == BEST else name for name in policies])
     system, begun = deals_as_moves(noise_as_moves(chain))
-    rivals = len(free) > 1 and not game.team
+    rivals = len(sides_among(game.sides, free)) > 1
     kind = "smg" if rivals else "mdp" if free else "dtmc"
     writer = _Writer(system)
 
@@ -63,10 +59,9 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
         for name, owned in actions.items()
         if rivals and (listed := shared * (name == first) + owned)
     ]
-    question = _QUESTIONS[kind].replace("0", str(free[0])) if rivals else _QUESTIONS[kind]
     lines = [
         *_heading(game, policies, not secrets(chain).isdisjoint(chain.nodes)),
-        f"// Ask, for example: {question}",
+        f"// Ask, for example: {_question(game, free, rivals)}",
         kind,
         *players,
         "",
@@ -87,8 +82,19 @@ def to_prism(game: GameRef, *, policy: str | Sequence[str] | None = UNIFORM) -> 
     return "\n".join(lines) + "\n"
 
 
+def _question(game: System, free: Sequence[int], rivals: bool) -> str:
+    if not free:
+        return 'P=? [F "wins_0"] or R{"turns"}=? [F "over"]'
+    side = side_of(game.sides, free[0])
+    coalition = ",".join(f"seat{seat}" for seat in free if seat in game.sides[side])
+    return f"<<{coalition}>> " * rivals + f'Pmax=? [F "wins_{side}"]'
+
+
 def _heading(game: System, policies: Sequence[str], has_secrets: bool) -> Iterator[str]:
     yield f"// {_quoted(game.title)} for {game.players}, policies {_quoted(list(policies))}"
+    if 1 < len(game.sides) < game.players:
+        named = (f"wins_{n} is for {seats_in_words(side)}" for n, side in enumerate(game.sides))
+        yield f"// Sides: {'; '.join(named)}"
     if game.readings:
         yield f"// Readings: {_quoted(dict(game.readings))}"
     if parameters := {p.name: p.value for p in game.about.parameters if not p.is_table}:
@@ -105,14 +111,14 @@ def _labels(system: System, begun: Node, writer: "_Writer") -> Iterator[tuple[st
 
     endings = system.endings
     yield "over", writer.condition(system.over)
+    won = [ending.won_by(system.sides) for ending in endings]
+    for side in range(len(system.sides)):
+        yield f"wins_{side}", ends(sole[side] for sole in won)
+    undecided, draws = [not_(or_(*sole)) for sole in won], [system.is_draw(e.name) for e in endings]
     if system.team:
-        yield "wins_0", ends(or_(*ending.winners) for ending in endings)
-        yield "lost", ends(not_(or_(*ending.winners)) for ending in endings)
-    else:
-        sole = [eq(add(*ending.winners), TRUE) for ending in endings]
-        for seat in range(system.players):
-            yield f"wins_{seat}", ends(map(and_, sole, (e.winners[seat] for e in endings)))
-        yield "tie", ends(map(not_, sole))
+        yield "lost", ends(map(and_, undecided, (const(not draw) for draw in draws)))
+    if any(draws) or not system.team:
+        yield "tie", ends(map(and_, undecided, map(const, draws)))
     yield "stuck", writer.condition(not_(or_(system.over, system.faulty, _any_legal(system.moves))))
     yield "faulty", f"faulted | {writer.condition(system.faulty)}"
     for ending in endings:

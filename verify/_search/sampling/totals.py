@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulespec import System
+from rulespec._core.sides import sides_among
 from verify._engines.native.playouts import Batch
 from verify._engines.native.step import Status
 from verify._results.figures import Figure, Figures, Outcomes, mean, share
@@ -52,13 +53,20 @@ class Totals:
         return Totals(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
 
     def outcomes(self, system: System) -> Outcomes[int]:
-        finished, lost = self.winners.total(), self.winners[0] * system.team
-        sole = tuple(self.winners[1 << seat] for seat in range(system.players))
-        wins = (finished - lost,) if system.team else sole
+        wins, undecided = [0] * len(system.sides), 0
+        for mask, games in self.winners.items():
+            seats = [seat for seat in range(system.players) if mask >> seat & 1]
+            match sides_among(system.sides, seats):
+                case [side]:
+                    wins[side] += games
+                case _:
+                    undecided += games
+        drawn = sum(self.endings[i] for i, ending in enumerate(system.endings) if ending.draw)
+        ties = drawn if system.team else undecided
         return Outcomes(
-            wins=wins,
-            ties=finished - lost - sum(wins),
-            losses=lost,
+            wins=tuple(wins),
+            ties=ties,
+            losses=undecided - ties,
             stuck=self.statuses[Status.STUCK],
             faulty=self.statuses[Status.FAULT],
             unfinished=self.statuses[Status.CAPPED],
@@ -68,7 +76,7 @@ class Totals:
         )
 
     def figures(self, system: System, policy: str, cap: int) -> Figures:
-        figures = self.outcomes(system).figures(self.share, system.players, policy)
+        figures = self.outcomes(system).figures(self.share, system, policy)
         capped = self.statuses[Status.CAPPED]
         return replace(figures, cut_off=self.share(capped) if capped else None, max_moves=cap)
 

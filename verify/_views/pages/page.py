@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from rulespec import Trace
 from rulespec._core.about import UNRULED
+from rulespec._core.sides import win_labels
 from rulespec._display.overview import settings
 from rulespec._display.stepper import Stage
 from verify._results import wording
@@ -132,6 +133,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (gap_of, verdict_of, largest_change, tally, settings, quoted)
+    helpers = (gap_of, verdict_of, largest_change, tally, settings, quoted, win_labels)
     environment.globals.update({f.__name__: f for f in helpers}, words=wording, figures=figures)
     return environment
