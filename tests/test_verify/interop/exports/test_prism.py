@@ -55,7 +55,7 @@ def test_names_stay_inside_comments():
     assert text.isascii()
     assert [line.split("//")[0].strip() for line in text.splitlines()].count("endmodule") == 1
     declared = [line.split()[0] for line in text.splitlines() if " init " in line]
-    assert len(set(declared)) == len(declared) == len(awkward.variables) + 2
+    assert len(set(declared)) == len(declared) == len(awkward.variables) + 3
 
 
 def test_the_players_of_an_smg_share_out_exactly_the_commands_actions():
