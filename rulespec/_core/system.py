@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rulespec._base.errors import RulespecError, require
 from rulespec._base.notebook import Shown
-from .nodes import FALSE, TRUE, Node, add, and_, eq, not_, or_, walk
+from .nodes import FALSE, TRUE, Node, add, and_, eq, ite, not_, or_, walk
 from .sides import Sides
 
 if TYPE_CHECKING:
@@ -332,6 +332,15 @@ class System(Shown):
     @cached_property
     def over(self) -> Node:
         return or_(*(ending.condition for ending in self.endings))
+
+    @cached_property
+    def scores(self) -> tuple[Node, ...]:
+        """By seat, and 0 unless an ending with scores holds. Empty if no ending has any."""
+        scored = [ending for ending in self.endings if ending.scores]
+        scores = (FALSE,) * self.players if scored else ()
+        for ending in scored:
+            scores = tuple(map(partial(ite, ending.condition), ending.scores, scores))
+        return scores
 
     @cached_property
     def faulty(self) -> Node:

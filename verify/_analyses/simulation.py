@@ -76,6 +76,8 @@ class Simulation(Displayed):
     """Cut short by a fault of the spec, such as leaving a range."""
     mean_turns: Figure | None
     """Over the finished games, if there are any."""
+    mean_scores: tuple[Figure, ...] | None
+    """By seat, over the finished games. Empty if the game keeps no scores, None if none ends."""
     lengths: Mapping[int, float] = field(repr=False)
     """The share of games that end in each number of turns."""
     endings: Mapping[str, Figure]
@@ -101,6 +103,7 @@ class Simulation(Displayed):
     def _added(self) -> dict[str, Any]:
         names = ("wins", "ties", "losses", "stuck", "unfinished", "faulty", "mean_turns", "endings")
         figures = {name: getattr(self, name) for name in names}
+        figures["mean_scores"] = self.mean_scores
         figures["rules"] = {name: vars(use) for name, use in self.rules.items()}
         intervals = _as_json(figures, intervals=True)
         return {**_as_json(figures, intervals=False), "intervals": intervals}
@@ -215,6 +218,7 @@ def _summary(series: Series, policies: Sequence[Policy], played: Stretch) -> Sim
         moves=totals.moves,
         seconds=played.seconds,
         mean_turns=outcomes.mean_turns,
+        mean_scores=totals.mean_scores,
         rules={name: _use(totals, group) for group, name in enumerate(series.rules)},
         examples={name: played.firsts[s] for s, name in _EXAMPLES.items() if s in played.firsts},
         fault=_confirmed_fault(series, played.firsts),

@@ -36,16 +36,30 @@ def share(count: int, games: int) -> Figure:
     return Figure(count / games, low, high, "sampled", games)
 
 
-def mean(histogram: Mapping[int, int]) -> Figure | None:
-    """The mean of values that each came up so many times, by Student's interval.
+@dataclass(frozen=True)
+class Moments:
+    """All that a mean and its interval need to know of some whole numbers."""
 
-    One value says nothing of the spread, so it is given as it is.
-    """
-    games = sum(histogram.values())
-    if not games:
-        return None
-    total = sum(value * count for value, count in histogram.items())
-    squares = sum(value * value * count for value, count in histogram.items())
+    count: int = 0
+    total: int = 0
+    squares: int = 0
+
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(
+            self.count + other.count, self.total + other.total, self.squares + other.squares
+        )
+
+
+def mean(histogram: Mapping[int, int]) -> Figure | None:
+    """The mean of values that each came up so many times."""
+    parts = (Moments(n, value * n, value * value * n) for value, n in histogram.items())
+    moments = sum(parts, Moments())
+    return mean_of(moments) if moments.count else None
+
+
+def mean_of(moments: Moments) -> Figure:
+    """By Student's interval. One value says nothing of the spread, so it is given as it is."""
+    games, total, squares = moments.count, moments.total, moments.squares
     half = 0.0
     if games > 1:
         half = _student(games - 1) * sqrt((squares * games - total**2) / (games - 1)) / games

@@ -253,10 +253,7 @@ def _outcome(system: System, names: Sequence[str]) -> list[Node]:
     """Which ending holds, who has won, whether a team has drawn, and the scores, or else 0."""
     endings, seats = system.endings, range(system.players)
     won = [or_(*(and_(e.condition, e.winners[seat]) for e in endings)) for seat in seats]
-    scores = [
-        nodes.add(*(nodes.ite(e.condition, e.scores[seat], FALSE) for e in endings if e.scores))
-        for seat in seats
-    ]
+    scores = system.scores or [FALSE] * system.players
     named = [or_(*(e.condition for e in endings if e.name == name)) for name in names]
     return [*named, *won, or_(*(e.condition for e in endings if e.draw)), *scores]
 

@@ -13,7 +13,8 @@ from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import GameRef, by_seat, with_policies
 from verify._engines.markov.graph import Graph, explore, needed
 from verify._engines.markov.measures import measure
-from verify._engines.markov.strategy import Solution, solved
+from verify._engines.markov.scores import mean_scores
+from verify._engines.markov.strategy import Solution, aim_of, solved
 from verify._results.encoding import Displayed
 from verify._results.figures import Figures
 from verify._runtime.budget import Budget, Progress
@@ -25,7 +26,7 @@ Number = float | Fraction
 
 _FIGURES = (
     "wins", "ties", "losses", "stuck", "faulty", "unfinished", "mean_turns", "endings",
-    "properties", "value", "move_values",
+    "mean_scores", "properties", "value", "move_values",
 )  # fmt: skip
 
 
@@ -54,6 +55,9 @@ class Odds(Displayed):
     """Play goes on for ever."""
     mean_turns: Number | None
     """Over the finished games, if there are any."""
+    mean_scores: tuple[Number, ...] | None
+    """By seat, over the finished games. Empty if the game keeps no scores. None if no game
+    finishes, or a limit was hit first."""
     endings: Mapping[str, Number]
     properties: Mapping[str, Number | None]
     """The chance that each `sometimes` property is ever met. None if a limit was hit first."""
@@ -65,6 +69,8 @@ class Odds(Displayed):
     """No chance given as a float is further than this from the truth."""
     turns_error: float
     """The same for `mean_turns`."""
+    scores_error: float = 0.0
+    """The same for `mean_scores`."""
     value: Number | None = None
     """Under best play: as :attr:`BestPlay.value`, for the first seat that plays so."""
     value_error: float | None = None
@@ -74,7 +80,7 @@ class Odds(Displayed):
     """In the first position, if that is known and all play best."""
     move_values: Mapping[str, Number] = field(default_factory=dict)
     limit: str | None = None
-    """Why a property has no figure."""
+    """Why a property, or `mean_scores`, has no figure."""
     _figures: Figures | None = field(default=None, repr=False, compare=False)
 
     _omitted = ("exact",)
@@ -129,10 +135,16 @@ def odds(
         solution = solved(system, policies, questions, budget, exact=exact, all_seeing=all_seeing)
         return solution.graph.trimmed(), solution, None
 
-    # A property that needs more variables has a search of its own, which alone may be too large.
-    kept = set(needed(system, []).nodes) if claims else set()
-    graph, solution, best = play([n for n in claims.values() if kept.issuperset(support([n]))])
+    # What needs more variables has a search of its own, which alone may be too large.
+    wanted = [*([node] for node in claims.values()), game.scores]
+    seats = [seat for seat, name in enumerate(policies) if name == BEST]
+    aimed_at = aim_of(system, seats).nodes if seats else []
+    kept = set(needed(system, aimed_at).nodes) if any(wanted) else set()
+    graph, solution, best = play([n for of in wanted if kept.issuperset(support(of)) for n in of])
     found = measure(graph, budget, exact=exact)
+
+    def answering(questions: Sequence[Node]) -> Graph:
+        return graph if all(node in graph.answers for node in questions) else play(questions)[0]
 
     def shown(chance: Fraction) -> Number:
         return chance if exact else min(float(chance), 1.0)
@@ -144,6 +156,7 @@ def odds(
         exact=exact,
         states=graph.size - 1,
         mean_turns=mean if exact or mean is None else float(mean),
+        mean_scores=None if game.scores else (),
         properties=dict.fromkeys(claims),
         longer=max(min(float(found.finished), 1.0) - math.fsum(found.lengths.values()), 0.0),
         error=found.error,
@@ -153,20 +166,27 @@ def odds(
         **_about_best(solution, best, position),
     )
     for name, node in claims.items():
-        budget.so_far(_cut_short, result)
+        budget.so_far(_cut_short, result, "each property had its figure")
         try:
-            wider = graph if node in graph.answers else play([node])[0]
-            met = measure(wider.until(node), budget, exact=exact, turns=False)
+            met = measure(answering([node]).until(node), budget, exact=exact, turns=False)
         except LimitError as error:
             result = replace(result, limit=str(error))
         else:
             chances = {**result.properties, name: shown(met.finished)}
             result = replace(result, properties=chances, error=max(result.error, met.error))
+    if game.scores and mean is not None:
+        budget.so_far(_cut_short, result, "the mean scores were found")
+        try:
+            means, bound = mean_scores(answering(game.scores), game.scores, budget, exact=exact)
+        except LimitError as error:
+            return replace(result, limit=result.limit or f"The mean scores are unknown. {error}")
+        scores = tuple(score if exact else float(score) for score in means)
+        result = replace(result, mean_scores=scores, scores_error=bound)
     return result
 
 
-def _cut_short(result: Odds, why: str) -> Odds:
-    return replace(result, limit=f"{why} before each property had its figure.")
+def _cut_short(result: Odds, lacking: str, why: str) -> Odds:
+    return replace(result, limit=f"{why} before {lacking}.")
 
 
 def seat_policies(game: System, policy: str | Sequence[str]) -> tuple[str, ...]:

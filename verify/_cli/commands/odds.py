@@ -22,7 +22,7 @@ _PERCENTILES = (10, 50, 90, 99)
 
 
 @click.command("odds")
-@keeps_limits(wins=None, ties=None, mean_turns=None)
+@keeps_limits(wins=None, ties=None, mean_turns=None, mean_scores=None)
 @options.game
 @click.option(
     "--policy", "policies", metavar="NAME", multiple=True,
@@ -137,6 +137,7 @@ def _show(result: Odds) -> None:
     if len(result.endings) > 1:
         rows |= {f"ends by {name}": chance for name, chance in result.endings.items()}
     rows |= {f"ever {name}": chance for name, chance in result.properties.items()}
+    rows |= {f"mean score of seat {seat}": n for seat, n in enumerate(result.mean_scores or ())}
     for name, number in (("mean turns", result.mean_turns), ("value", result.value)):
         if number is not None:
             rows[name] = number
@@ -148,7 +149,7 @@ def _show(result: Odds) -> None:
         say("  Best now: ", (", ".join(result.best_moves), "bold"))
     if spread := _spread(result):
         say(f"  Finished within: {spread}")
-    error = max(result.error, result.turns_error, result.value_error or 0)
+    error = max(result.error, result.turns_error, result.scores_error, result.value_error or 0)
     if error and not result.exact:
         say((f"  Before rounding, no figure is out by more than {_rounded_up(error)}.", "dim"))
     if result.limit:

@@ -1,3 +1,4 @@
+import math
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 @click.command("simulate")
 @keeps_limits(
     games=0, moves=0, wins=None, ties=None, stuck=None, unfinished=None, mean_turns=None,
-    seconds=0, complete=False,
+    mean_scores=None, seconds=0, complete=False,
 )  # fmt: skip
 @options.game
 @click.option("--games", default=10_000, metavar="N", help="How many to play. Default: 10,000.")
@@ -100,6 +101,9 @@ def _say(result: "Simulation") -> None:
         span = f"{min(result.lengths):,} to {max(result.lengths):,}"
         rows["mean turns"] = f"{_number(result.mean_turns)}  finished games took {span}"
     _say_rows("Results", rows)
+    if result.mean_scores:
+        scores = enumerate(result.mean_scores)
+        _say_rows("Mean scores", {f"seat {seat}": _number(s, -math.inf) for seat, s in scores})
     if len(result.endings) > 1:
         _say_rows("Endings", {name: _percent(figure) for name, figure in result.endings.items()})
     _say_rows(
@@ -130,5 +134,5 @@ def _percent(figure: "Figure") -> str:
     return f"{value:>7} ({low} to {high})"
 
 
-def _number(figure: "Figure") -> str:
-    return f"{figure.value:7.2f} ({max(figure.low, 0):.2f} to {figure.high:.2f})"
+def _number(figure: "Figure", least: float = 0) -> str:
+    return f"{figure.value:z7.2f} ({max(figure.low, least):z.2f} to {figure.high:z.2f})"

@@ -187,8 +187,8 @@ def aim_of(system: System, seats: Sequence[int]) -> Aim:
     parts = math.lcm(*map(len, sides)) if rivals else len(sides[me])
 
     def score(of: Side) -> Node:
-        sums = [add(*(e.scores[seat] for seat in of if e.scores)) for e in system.endings]
-        return mul(at_end(*sums), const(parts // len(of)))
+        points = [system.scores[seat] for seat in of if system.scores]
+        return mul(add(*points), const(parts // len(of)))
 
     if not rivals:
         return Aim(side, score(sides[me]), FALSE, parts)

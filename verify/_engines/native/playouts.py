@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,13 +46,15 @@ class Batch:
     """For each group in `tally`, how many of the moves played were in it."""
     fired: NDArray[np.int64]
     """For each move, how often it was played in all."""
+    scores: NDArray[np.int64]
+    """For each seat, if they were asked for."""
 
 
 class Playouts:
     """A system compiled for play. Threads may share it.
 
     `watch` has conditions to look for in every position, and `tally` groups of moves, by index,
-    to count in each game. Neither they nor `quick` change how any game goes.
+    to count in each game. Neither they, nor `quick`, nor asking for `scores` changes any game.
     """
 
     def __init__(
@@ -61,12 +64,13 @@ class Playouts:
         *,
         quick: bool = False,
         tally: Sequence[Sequence[int]] = (),
+        scores: bool = False,
     ) -> None:
         self.system = system
-        self._watches = len(watch)
+        self._rows = list(accumulate([len(watch), len(watch), len(tally)]))
         self._circuit = circuit = Circuit()
         self._dealer = Dealer(circuit, system)
-        self._step = step = Step(circuit, system, watch, tally)
+        self._step = step = Step(circuit, system, watch, tally, system.scores if scores else ())
         outputs = [step.ended, *step.chosen, *step.results]
         self._routine = Routine(circuit, outputs, step.latches, quick=quick)
         self._play = compiled(play.play)
@@ -101,8 +105,11 @@ class Playouts:
             if cancelled():
                 raise LimitError("The time limit was hit before these games were over.")
         status, ending, winners, moves, turns = results[:5]
-        hit_move, hit_turn, tallies = np.split(results[5:], [self._watches, 2 * self._watches])
-        return Batch(status, ending, winners, moves, turns, hit_move, hit_turn, tallies, fired)
+        hit_move, hit_turn, tallies, halves = np.split(results[5:], self._rows)
+        scores = halves[1::2] << 32 | halves[::2] & 0xFFFFFFFF
+        return Batch(
+            status, ending, winners, moves, turns, hit_move, hit_turn, tallies, fired, scores
+        )
 
     def trace(
         self,

@@ -31,6 +31,7 @@ class Step:
         system: System,
         watch: Sequence[Node],
         tally: Sequence[Sequence[int]],
+        scores: Sequence[Node] = (),
     ) -> None:
         self._circuit = c = circuit
         self.cap = c.column(32)
@@ -79,7 +80,7 @@ class Step:
         ending = self._first_of([*enumerate(holds(e.condition) for e in system.endings)], -1)
         self.results = [
             status, ending, self._winners(system), moves, last_turn, *hit_moves, *hit_turns,
-            *tallies,
+            *tallies, *(half for score in scores for half in self._halves(score)),
         ]  # fmt: skip
 
     def _draw_move(self, system: System) -> list[Wire]:
@@ -120,6 +121,11 @@ class Step:
             wins = [c.all(holds(e.condition), holds(e.winners[seat])) for e in seated]
             mask = c.op("or", mask, c.select(c.any(*wins), 1 << seat, c.const(32, 0)))
         return mask
+
+    def _halves(self, number: Node) -> tuple[Wire, Wire]:
+        """A result has 32 bits, so a number goes out as its lower and its upper half."""
+        c, whole = self._circuit, self._expressions.number(number, 64)
+        return c.resize(whole, 32), c.resize(c.op("lshr", whole, 32), 32)
 
     def _first_of(self, cases: Sequence[tuple[int, Wire]], otherwise: int) -> Wire:
         result = self._circuit.const(32, otherwise)

@@ -57,7 +57,7 @@ class NativeSeries(Series):
     def playouts(self) -> Playouts:
         moves = self._chain.moves
         tally = [[i for i, move in enumerate(moves) if move.rule == rule] for rule in self.rules]
-        return Playouts(self._chain, quick=self._quick, tally=tally)
+        return Playouts(self._chain, quick=self._quick, tally=tally, scores=True)
 
     def batch(self, first: int, games: int) -> Batch:
         return self.playouts.run(
@@ -102,7 +102,7 @@ class InterpretedSeries(Series):
         fired = dict.fromkeys(rule_of, 0)
         rows = []
         for number in range(first, first + games):
-            trace, *outcome = self._play(number, timed=True)
+            trace, outcome = self._play(number, timed=True)
             tally = dict.fromkeys(self.rules, 0)
             for name in trace.moves:
                 fired[name] += 1
@@ -110,14 +110,17 @@ class InterpretedSeries(Series):
             rows.append([*outcome, *tally.values()])
         results = np.array(rows, np.int64).T
         status, ending, winners, moves, turns = results[:5]
+        scores, tallies = np.split(results[5:], [len(self.game.scores)])
         no_hits, counts = results[:0], np.array(list(fired.values()), np.int64)
-        return Batch(status, ending, winners, moves, turns, no_hits, no_hits, results[5:], counts)
+        return Batch(
+            status, ending, winners, moves, turns, no_hits, no_hits, tallies, counts, scores
+        )
 
     def trace(self, number: int) -> Trace:
         return self._play(number, timed=False)[0]
 
-    def _play(self, number: int, *, timed: bool) -> tuple[Trace, Status, int, int, int, int]:
-        """The game, then its status, ending, winners, moves and turns as `Batch` has them."""
+    def _play(self, number: int, *, timed: bool) -> tuple[Trace, list[int]]:
+        """The game, and its status, ending, winners, moves, turns and scores as in `Batch`."""
         random = Random(f"{self.seed:x} {number}")
         deal = random_deal(self.game, random.getrandbits(64))
         first = start(self.game, deal=deal)
@@ -138,7 +141,8 @@ class InterpretedSeries(Series):
             ending = [e.name for e in self.game.endings].index(state.result.ending)
         else:
             status = Status.CAPPED if state.legal_moves else Status.STUCK
-        return Trace(self.game, moves, deal), status, ending, winners, len(moves), turns
+        scores = (state or first)._evaluate(*self.game.scores)
+        return Trace(self.game, moves, deal), [status, ending, winners, len(moves), turns, *scores]
 
     def _choose(self, state: State, random: Random) -> str:
         return self._choosers.get(state.mover, pick)(state, random)

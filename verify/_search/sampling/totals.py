@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field, fields, replace
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from rulespec import System
 from rulespec._core.sides import sides_among
 from verify._engines.native.playouts import Batch
 from verify._engines.native.step import Status
-from verify._results.figures import Figure, Figures, Outcomes, mean, share
+from verify._results.figures import Figure, Figures, Moments, Outcomes, mean, mean_of, share
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Totals:
     """Finished games by their turns."""
     tallies: Counter[tuple[int, int]] = field(default_factory=Counter)
     """Games by a group of moves and how often it was played."""
+    scores: tuple[Moments, ...] = ()
+    """By seat, over the finished games."""
 
     @classmethod
     def of(cls, batch: Batch) -> Totals:
@@ -47,10 +50,20 @@ class Totals:
                     for times, games in _histogram(row).items()
                 }
             ),
+            tuple(_moments(row[finished]) for row in batch.scores),
         )
 
     def __add__(self, other: Totals) -> Totals:
-        return Totals(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
+        counts = [f.name for f in fields(self) if f.name != "scores"]
+        scores = zip_longest(self.scores, other.scores, fillvalue=Moments())
+        return Totals(
+            **{name: getattr(self, name) + getattr(other, name) for name in counts},
+            scores=tuple(ours + theirs for ours, theirs in scores),
+        )
+
+    @property
+    def mean_scores(self) -> tuple[Figure, ...] | None:
+        return None if self.scores and not self.winners else tuple(map(mean_of, self.scores))
 
     def outcomes(self, system: System) -> Outcomes[int]:
         wins, undecided = [0] * len(system.sides), 0
@@ -82,6 +95,12 @@ class Totals:
 
     def share(self, games: int) -> Figure:
         return share(games, self.games)
+
+
+def _moments(values: NDArray[np.int64]) -> Moments:
+    may_overflow = int(abs(values).max(initial=0)) ** 2 * len(values) >= 2**63
+    numbers = values.astype(object) if may_overflow else values
+    return Moments(len(values), int(numbers.sum()), int(numbers @ numbers))
 
 
 def _histogram(values: NDArray[np.int64]) -> Counter[int]:
