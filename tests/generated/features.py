@@ -99,8 +99,8 @@ def cells(s):
 
     def cell(number, terms=s):
         index = terms.within(number, [0, 1])
-        if keys is pairs:
-            return "at", "cell", ("pair", 0, index)
+        if keys is pairs:  # a pair that can never be a key would be refused at once
+            return "at", "cell", ("pair", 0, A if index[0] == "1" else index)
         return "at", "cell", index if keys == [0, 1] else ("nth", number, keys)
 
     first, second = (("at", "cell", ("pair", *k) if keys is pairs else k) for k in keys)
