@@ -90,7 +90,9 @@ def test_a_wrong_word_on_endless_play_is_caught(monkeypatch):
     assert_caught("check-networkx", monkeypatch)
 
 
-@pytest.mark.parametrize(("name", "measure"), [("check", "moves"), ("check-z3", "turns")])
+@pytest.mark.parametrize(
+    ("name", "measure"), [("check", "moves"), ("check-z3", "turns"), ("shortest-z3", "turns")]
+)
 def test_a_witness_that_is_not_the_shortest_is_caught(monkeypatch, name, measure):
     def longer(finding):
         if finding.name != "claim" or not finding.witness or not finding.witness.moves:

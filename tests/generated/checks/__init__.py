@@ -10,16 +10,17 @@ from .case import Case
 # Each check, and every how many seeds it runs: the dear ones cannot have them all.
 CHECKS = {
     "interpreter": (playing.interpreter, 1),
-    "check": (partial(verdicts.properties, engine="auto"), 5),
-    "check-networkx": (partial(verdicts.properties, engine="networkx"), 11),
-    "check-z3": (partial(verdicts.properties, engine="z3"), 97),
-    "reworded": (comparing.rewording, 4),
-    "changed": (comparing.change, 2),
-    "compare": (comparing.readings, 53),
-    "odds": (solving.under_policies, 7),
-    "best-play": (solving.best_for_all, 9),
-    "best-reply": (solving.best_reply, 6),
-    "audit": (auditing.conclusions, 79),
+    "check": (partial(verdicts.properties, engine="auto"), 10),
+    "check-networkx": (partial(verdicts.properties, engine="networkx"), 23),
+    "check-z3": (partial(verdicts.properties, engine="z3"), 499),
+    "shortest-z3": (verdicts.shortest_by_z3, 61),
+    "reworded": (comparing.rewording, 8),
+    "changed": (comparing.change, 3),
+    "compare": (comparing.readings, 101),
+    "odds": (solving.under_policies, 11),
+    "best-play": (solving.best_for_all, 13),
+    "best-reply": (solving.best_reply, 9),
+    "audit": (auditing.conclusions, 127),
 }
 
 

@@ -2,6 +2,7 @@
 
 from pytest import approx
 
+from tests.generated.model.graph import Unfit
 from tests.generated.oracles import properties as truth
 from tests.generated.oracles.odds import Play
 from verify import check
@@ -23,6 +24,19 @@ def properties(case, engine):
             assert finding.endless_by_choice == truth.endless_by_choice(graph)
     if is_whole:
         _frequencies(graph, findings)
+
+
+def shortest_by_z3(case):
+    """Only what some play shows, since it is the failed proofs that take z3 long."""
+    graph = case.graph
+    names = ("in-range", "never-stuck", *graph.recipe.claims)
+    shown = [name for name in names if any(map(truth.showing(graph, name), graph.nodes))]
+    if not shown:
+        raise Unfit
+    for finding in check(case.game, properties=shown, engine="z3").results:
+        assert finding.witness or finding.verdict in ("tested", "unknown"), finding.name
+        if finding.witness:
+            witness(graph, finding)
 
 
 def witness(graph, finding):
