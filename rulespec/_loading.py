@@ -141,10 +141,15 @@ def _run(
     if count not in spec.players:
         allowed = " or ".join(listing(spec.players).rsplit(", ", 1))
         raise RulespecError(f"{spec.name} is for {allowed} player(s), not {count}.")
-    draft = Draft(spec, count, parameters, readings)
-    with authors_code(spec):
-        if spec.define:
-            spec.define(Game(draft))
+    for keeps_groups in (True, False):  # only the finished spec shows whether its boards can
+        draft = Draft(spec, count, parameters, readings, keeps_groups=keeps_groups)
+        with authors_code(spec):
+            if spec.define:
+                spec.define(Game(draft))
+            for finish in draft.finishers:
+                finish()
+        if draft.keeps_groups == keeps_groups:
+            break
     return draft
 
 

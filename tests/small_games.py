@@ -1,5 +1,7 @@
 """Shorthands for tests that write a game of their own."""
 
+from collections import Counter
+
 from rulespec import load, spec, start
 
 
@@ -25,3 +27,18 @@ def contents(state, name):
 def items(state, pile):
     """A pile's items, from the top."""
     return [item for item in contents(state, pile) if item is not None]
+
+
+def after_chance(state):
+    """Each position in which chance has stopped, with its probability."""
+    ends = Counter({} if state.chances else {state: 1})
+    for move, chance in state.chances.items():
+        ends.update({end: chance * p for end, p in after_chance(state.apply(move)).items()})
+    return ends
+
+
+def odds_of(state, look):
+    odds = Counter()
+    for end, chance in after_chance(state).items():
+        odds[look(end)] += chance
+    return odds

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -69,7 +69,7 @@ class Assumption:
 class Citation:
     phrase: str
     span: tuple[int, int]  # in the rulebook's text
-    kind: Literal["rule", "ambiguity", "assumption", "ending", "property", "set-up"]
+    kind: Literal["rule", "ambiguity", "assumption", "ending", "property", "set-up", "restriction"]
     name: str  # of whatever cites it
 
 
@@ -81,6 +81,20 @@ class RuleInfo:
     chance: bool
     moves: tuple[Move, ...]  # even those that can never be legal, which `System.moves` omits
     effects: Source | None  # the call of `then`
+    kind: str = ""
+    optional: bool = False  # it is no defect if it never applies
+
+
+@dataclass(frozen=True)
+class RestrictionInfo:
+    kind: Literal["must", "never", "may"]
+    rules: tuple[str, ...]
+    cites: tuple[str, ...]
+    source: Source
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} {' or '.join(self.rules)}"
 
 
 @dataclass(frozen=True)
@@ -112,6 +126,7 @@ class About:
     policies: tuple[str, ...]
     notes: tuple[str, ...]
     corrections: tuple[Correction, ...] = ()
+    restrictions: tuple[RestrictionInfo, ...] = ()
 
     def cites_of(self, *rules: str) -> tuple[str, ...]:
         return tuple(phrase for rule in self.rules if rule.name in rules for phrase in rule.cites)
@@ -123,6 +138,12 @@ class About:
         """The whole sentences that these declarations cite."""
         book, spans = self.spec.rulebook, [c.span for c in self.cited_by(kind, *names)]
         return tuple(map(book.quote, book.sentences_at(spans))) if book else ()
+
+    def quoting(self, phrases: Sequence[str]) -> tuple[str, ...]:
+        """The whole sentences in which the phrases stand, or just those if there is no rulebook."""
+        book = self.spec.rulebook
+        spans = [c.span for c in self.citations if c.phrase in phrases]
+        return (book and tuple(map(book.quote, book.sentences_at(spans)))) or tuple(phrases)
 
     @property
     def rival_readings(self) -> dict[str, str]:

@@ -9,7 +9,7 @@ Equal nodes are the same object. Make them with the functions here, which simpli
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from threading import Lock
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 from weakref import WeakValueDictionary
 
 Op = Literal[
@@ -308,3 +308,11 @@ def substitute(roots: Sequence[Node], replacements: Mapping[Node, Node]) -> list
         if node not in new:
             new[node] = rebuild(node, [new[arg] for arg in node.args])
     return [new[root] for root in roots]
+
+
+K = TypeVar("K")
+
+
+def replaced(values: Mapping[K, Node], replacements: Mapping[Node, Node]) -> dict[K, Node]:
+    """`substitute`, for each value of a mapping."""
+    return dict(zip(values, substitute(list(values.values()), replacements), strict=True))

@@ -14,7 +14,7 @@ from .nodes import FALSE, TRUE, Node, add, and_, eq, ite, not_, or_, walk
 from .sides import Sides
 
 if TYPE_CHECKING:
-    from .about import About, Ambiguity
+    from .about import About, Ambiguity, RestrictionInfo
     from .source import Source
 
 Value = bool | int | str | None
@@ -127,21 +127,30 @@ class Fault:
 
 @dataclass(frozen=True)
 class Condition:
-    """One argument of a rule's `when`, kept to explain why a move is illegal."""
+    """One argument of a rule's `when`, or a `must` or `never`: why a move may be illegal."""
 
     node: Node
     source: Source | None = None
     position: int = 0
-    fallback: str = ""
+    restriction: RestrictionInfo | None = None
+
+    @property
+    def failure(self) -> str:
+        if not (sentence := self.restriction):
+            return f"`{self.text}` does not hold"
+        reason = "another move must be made" if sentence.kind == "must" else "it is forbidden here"
+        return reason if sentence.cites else f"{reason} ({sentence.source})"
 
     @property
     def text(self) -> str:
+        if self.restriction:
+            return self.restriction.name
         written = self.source.arguments() if self.source else []
         if any(argument.startswith("*") for argument in written):
             return ", ".join(written)
         if self.position < len(written):
             return written[self.position]
-        return self.fallback or repr(self.node)
+        return repr(self.node)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ from rulespec._base.errors import FaultError, IllegalMoveError, RulespecError, r
 from rulespec._base.notebook import Shown
 from rulespec._core import deals
 from rulespec._core.evaluate import Program, after
-from rulespec._core.nodes import Node, and_
-from rulespec._core.system import Fault, Move, System, Value, Values, spell
+from rulespec._core.nodes import FALSE, Node, and_, lt
+from rulespec._core.system import Condition, Fault, Move, System, Value, Values, spell
 
 if TYPE_CHECKING:
     from rulespec._display.picture import Picture
@@ -117,8 +117,11 @@ class State(Shown):
         if move is None:
             raise IllegalMoveError(unknown("move", name, self.legal_moves or self.game.named))
         if move not in self._legal:
-            cites = () if self.result else self.game.about.cites_of(move.rule)
-            phrase = f' {self.game.about.spec.says} "{cites[0]}".' if cites else ""
+            about = self.game.about
+            cites = () if self.result else about.cites_of(move.rule)
+            phrase = f' {about.spec.says} "{cites[0]}".' if cites else ""
+            if forbidding := self._forbidding(move):
+                phrase = f" {about.spec.says}: {' '.join(forbidding)}"
             raise IllegalMoveError(self._why_not(move) + phrase)
         self._refuse(move.faults, f" in {name}")
         return self._forced(move), self._holds(move.ends_turn)
@@ -130,10 +133,29 @@ class State(Shown):
     def _why_not(self, move: Move) -> str:
         if self.result:
             return f"{move.name} is not legal: the game is over."
-        failed = [c for c in move.conditions if not self._holds(c.node)]
-        otherwise = "its weight is 0" if move.chance else "chance is to move"
-        reason = f"`{failed[0].text}` does not hold" if failed else otherwise
+        failed = self._failed(move)
+        otherwise = self._why_not_chance(move) if move.chance else "chance is to move"
+        reason = failed.failure if failed else otherwise
         return f"{move.name} is not legal: {reason}."
+
+    def _why_not_chance(self, move: Move) -> str:
+        return (
+            "something else comes first"
+            if self._holds(lt(FALSE, move.weight))
+            else "its weight is 0"
+        )
+
+    def _failed(self, move: Move) -> Condition | None:
+        return next((c for c in move.conditions if not self._holds(c.node)), None)
+
+    def _forbidding(self, move: Move) -> tuple[str, ...]:
+        """The sentences of the `must` or `never` that rules the move out, if one does."""
+        failed = None if self.result else self._failed(move)
+        return (
+            self.game.about.quoting(failed.restriction.cites)
+            if failed and failed.restriction
+            else ()
+        )
 
     def _refuse(self, faults: Sequence[Fault], where: str = "") -> None:
         if faults and (fault := self._first(faults)):

@@ -7,7 +7,7 @@ from rulespec._base.errors import unknown
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, const
 from rulespec._core.system import Place
-from .effects import Cell
+from .effects import Cell, Effect, together
 from .expr import Expr, hazard, lift, overlap, recode, total, varies
 from .mistakes import mistake
 from .types import Finite, Type, label, values_of
@@ -19,6 +19,8 @@ class Stored(Protocol):
     def count(self, value: object) -> Expr: ...
 
     def _cells(self) -> Sequence[Cell]: ...
+
+    def _kinds(self) -> list[Any]: ...
 
     def _with(self, cells: Sequence[Any]) -> Self: ...
 
@@ -61,6 +63,13 @@ class Array(Generic[T]):
         """How many times the value occurs in all the items."""
         return total(item.count(value) for item in self)
 
+    def give_all(self, *, to: Any) -> Effect:
+        """Move everything in all the items to a hand, a deck or discards."""
+        return give_all(self, to)
+
+    def _kinds(self) -> list[Any]:
+        return next(iter(self))._kinds()
+
     def _cells(self) -> Sequence[Cell]:
         return [cell for item in self for cell in item._cells()]
 
@@ -99,3 +108,16 @@ def one_per(name: Place, per: Finite, make: Callable[[Place, Any], T]) -> Array[
     if not keys or None in keys or len({str(label(key)) for key in keys}) < len(keys):
         raise mistake(f"The keys of `{name}` must be different, and not None.", "Check `per`.")
     return Array(name, {key: make(name.at(label(key)), key) for key in keys})
+
+
+def give_all(source: Stored, to: Any) -> Effect:
+    if not (hasattr(to, "_gain") and source._kinds()):
+        raise mistake(
+            "Only items can be given, and only to what holds many.",
+            "Give them to a hand, a pile, a deck or discards.",
+        )
+    return together(to._gain(source), emptied(source))
+
+
+def emptied(stored: Stored) -> Effect:
+    return together(cell.set(None if cell._type.kind == "enum" else 0) for cell in stored._cells())

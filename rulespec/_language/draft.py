@@ -4,28 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from rulespec._base.errors import unknown
 from rulespec._core import nodes
-from rulespec._core.about import Ambiguity, Assumption, Citation, Component, Parameter
+from rulespec._core.about import (
+    Ambiguity,
+    Assumption,
+    Citation,
+    Component,
+    Parameter,
+    RestrictionInfo,
+)
 from rulespec._core.nodes import FALSE, TRUE, Node, const
 from rulespec._core.sides import Sides
 from rulespec._core.source import Source
 from rulespec._core.spec import Spec
-from rulespec._core.system import Deal, Place, Property, Sight, Variable
+from rulespec._core.system import Deal, Domain, Place, Property, Sight, Variable
 from .effects import Cell, Rule, convert, plain_cell
-from .expr import Expr, Hazards
+from .expr import Expr, Hazards, condition
 from .mistakes import mistake
 from .types import Finite, declare
 
 if TYPE_CHECKING:
     from .policy import Player
 
+RuleKind = Literal["player", "chance", "die", "step", "under way"]
 Cites = str | Sequence[str]
 
 MOST_VARIABLES = 5000
 
 NO_SEAT = "there is no such seat"
+SETTLED = nodes.own("nothing is under way or due", 0, 1)
+"""Stands in claims for what only the finished spec can say."""
 TURN_ENDS = nodes.own("the end of the turn", 0, 1)
 """Effects write this like a variable; lowering turns it into `Move.ends_turn`."""
 
@@ -35,9 +46,43 @@ class DraftRule:
     name: str
     cites: tuple[str, ...]
     meaning: str
-    chance: bool
+    kind: RuleKind
     source: Source
     moves: Mapping[str, tuple[tuple[Any, ...], Rule]]  # by name: the arguments and their rule
+    optional: bool = False  # a component's, for a case that a game may well never meet
+
+    @property
+    def chance(self) -> bool:
+        return self.kind != "player"
+
+    def where(self, test: Any) -> dict[str, Expr]:
+        """For each move that can be legal: a condition, or a function of the move's arguments."""
+        return {
+            move: condition(test(*arguments) if callable(test) else test)
+            for move, (arguments, made) in self.moves.items()
+            if made._head._guard._node is not FALSE
+        }
+
+
+@dataclass(frozen=True)
+class Restriction:
+    """A `must` or a `never`, for a `may` to override."""
+
+    _kind: Literal["must", "never"]
+    _where: Mapping[str, Expr]  # by move: that it is demanded, or forbidden
+    _when: Expr
+    _if_able: bool
+    _about: RestrictionInfo
+    _exceptions: list[Mapping[str, Expr]]
+
+
+class Made(NamedTuple):
+    """A move, as a component that keeps records sees it."""
+
+    written: Mapping[Node, Node]  # each variable that it may write, and when it does
+    updates: Mapping[Node, Node]
+    ends_turn: Node
+    chance: bool
 
 
 @dataclass(frozen=True)
@@ -56,6 +101,7 @@ class DraftShuffle:
     rule: str
     left: Node  # the place to settle next, or 0 if the shuffle is not under way
     places: frozenset[Node]  # all that it may shuffle
+    named: Sequence[tuple[Node, Node]]  # when each of those is among the ones that it shuffles
     keys: Mapping[Node, Node]  # each variable that chooses the places, and where its value is kept
 
     @property
@@ -86,7 +132,17 @@ class Draft:
     swaps: int = 0  # the shuffles' moves
     moves: int = 0  # all others that can ever be legal
     tried: int = 0  # and with those that cannot
-    afterwards: dict[Node, Node] = field(default_factory=dict)  # stand-ins for values after a move
+    # For a variable that a move may write: stand-ins in that move, for values that it leaves.
+    afterwards: dict[Node, dict[Node, Node]] = field(default_factory=dict)
+    under_way: dict[tuple[str, ...], Node] = field(default_factory=dict)  # by the rules that do it
+    at_rest: dict[Node, Node] = field(default_factory=dict)  # values while none is under way
+    countdowns: list[Node] = field(default_factory=list)  # the last measures of every ranking
+    restrictions: list[Restriction] = field(default_factory=list)
+    sentences: list[RestrictionInfo] = field(default_factory=list)  # each must, never and may
+    recorders: list[Callable[[Made], Mapping[Node, Node]]] = field(default_factory=list)
+    finishers: list[Callable[[], None]] = field(default_factory=list)  # for when all is declared
+    keeps_groups: bool = True  # boards may track what is connected, unless that proves unsound
+    direction: Node | None = None  # the variable that says whether play is reversed
     policies: dict[str, Callable[[Player], None]] = field(default_factory=dict)
     parameters: list[Parameter] = field(default_factory=list)
     ambiguities: list[Ambiguity] = field(default_factory=list)
@@ -120,6 +176,35 @@ class Draft:
         self.variables[variable.node] = variable
         self.seen[variable.node] = [FALSE if hidden else TRUE] * self.players
         return cell
+
+    def internal(self, place: Place, of: Finite, start: object = None) -> Cell:
+        """A component's own cell, which everyone sees."""
+        self.claim("component", str(place).replace("=", " "))
+        self.components.append(Component(str(place), "internal", (("", (str(place),)),)))
+        return self.cell(place, of, start)
+
+    def record(self, place: Place, domain: Domain, start: int) -> Node:
+        """A variable that follows from what has been played, and so is in no view."""
+        node = nodes.own(str(place), domain.low, domain.high)
+        self.variables[node] = Variable(node, domain, const(start), place)
+        if len(self.variables) > MOST_VARIABLES:
+            raise mistake(
+                f"A game has at most {MOST_VARIABLES:,} variables.", "Use a smaller game."
+            )
+        return node
+
+    def players_rule(self, rule: object, word: str) -> DraftRule:
+        """The rule that a `word` such as `prefer` or `must` is about."""
+        if isinstance(rule, Rule):
+            raise mistake(
+                f"`{word.rpartition('.')[2]}` takes the rule itself, not a call of it.",
+                f"Narrow it with a function of its parameters: {word}(rule, lambda n: n == x).",
+            )
+        declared = {r.name: r for r in self.rules if not r.chance}
+        name = getattr(rule, "__name__", rule)
+        if not isinstance(name, str) or name not in declared:
+            raise mistake(unknown("player's rule", name, declared))
+        return declared[name]
 
     def cite(self, cites: Cites, kind: Any, name: str) -> tuple[str, ...]:
         phrases = (cites,) if isinstance(cites, str) else tuple(cites)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self, TypeAlias
+from typing import Any, Protocol, Self, TypeAlias
 
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node
@@ -24,7 +24,7 @@ from .expr import (
     recode,
 )
 from .mistakes import here, mistake, refuse_forgotten_effect
-from .types import INT, Type
+from .types import BOOL, INT, Type
 
 Effects: TypeAlias = "Effect | Iterable[Effects]"
 
@@ -149,7 +149,10 @@ class Cell(Expr):
 
     def swap(self, other: "Cell") -> Effect:
         """Exchange values with another cell."""
-        return together(when(self != other).then(self.set(other), other.set(self)))
+        ours = {variable: reached for reached, variable in self._targets}
+        same = (nodes.and_(ours[v], reached) for reached, v in other._targets if v in ours)
+        apart = Expr(nodes.not_(nodes.or_(*same)), BOOL, self._hazards, other._hazards)
+        return together(when(apart).then(self.set(other), other.set(self)))
 
     def count(self, value: object) -> Expr:
         """1 if the cell holds this value, else 0."""
@@ -157,6 +160,9 @@ class Cell(Expr):
 
     def _cells(self) -> Sequence["Cell"]:
         return [self]
+
+    def _kinds(self) -> list[Any]:
+        return list(self._type.members)
 
     def _with(self, cells: Sequence[Self]) -> Self:
         return cells[0]

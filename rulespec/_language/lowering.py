@@ -2,59 +2,68 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
-from math import lcm
 
 from rulespec._core import nodes
 from rulespec._core.about import About, Correction, RuleInfo
 from rulespec._core.nodes import FALSE, Node, and_, const, not_, or_
 from rulespec._core.system import Ending, Fault, Move, Property, Sight, System, only_one
-from .draft import NO_SEAT, TURN_ENDS, Draft, DraftEnding, DraftRule
-from .effects import Rule
-from .expr import Expr, Hazards, lift, merge, number, only_if
-from .mistakes import mistake
+from .draft import NO_SEAT, SETTLED, Draft, DraftEnding
+from .expr import Hazards, merge, only_if
+from .moves import as_faults, common_denominator, lower_rule, with_records
+from .precedence import Precedence
+from .restrictions import restricted
 from .shuffles import Shuffles
-from .types import label
 
 
 def lower(draft: Draft) -> System:
-    scale = lcm(*(_denominator(rule) for r in draft.rules for _, rule in r.moves.values()))
+    scale = common_denominator(draft)
     shuffles = Shuffles(draft)
-    lowered = [_lower_rule(rule, scale, shuffles) for rule in draft.rules]
-    unguarded = [move for rule_moves, _ in lowered for move in rule_moves]
-    endings, ending_hazards = _lower_endings(draft.endings, shuffles.under_way)
+    lowered = [made for rule in draft.rules for made in lower_rule(draft, rule, scale, shuffles)]
+    choices, choice_hazards = restricted(
+        [m for m, _ in lowered if not m.chance], draft.restrictions
+    )
+    own = list(({move.name: move for move, _ in lowered} | {m.name: m for m in choices}).values())
+    first = Precedence(draft, own, shuffles)
+    endings, ending_hazards = _lower_endings(draft.endings, first.unsettled)
 
     going = not_(or_(*(ending.condition for ending in endings)))
-    outcomes = [move for move in unguarded if move.chance and move.rule not in shuffles.turn]
-    chance_applies = or_(*(move.guard for move in unguarded if move.chance))
-    chances_turn = and_(going, not_(shuffles.under_way))
-    open_to = {
-        r.name: chances_turn if r.chance else and_(going, not_(chance_applies)) for r in draft.rules
-    }
-    open_to |= {rule: and_(going, is_next) for rule, is_next in shuffles.turn.items()}
-    hazards = [only_if(open_to[r.name], h) for r, (_, h) in zip(draft.rules, lowered, strict=True)]
-    hazards.append(only_if(chances_turn, _all_weights_zero(draft, outcomes)))
-    faults = _faults(merge(*draft.hazards, ending_hazards, *hazards))
+    pairs = zip(endings, draft.endings, strict=True)
+    not_cut_short = not_(or_(*(ending.condition for ending, given in pairs if given.at_once)))
+    hazards = {and_(going, first.players_turn): [choice_hazards]}
+    for move, risks in lowered:
+        asked = first.asked.get(move.name)
+        reached = (
+            and_(going, first.turn[move.name]) if asked is None else and_(not_cut_short, asked)
+        )
+        hazards.setdefault(reached, []).append(risks)
+    kinds = {rule.name: rule.kind for rule in draft.rules}
+    outcomes = [move for move in own if kinds[move.rule] in ("chance", "die")]
+    no_outcome = only_if(and_(going, first.chances_turn), _all_weights_zero(draft, outcomes))
+    in_guards = (only_if(reached, merge(*risks)) for reached, risks in hazards.items())
+    faults = as_faults(merge(*draft.hazards, ending_hazards, *in_guards, no_outcome))
     sound = not_(or_(*(fault.condition for fault in faults)))
 
-    turnless = all(move.ends_turn is FALSE for move in unguarded)
+    turnless = all(move.ends_turn is FALSE for move in own)
     moves = [
         replace(
             move,
-            guard=and_(move.guard, nodes.lt(FALSE, move.weight), open_to[move.rule], sound),
+            guard=and_(
+                move.guard, nodes.lt(FALSE, move.weight), going, first.turn[move.name], sound
+            ),
             ends_turn=const(not move.chance) if turnless else move.ends_turn,
-            settles=move.rule in shuffles.turn or (turnless and move.chance),
+            settles=kinds[move.rule] == "under way" or (turnless and move.chance),
         )
-        for move in unguarded
+        for move in own
     ]
+    moves = with_records(draft, moves, shuffles)
     possible = tuple(move for move in moves if move.guard is not FALSE)
-    sights = [Sight(v.place, n, v.domain, tuple(draft.seen[n])) for n, v in draft.variables.items()]
-    countdowns = [shuffle.left for shuffle in draft.shuffles]
-    rankings = [_ranking(name, [*m, *countdowns], possible) for name, m in draft.rankings.items()]
-    waiting = [
-        *(m.guard for m in outcomes),
-        *(e.test._node for e in draft.endings if not e.at_once),
+    seen = ((draft.variables[node], by_seat) for node, by_seat in draft.seen.items())
+    sights = [Sight(v.place, v.node, v.domain, tuple(by_seat)) for v, by_seat in seen]
+    claims = [_once_settled(claim, not_(first.unsettled)) for claim in draft.properties]
+    rankings = [
+        _ranking(name, m + draft.countdowns, possible) for name, m in draft.rankings.items()
     ]
+    waiting = [m.guard for m in outcomes] + [e.test._node for e in draft.endings if not e.at_once]
     corrections = [*shuffles.corrections(or_(*waiting)), _no_seat(faults)]
     return System(
         players=draft.players,
@@ -66,22 +75,28 @@ def lower(draft: Draft) -> System:
         endings=tuple(replace(e, condition=and_(e.condition, sound)) for e in endings),
         sights=(*sights, *draft.shown),
         faults=faults,
-        properties=(*draft.properties, *rankings),
+        properties=(*claims, *rankings),
         hints=tuple(draft.hints),
         settling=_settling(possible),
         about=_about(draft, moves, corrections),
     )
 
 
+def _once_settled(claim: Property, settled: Node) -> Property:
+    clauses = nodes.substitute([clause for _, clause in claim.clauses], {SETTLED: settled})
+    titles = (title for title, _ in claim.clauses)
+    return replace(claim, clauses=tuple(zip(titles, clauses, strict=True)))
+
+
 def _lower_endings(
-    declared: Sequence[DraftEnding], shuffling: Node
+    declared: Sequence[DraftEnding], unsettled: Node
 ) -> tuple[list[Ending], Hazards]:
     """Of several that apply, the first counts."""
     endings: list[Ending] = []
     hazards = []
     for ending in declared:
         tested = not_(or_(*(earlier.condition for earlier in endings)))
-        tested = tested if ending.at_once else and_(tested, not_(shuffling))
+        tested = tested if ending.at_once else and_(tested, not_(unsettled))
         applies = and_(tested, ending.test._node)
         hazards += [only_if(tested, ending.test._hazards), only_if(applies, ending.hazards)]
         endings.append(Ending(ending.name, applies, ending.winners, ending.scores, ending.draw))
@@ -101,53 +116,6 @@ def _no_seat(faults: Sequence[Fault]) -> Correction:
     return Correction("a seat that does not exist could win, or be shown something", condition)
 
 
-def _lower_rule(declared: DraftRule, scale: int, shuffles: Shuffles) -> tuple[list[Move], Hazards]:
-    """The rule's moves with their own guards only, and the hazards in choosing among them."""
-    moves, hazards = [], []
-    for name, (arguments, rule) in declared.moves.items():
-        guard = rule._head._guard
-        weight = _weight(declared, rule, scale)
-        updates, failures = shuffles.resolve(rule)
-        negative = {("a weight is negative", rule._source): nodes.lt(weight._node, FALSE)}
-        hazards += [guard._hazards, only_if(guard._node, merge(weight._hazards, negative))]
-        ends_turn = nodes.substitute([updates.pop(TURN_ENDS, FALSE)], {TURN_ENDS: FALSE})[0]
-        changes = tuple((old, new) for old, new in updates.items() if new is not old)
-        faults = _faults({k: c for k, c in failures.items() if and_(guard._node, c) is not FALSE})
-        moves.append(
-            Move(
-                name, declared.name, guard._node, changes, declared.chance, weight._node,
-                ends_turn, faults, rule._head._conditions, arguments=tuple(map(label, arguments)),
-            )
-        )  # fmt: skip
-    if moves and all(move.weight is FALSE for move in moves):
-        raise mistake(
-            f"Every weight of `{declared.name}` is zero.", "Make one positive.", declared.source
-        )
-    return moves, merge(*hazards)
-
-
-def _denominator(rule: Rule) -> int:
-    return rule._weight.denominator if isinstance(rule._weight, Fraction) else 1
-
-
-def _weight(declared: DraftRule, rule: Rule, scale: int) -> Expr:
-    given = 1 if rule._weight is None else rule._weight
-    if not declared.chance:
-        if rule._weight is not None:
-            raise mistake(
-                "A player's move has no weight.", "Declare it with @game.chance.", rule._source
-            )
-        return lift(1)
-    if not isinstance(given, int | Fraction | Expr):
-        raise mistake(f"The weight {given!r} is not exact.", "Use Fraction(1, 6).", rule._source)
-    weight = number(given) * scale if isinstance(given, Expr) else lift(int(given * scale))
-    if weight._node.high < 0 and rule._head._guard._node is not FALSE:
-        raise mistake(
-            "A weight cannot be negative.", "Use 0 for an outcome that cannot happen.", rule._source
-        )
-    return weight
-
-
 def _all_weights_zero(draft: Draft, outcomes: Sequence[Move]) -> Hazards:
     applies = or_(*(move.guard for move in outcomes))
     possible = or_(*(and_(move.guard, nodes.lt(FALSE, move.weight)) for move in outcomes))
@@ -156,12 +124,6 @@ def _all_weights_zero(draft: Draft, outcomes: Sequence[Move]) -> Hazards:
         own = or_(*(move.guard for move in outcomes if move.rule == rule.name))
         hazards.append({("every weight is zero", rule.source): and_(own, not_(possible))})
     return merge(*hazards)  # rules declared in a loop share their line
-
-
-def _faults(hazards: Hazards) -> tuple[Fault, ...]:
-    return tuple(
-        Fault(condition, *key) for key, condition in hazards.items() if condition is not FALSE
-    )
 
 
 def _ranking(name: str, measures: Sequence[Node], moves: Sequence[Move]) -> Property:
@@ -187,6 +149,8 @@ def _about(draft: Draft, moves: Sequence[Move], corrections: Sequence[Correction
             rule.chance,
             tuple(named[name] for name in rule.moves),
             next((made._source for _, made in rule.moves.values()), None),
+            rule.kind,
+            rule.optional,
         )
         for rule in draft.rules
     ]
@@ -200,5 +164,6 @@ def _about(draft: Draft, moves: Sequence[Move], corrections: Sequence[Correction
         components=tuple(draft.components),
         policies=tuple(draft.policies),
         notes=tuple(draft.notes),
+        restrictions=tuple(draft.sentences),
         corrections=tuple(c for c in corrections if c.condition is not FALSE),
     )

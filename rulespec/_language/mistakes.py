@@ -47,8 +47,9 @@ def mistake(problem: str, mend: str = "", source: Source | None = None) -> SpecE
 
 
 _MAKES_AN_EFFECT = {
-    "add", "clear", "commit", "end_turn", "give", "give_top", "go_again", "otherwise", "put",
-    "remove", "roll", "set", "shuffle", "swap", "then", "turn_to", "weighted",
+    "add", "clear", "commit", "draw", "end_turn", "gather", "give", "give_all", "give_top",
+    "go_again", "look", "otherwise", "put", "remove", "reverse", "roll", "roll_again", "set",
+    "shuffle", "skip", "swap", "then", "turn_to", "weighted",
 }  # fmt: skip
 
 

@@ -13,7 +13,7 @@ from rulespec._core.system import Domain, Place, System, Variable
 from .arrays import Array, one_per
 from .draft import Draft, new_variable
 from .effects import Cell, Effects, Rule, resolve, together
-from .expr import Expr, choose, condition, total
+from .expr import Expr, choose, total
 from .mistakes import mistake
 from .types import BOOL, INT, Finite
 
@@ -47,20 +47,8 @@ class Player:
         `where` narrows it: a condition, or a function of the rule's parameters. Among the
         preferred moves, or among all if none is preferred, the player picks evenly.
         """
-        if isinstance(rule, Rule):
-            raise mistake(
-                "`prefer` takes the rule itself, not a call of it.",
-                "Narrow it with a function of its parameters: me.prefer(rule, lambda n: n == x).",
-            )
-        declared = {r.name: r for r in self._draft.rules if not r.chance}
-        name = getattr(rule, "__name__", rule)
-        if name not in declared:
-            raise mistake(unknown("player's rule", name, declared))
-        wishes = {
-            move: condition(where(*arguments) if callable(where) else where)._node
-            for move, (arguments, made) in declared[str(name)].moves.items()
-            if made._head._guard._node is not FALSE
-        }
+        tests = self._draft.players_rule(rule, "me.prefer").where(where)
+        wishes = {move: test._node for move, test in tests.items()}
         self._tiers.append(dict(zip(wishes, self._as_seen(list(wishes.values())), strict=True)))
 
     def variable(self, name: str, *, of: Finite, start: object = None) -> Cell:

@@ -4,19 +4,20 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from math import prod
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from rulespec._core import nodes
 from rulespec._core.about import Component
 from rulespec._core.nodes import FALSE, TRUE
 from rulespec._core.system import Place, Property
-from .draft import NO_SEAT, TURN_ENDS, Cites, Draft, DraftEnding, DraftRule
+from .draft import NO_SEAT, SETTLED, TURN_ENDS, Cites, Draft, DraftEnding, DraftRule, RuleKind
 from .effects import Cell, Effect, Rule, When, Write, together
 from .expr import Expr, Hazards, condition, every, flatten, hazard, lift, merge, number
 from .mistakes import here, mistake
 from .partnerships import Partnerships, checked_sides, scores_by_seat, winners_by_seat
 from .policy import Player
 from .settings import Settings
+from .turns import TurnOrder
 from .types import BOOL, Finite, is_number, label, values_of
 
 RuleFunction = TypeVar("RuleFunction", bound=Callable[..., Rule])
@@ -30,6 +31,7 @@ BUILT_IN_PROPERTIES = ("in-range", "never-stuck", "can-finish", "rules-used", "n
 class Rules(Settings):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
+        self._order: TurnOrder | None = None
         self._mover = draft.cell(Place("mover"), self.seats)
         draft.components.append(Component("mover", "internal", (("", ("mover",)),)))
         draft.names.update(("property", name) for name in BUILT_IN_PROPERTIES)
@@ -42,8 +44,34 @@ class Rules(Settings):
 
     @property
     def next_seat(self) -> Expr:
-        """The seat after the mover's."""
-        return self.mover.map(lambda seat: (seat + 1) % self.players)
+        """The seat after the mover's, in the :meth:`turn_order` if there is one."""
+        return self._seating().after(self.mover)
+
+    def turn_order(
+        self,
+        *,
+        to_the: Literal["left", "right"] = "left",
+        reversible: bool = False,
+        out: Iterable[Expr | bool] = (),
+        cites: Cites = (),
+    ) -> TurnOrder:
+        """Say how the turn passes. :attr:`end_turn` and :attr:`next_seat` then follow it.
+
+        To the left is to the next higher seat. `out` has a condition for each seat, under which it
+        is passed over.
+        """
+        if self._order is not None:
+            raise mistake(
+                "The turn order is already in use.",
+                "Declare it once, before secret choices and anything that passes the turn.",
+            )
+        self._draft.cite(cites, "set-up", "turn order")
+        self._order = TurnOrder(self, to_the, reversible, list(map(condition, out)))
+        return self._order
+
+    def _seating(self) -> TurnOrder:
+        self._order = self._order or TurnOrder(self, "left", False, [])
+        return self._order
 
     @property
     def end_turn(self) -> Effect:
@@ -67,13 +95,13 @@ class Rules(Settings):
         It runs once for each value of its parameters, and each run is one move. A parameter
         ranges over its entry in `over`, or else over its annotation: an Enum, a Literal or bool.
         """
-        return lambda function: self._declare(function, function.__name__, cites, over, False)
+        return lambda function: self._declare(function, function.__name__, cites, over, "player")
 
     def chance(
         self, *, cites: Cites = (), over: Mapping[str, Finite] | None = None
     ) -> Callable[[RuleFunction], RuleFunction]:
         """Declare outcomes of chance, like :meth:`rule`. While any applies, no player moves."""
-        return lambda function: self._declare(function, function.__name__, cites, over, True)
+        return lambda function: self._declare(function, function.__name__, cites, over, "chance")
 
     def partnerships(self, *sides: Iterable[int]) -> Partnerships:
         """Declare the sides, each a list of the seats that win or lose together."""
@@ -89,6 +117,16 @@ class Rules(Settings):
             )
         draft.partnerships = checked_sides(sides, self.seats)
         return Partnerships(draft.partnerships)
+
+    def step(
+        self, *, cites: Cites = (), over: Mapping[str, Finite] | None = None
+    ) -> Callable[[RuleFunction], RuleFunction]:
+        """Declare what happens by itself, like :meth:`rule`. It repeats while it applies.
+
+        Of several steps that apply, the first declared goes first. Endings, chance and the players
+        all wait until none does.
+        """
+        return lambda function: self._declare(function, function.__name__, cites, over, "step")
 
     def ending(
         self,
@@ -106,7 +144,7 @@ class Rules(Settings):
         `winners` is a seat, one condition for each seat, or one condition for all of them.
         With partnerships a seat wins for its side, and a list may have an entry for each side.
         A team or a lone player that does not win has lost, unless the ending is a `draw`.
-        An ending waits until a shuffle is done, unless it is `at_once`.
+        An ending waits for shuffles, draws, throws of a pool and steps, unless it is `at_once`.
         """
         draft = self._draft
         draft.claim("game ending", name)
@@ -140,13 +178,18 @@ class Rules(Settings):
         draw = draw and len(draft.sides) == 1  # rivals draw whenever nobody wins
         draft.endings.append(DraftEnding(name, condition(when), *result, at_once, draw))
 
-    def always(self, name: str, claim: Claim, *, cites: Cites = ()) -> None:
-        """Claim that a condition holds in every position. A dict names its clauses."""
-        self._claim(name, "always", claim, cites)
+    def always(self, name: str, claim: Claim, *, settled: bool = False, cites: Cites = ()) -> None:
+        """Claim that a condition holds in every position. A dict names its clauses.
 
-    def sometimes(self, name: str, claim: Claim, *, cites: Cites = ()) -> None:
+        With `settled`, only positions count in which nothing is under way and no step is due.
+        """
+        self._claim(name, "always", claim, settled, cites)
+
+    def sometimes(
+        self, name: str, claim: Claim, *, settled: bool = False, cites: Cites = ()
+    ) -> None:
         """Claim that some play reaches a position where a condition holds. It is also a goal."""
-        self._claim(name, "sometimes", claim, cites)
+        self._claim(name, "sometimes", claim, settled, cites)
 
     def ranking(self, name: str, *measures: Expr) -> None:
         """Claim that every game ends, because each move lowers these measures.
@@ -163,12 +206,14 @@ class Rules(Settings):
         self._draft.claim("policy", name)
         return lambda function: self._draft.policies.__setitem__(name, function)
 
-    def _claim(self, name: str, kind: Any, claim: Claim, cites: Cites) -> None:
+    def _claim(self, name: str, kind: Any, claim: Claim, settled: bool, cites: Cites) -> None:
         self._draft.claim("property", name)
         self._draft.cite(cites, "property", name)
         clauses = []
         for title, clause in (claim if isinstance(claim, Mapping) else {name: claim}).items():
-            test = every(clause)
+            test, rests = every(clause), Expr(SETTLED, BOOL)
+            if settled:
+                test = rests & test if kind == "sometimes" else rests.implies(test)
             for (problem, source), broken in test._hazards.items():
                 clauses.append((f"{title} has a value ({source}: {problem})", nodes.not_(broken)))
             clauses.append((str(label(title)), test._node))
@@ -187,14 +232,14 @@ class Rules(Settings):
         name: str,
         cites: Cites,
         over: Mapping[str, Finite] | None,
-        chance: bool,
+        kind: RuleKind,
     ) -> RuleFunction:
         domains = _domains(function, over or {})
         self._draft.tried += prod(map(len, domains))
         if self._draft.tried > MOST_TRIED:
             problem = f"A game has at most {MOST_TRIED:,} moves, with those that are never legal."
             raise mistake(problem, "Split the choice into steps.")
-        self._declare_moves(function, name, cites, product(*domains), chance=chance, counted=True)
+        self._declare_moves(function, name, cites, product(*domains), kind=kind)
         return function
 
     def _declare_moves(
@@ -204,8 +249,8 @@ class Rules(Settings):
         cites: Cites,
         choices: Iterable[tuple[Any, ...]],
         *,
-        chance: bool,
-        counted: bool,
+        kind: RuleKind,
+        optional: bool = False,
     ) -> None:
         draft = self._draft
         draft.claim("rule", name)
@@ -219,13 +264,13 @@ class Rules(Settings):
             if (move := f"{name}({listed})" if arguments else name) in moves:
                 raise mistake(f"Two moves of `{name}` have one name.", "List each value once.")
             moves[move] = (arguments, rule)
-            draft.moves += counted and rule._head._guard._node is not FALSE
+            draft.moves += kind != "under way" and rule._head._guard._node is not FALSE
             if draft.moves > MOST_MOVES:
                 raise mistake(
                     f"A game has at most {MOST_MOVES:,} moves.", "Split the choice into steps."
                 )
         meaning = " ".join((function.__doc__ or "").split())
-        draft.rules.append(DraftRule(name, phrases, meaning, chance, here(), moves))
+        draft.rules.append(DraftRule(name, phrases, meaning, kind, here(), moves, optional))
 
 
 def _no_rule(name: str, found: object) -> Exception:

@@ -1,21 +1,17 @@
 """What a spec's shuffles mean for the rest of it, once all of it is declared."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 from rulespec._core.about import Correction
-from rulespec._core.nodes import FALSE, Node, and_, const, ne, not_, or_, substitute
+from rulespec._core.nodes import Node, and_, const, ne, not_, or_, replaced
 from rulespec._core.system import Place, Variable
 from .draft import Draft, DraftShuffle
-from .effects import Effect, Rule, resolve
 from .expr import Hazards
-
-K = TypeVar("K")
 
 
 class Shuffles:
     def __init__(self, draft: Draft) -> None:
-        self._all, self._afterwards = draft.shuffles, draft.afterwards
+        self._all = draft.shuffles
         self.under_way = or_(*(shuffle.under_way for shuffle in self._all))
         self.turn = {shuffle.rule: not_(self._waits(shuffle)) for shuffle in self._all}
         """For each shuffle's rule, that it need not wait for another."""
@@ -35,17 +31,17 @@ class Shuffles:
         ]
         """The copies of those keys that can change before their shuffle is done."""
 
-    def resolve(self, rule: Rule) -> tuple[dict[Node, Node], Hazards]:
-        """A move's updates and hazards."""
-        guard, body = rule._head._guard._node, rule._body
-        updates, hazards = resolve(Effect() if guard is FALSE else body, guard)
-        if any(write.value in self._afterwards for write in body._writes):
-            values = substitute(list(self._afterwards.values()), updates)
-            updates = _with(updates, dict(zip(self._afterwards, values, strict=True)))
+    def without_needless_keys(
+        self, updates: dict[Node, Node], hazards: Hazards
+    ) -> tuple[dict[Node, Node], Hazards]:
         if not self._needless:
             return updates, hazards
         updates = {old: new for old, new in updates.items() if old not in self._needless}
-        return _with(updates, self._needless), _with(hazards, self._needless)
+        return replaced(updates, self._needless), replaced(hazards, self._needless)
+
+    def mixed_by(self, rule: str) -> list[tuple[Node, Node]]:
+        """If this is a shuffle's rule: each place, and when it is among those being shuffled."""
+        return [target for shuffle in self._all if shuffle.rule == rule for target in shuffle.named]
 
     def corrections(self, other_is_due: Node) -> list[Correction]:
         interrupted = or_(
@@ -75,7 +71,3 @@ class Shuffles:
                 written = {write.variable for write in rule._body._writes}
                 changing |= {kept for kept in written.intersection(keys) if keys[kept] in written}
         return changing
-
-
-def _with(values: Mapping[K, Node], replacements: Mapping[Node, Node]) -> dict[K, Node]:
-    return dict(zip(values, substitute(list(values.values()), replacements), strict=True))

@@ -81,6 +81,8 @@ def values_of(finite: Finite) -> list[Any]:
     """The plain values in a finite set, in order."""
     if finite is bool:
         return [False, True]
+    if hasattr(finite, "_copies"):  # a deck
+        return list(finite._copies)
     if finite is type(None):
         return [None]
     origin: object = get_origin(finite)

@@ -115,15 +115,17 @@ class Match(Displayed):
         if found.chance:
             return f"{move} is for chance to decide."
         if move in self.legal_moves:
-            return f"{move} is legal.{self._phrase(found.rule)}"
+            return f"{move} is legal.{self._phrase(self.game.about.cites_of(found.rule))}"
         visible = known(self.state, [self.mover], [c.node for c in found.conditions])
         tests = list(zip(found.conditions, visible, strict=True))
-        if failed := [c.text for c, seen in tests if seen is FALSE]:
-            reason = f"`{failed[0]}` does not hold"
+        cites = self.game.about.cites_of(found.rule)
+        if failed := [c for c, seen in tests if seen is FALSE]:
+            reason, forbidding = failed[0].failure, failed[0].restriction
+            cites = forbidding.cites if forbidding else cites
         else:  # to say which of several fails would give a hidden thing away
             open_to_doubt = " and ".join(f"`{c.text}`" for c, seen in tests if seen is not TRUE)
             reason = f"it needs {open_to_doubt}"
-        return f"{move} is not legal: {reason}.{self._phrase(found.rule)}"
+        return f"{move} is not legal: {reason}.{self._phrase(cites)}"
 
     def steps(self, seats: Sequence[int], since: int = 0) -> list[Step]:
         """The moves after the first `since`, told with only what all these seats see."""
@@ -155,10 +157,9 @@ class Match(Displayed):
             yield match
             match = match._before
 
-    def _phrase(self, rule: str) -> str:
+    def _phrase(self, cites: Sequence[str]) -> str:
         about = self.game.about
-        cites = about.sentences("rule", rule) or about.cites_of(rule)
-        return f" {about.spec.says}: {' '.join(cites)}" if cites else ""
+        return f" {about.spec.says}: {' '.join(about.quoting(cites))}" if cites else ""
 
     def _consider(self) -> tuple[State, Random]:
         # Each move has its own stream, so that taking a move back does not throw the dice anew.

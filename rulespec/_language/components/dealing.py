@@ -13,17 +13,18 @@ from rulespec._language.effects import Cell, convert
 from rulespec._language.expr import Expr, condition, total
 from rulespec._language.mistakes import mistake
 from rulespec._language.types import declare, values_of
+from .decks import Deck, Discards
 from .piles import Hand, Pile
 
 
 def deal(
     draft: Draft,
-    items: Iterable[object],
+    items: Iterable[object] | Deck,
     into: Stored | Sequence[Stored],
     each: int | None,
     such_that: Expr | bool,
 ) -> None:
-    cards = values_of(items)
+    cards = list(items._copies.elements()) if isinstance(items, Deck) else values_of(items)
     targets = _leaves(into)
     if not targets:
         raise mistake("There is nowhere to deal to.", "Give `into` an array, a pile or a hand.")
@@ -56,6 +57,8 @@ def deal(
             if misfit is not FALSE and not isinstance(target, Hand):
                 raise mistake(f"`{cell._name}` cannot hold all that is dealt.", "Widen its `of`.")
             starts[variable] = start._node
+    if isinstance(items, Deck):
+        starts |= _rest_of(draft, items, targets, [Expr(slot, type) for slot in slots])
     for variable, start_node in starts.items():
         draft.variables[variable] = replace(draft.variables[variable], start=start_node)
 
@@ -70,6 +73,22 @@ def deal(
     draft.deals.append(Deal(name, codes, tuple(slots), type.domain(low, high), acceptable))
 
 
+def _rest_of(
+    draft: Draft, deck: Deck, targets: Sequence[Cell | Pile | Hand], dealt: Sequence[Expr]
+) -> dict[Node, Node]:
+    """What is not dealt stays in the deck."""
+    for target in targets:
+        deck._check_place(target, target._name)
+    if any(draft.variables[count._node].start.op != "const" for count in deck._counts):
+        raise mistake(
+            f"`{deck._name}` is dealt twice.", "List all the places in one deal's `into`."
+        )
+    return {
+        count._node: (deck._copies[card] - total(slot == card for slot in dealt))._node
+        for card, count in deck._counts.items()
+    }
+
+
 def _leaves(into: Any) -> list[Cell | Pile | Hand]:
     if isinstance(into, Array | list | tuple):
         return [leaf for part in into for leaf in _leaves(part)]
@@ -80,7 +99,7 @@ def _leaves(into: Any) -> list[Cell | Pile | Hand]:
 
 def _shares(cards: int, targets: Sequence[Cell | Pile | Hand], each: int | None) -> list[int]:
     """A cell gets one and a hand `each`. Piles share the rest evenly, as far as they have room."""
-    if any(isinstance(target, Hand) for target in targets):
+    if any(isinstance(t, Hand) and not isinstance(t, Discards) for t in targets):
         if not (isinstance(each, int) and each > 0):
             raise mistake("How many does a hand get?", "Say so with each=3.")
     elif each is not None:
@@ -89,7 +108,8 @@ def _shares(cards: int, targets: Sequence[Cell | Pile | Hand], each: int | None)
             "Piles share the items evenly. To put three in one, deal into its first three cells.",
         )
     shares = [
-        0 if isinstance(t, Pile) else 1 if isinstance(t, Cell) else each or 0 for t in targets
+        0 if isinstance(t, Pile) else 1 if isinstance(t, Cell | Discards) else each or 0
+        for t in targets
     ]
     if sum(shares) > cards:
         raise mistake(
@@ -108,7 +128,8 @@ def _shares(cards: int, targets: Sequence[Cell | Pile | Hand], each: int | None)
 
 def _holding(target: Cell | Pile | Hand, dealt: Sequence[Expr]) -> list[tuple[Cell, Expr]]:
     if isinstance(target, Hand):
-        return [
+        top = [(target._top, dealt[0])] if isinstance(target, Discards) else []
+        return top + [
             (count, total(card == kind for card in dealt if card._may_be(kind)))
             for kind, count in target._counts.items()
         ]

@@ -1,13 +1,14 @@
-"""Dice."""
+"""Single dice, and pools of them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from rulespec._core import nodes
+from rulespec._language.arrays import Array
 from rulespec._language.draft import Cites
 from rulespec._language.effects import Cell, Effect, Effects, Rule, together, when
-from rulespec._language.expr import Expr
+from rulespec._language.expr import Expr, every, some, total
 from rulespec._language.rules import Rules
 from rulespec._language.types import BOOL
 
@@ -34,7 +35,9 @@ class Die:
                 return landing.weighted(self._faces[face])
 
             outcome.__doc__ = effects.__doc__
-            self._game._declare(outcome, effects.__name__, cites, {"face": list(self._faces)}, True)
+            self._game._declare(
+                outcome, effects.__name__, cites, {"face": list(self._faces)}, "die"
+            )
 
         return declare
 
@@ -44,3 +47,43 @@ class Die:
         again = nodes.or_(*(w.reached for w in effect._writes if w.variable is rolling))
         rest = Effect((w for w in effect._writes if w.variable is not rolling), effect._hazards)
         return together(rest, self._rolling.set(Expr(again, BOOL)))
+
+
+class Dice(Array[Cell]):
+    """A pool of like dice, numbered from 0. A die is None while it is in the air."""
+
+    def __init__(self, game: Rules, dice: Array[Cell], faces: Sequence[Any], cites: Cites) -> None:
+        super().__init__(dice._name, dict(dice.items()))
+        weights, cells = Counter(faces), list(dice)
+        in_the_air = some(die.is_empty for die in cells)
+        is_next = [
+            every(die.is_empty, (~d.is_empty for d in cells[:i])) for i, die in enumerate(cells)
+        ]
+
+        def lands(face: object) -> Rule:
+            """The first die in the air lands on this face."""
+            landing = (
+                when(turn).then(die.set(face)) for turn, die in zip(is_next, cells, strict=True)
+            )
+            return when(in_the_air).then(landing).weighted(weights[face])
+
+        name = f"{self._name}_show"
+        game._declare_moves(lands, name, cites, [(face,) for face in weights], kind="under way")
+        game._draft.under_way[name,] = in_the_air._node
+        game._draft.countdowns.append(self.count(None)._node)
+
+    @property
+    def roll(self) -> Effect:
+        """Throw them all. They land after the move, before anything else happens."""
+        return self.roll_again(self._items)
+
+    def roll_again(self, which: Iterable[Expr | int] | Callable[[Cell], Expr]) -> Effect:
+        """Throw some: those with these numbers, or those of which a function holds."""
+        if callable(which):
+            return together(when(which(die)).then(die.set(None)) for die in self)
+        return together(self[number].set(None) for number in which)
+
+    @property
+    def total(self) -> Expr:
+        """The sum of the faces."""
+        return total(die.map(int, none=0) for die in self)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any, NoReturn
 
 from rulespec._core.system import Place
-from rulespec._language.arrays import Array
+from rulespec._language.arrays import Array, Stored, give_all
 from rulespec._language.effects import Cell, Effect, Holder, convert, fault_if, together, when
 from rulespec._language.expr import Expr, every, lift, some, total, varies
 from rulespec._language.mistakes import mistake
@@ -76,8 +76,33 @@ class Pile:
         """Move the top item to a cell, pile or hand."""
         return together(self.remove(), to.put(self.top))
 
+    def give_all(self, *, to: "Pile | Hand") -> Effect:
+        """Move every item to a hand, or in the same order onto a pile."""
+        return give_all(self, to)
+
+    def _gain(self, source: Stored) -> Effect:
+        if not isinstance(source, Pile):
+            raise mistake(
+                f"Items in no order cannot go on `{self._name}`.",
+                "Give them to a hand, a deck or discards.",
+            )
+        size, room = source.size, len(self._places)
+
+        def new(depth: int) -> Expr:
+            below = self._places[: depth + 1][::-1]
+            moved = [source._places[depth] if depth < len(source._places) else None] * (
+                len(source._places) + 1
+            )
+            return size.map([*below, *moved])
+
+        placed = [place.set(new(depth)) for depth, place in enumerate(self._places)]
+        return together(placed, fault_if(size + self.size > room, f"`{self._name}` is full"))
+
     def _cells(self) -> Sequence[Cell]:
         return self._places
+
+    def _kinds(self) -> list[Any]:
+        return self.top._kinds()
 
     def _with(self, cells: Sequence[Cell]) -> "Pile":
         return Pile(Place(self._name.component), cells)
@@ -133,6 +158,21 @@ class Hand:
         """Move an item to a cell, pile or hand."""
         return together(self.remove(item), to.put(item))
 
+    def give_all(self, *, to: "Hand") -> Effect:
+        """Move every item to another hand, a deck or discards."""
+        return give_all(self, to)
+
+    def _gain(self, source: Stored) -> Effect:
+        kinds = source._kinds()
+        gains = [
+            count.add(source.count(kind)) for kind, count in self._counts.items() if kind in kinds
+        ]
+        strangers = some(source.count(k) > 0 for k in kinds if k not in self._counts._items)
+        return together(gains, fault_if(strangers, f"`{self._name}` cannot hold that"))
+
+    def _kinds(self) -> list[Any]:
+        return list(self._counts._items)
+
     def _change(self, item: object, amount: int) -> Effect:
         if not varies(item):
             return self._counts[item].add(amount)
@@ -146,5 +186,5 @@ class Hand:
     def _cells(self) -> Sequence[Cell]:
         return list(self._counts)
 
-    def _with(self, cells: Sequence[Cell]) -> "Hand":
+    def _with(self, cells: Sequence[Cell]) -> Any:
         return Hand(Place(self._name.component), dict(zip(self._counts._items, cells, strict=True)))

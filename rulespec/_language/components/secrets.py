@@ -32,8 +32,11 @@ class SecretChoices:
 
     @property
     def all_made(self) -> Expr:
-        """Whether everyone has committed, so that all see the choices."""
-        return every(~choice.is_empty for choice in self._choices)
+        """Whether everyone who is not out has committed, so that all see the choices."""
+        order = self._game._seating()
+        return every(
+            ~choice.is_empty | order._is_out(seat) for seat, choice in self._choices.items()
+        )
 
     def commit(self, choice: object) -> Effect:
         """The mover commits, and the next seat moves within the same turn."""

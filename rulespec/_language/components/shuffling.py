@@ -43,8 +43,11 @@ def shuffle(
         return when(left == place).then(next_place[place], swap, forget if place == 1 else [])
 
     draft.swaps += len(swaps)
-    game._declare_moves(step, name, cites, swaps, chance=True, counted=False)
-    draft.shuffles.append(DraftShuffle(name, left._node, places, keys))
+    game._declare_moves(step, name, cites, swaps, kind="under way")
+    draft.shuffles.append(
+        DraftShuffle(name, left._node, places, [t for c in cells for t in c._targets], keys)
+    )
+    draft.countdowns.append(left._node)
     keep = Effect(
         (Write(kept, TRUE, key, source) for key, kept in keys.items()), *(c._hazards for c in named)
     )
@@ -52,7 +55,7 @@ def shuffle(
         return together(keep, left.set(len(cells) - 1))
     # The move that starts the shuffle may also change the pile, and then the new size counts.
     deepest = nodes.own(f"the deepest item for {name}", 0, len(cells) - 1)
-    draft.afterwards[deepest] = largest(items._with(cells).size - 1, 0)._node
+    draft.afterwards[left._node] = {deepest: largest(items._with(cells).size - 1, 0)._node}
     return together(keep, left.set(Expr(deepest, INT)))
 
 

@@ -1,28 +1,12 @@
 """A shuffle is fair, finishes before anything else, and acts on what its move named."""
 
-from collections import Counter
 from fractions import Fraction
 from itertools import permutations
 
 import pytest
 
 from rulespec import FaultError, SpecError, start, when
-from tests.small_games import built, contents, items, play
-
-
-def after_chance(state):
-    """Each position in which chance has stopped, with its probability."""
-    ends = Counter({} if state.chances else {state: 1})
-    for move, chance in state.chances.items():
-        ends.update({end: chance * p for end, p in after_chance(state.apply(move)).items()})
-    return ends
-
-
-def odds_of(state, look):
-    odds = Counter()
-    for end, chance in after_chance(state).items():
-        odds[look(end)] += chance
-    return odds
+from tests.small_games import built, contents, items, odds_of, play
 
 
 def test_a_step_waits_for_the_shuffle():

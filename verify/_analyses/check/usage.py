@@ -16,7 +16,11 @@ _USED = "For each rule there is a play in which it applies."
 
 def hopes(system: System) -> dict[Claim, Node]:
     """What should hold in some position: each rule can fire, and each `sometimes`."""
-    fires = [(Applies(r.name), or_(*(move.guard for move in r.moves))) for r in system.about.rules]
+    fires = [
+        (Applies(r.name), or_(*(move.guard for move in r.moves)))
+        for r in system.about.rules
+        if not r.optional
+    ]
     return dict([*fires, *system.goals.items()])
 
 

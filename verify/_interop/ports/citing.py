@@ -16,6 +16,9 @@ def sentences(
     """Those behind the readings that the port follows, or else behind what it got wrong."""
     about, result = game.about, trace.final.result
     cited = about.sentences("ambiguity", *(choice.ambiguity for choice in readings))
+    if not cited and failure.kind in ("legal moves", "refusal"):
+        allowed = (game.named[name] for name in failure.names if name in game.named)
+        cited = next(filter(None, map(trace.final._forbidding, allowed)), ())
     if not cited and failure.kind == "result":
         endings = [result.ending] if result else [ending.name for ending in game.endings]
         cited = about.sentences("ending", *endings)
