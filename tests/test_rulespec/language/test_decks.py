@@ -109,4 +109,4 @@ def test_conservation_is_claimed_unasked(loses, status):
         }
 
     found = check(table(effects, refill=True), properties=["deck-conserved"])
-    assert found["deck-conserved"].status == status
+    assert found["deck-conserved"].verdict == status

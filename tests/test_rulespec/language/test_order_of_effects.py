@@ -121,7 +121,7 @@ def test_an_ending_waits_for_steps_unless_it_is_at_once():
 )
 def test_a_settled_claim_passes_over_positions_with_a_step_due(settled, verdicts):
     found = check(stepping(settled=settled), properties=["at-rest", "busy"])
-    assert [found[name].status for name in ("at-rest", "busy")] == verdicts
+    assert [found[name].verdict for name in ("at-rest", "busy")] == verdicts
 
 
 def test_a_step_may_be_due_at_the_start():
