@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from rulespec import FaultError, RulespecError, State, System, load
+from rulespec._base.errors import require
 from rulespec._core.nodes import Node, add, const, mul, sub
 from rulespec._language.policy import BEST
 from rulespec._loading import GameRef
 from verify._engines.graph.arrays import Array
 from verify._engines.markov.graph import needed
-from verify._engines.markov.strategy import Solution, aim_of, solved
+from verify._engines.markov.strategy import AIMS, PAYOFF, Solution, aim_of, solved
 from verify._results.encoding import Displayed
 from verify._runtime.budget import Budget, Progress
 from verify._runtime.limits import limited
@@ -28,6 +29,7 @@ class BestPlay(Displayed):
 
     A value is the chance to win, in which a tie or rivals' unfinished game counts as a half. For a
     spec with `payoff="score"` it is the expected score. With `exact` values are fractions.
+    With `aim="turns"` it is the mean turns left, or infinity if the game may never finish.
     """
 
     game: System
@@ -37,6 +39,8 @@ class BestPlay(Displayed):
     """No value is further than this from the truth."""
     all_seeing: bool
     """Whether the players were let see what the rules hide."""
+    aim: str
+    """`payoff` or `turns`."""
     _solution: Solution = field(repr=False)
     _keys: Sequence[Node]
     _sorted_keys: Array
@@ -44,20 +48,20 @@ class BestPlay(Displayed):
 
     def value_of(self, state: State) -> float | Fraction:
         """The value of a position."""
-        return self._solution.shown(self._solution.value(self._find(state)))
+        return self._solution.value(self._find(state))
 
     def move_values(self, state: State) -> dict[str, float | Fraction]:
-        """The value after each legal move."""
-        solution = self._solution
-        return {m: solution.shown(solution.value(s)) for m, s in self._successors(state).items()}
+        """The value after each legal move. Turns are counted from before it."""
+        return {move: self._solution.move_value(*edge) for move, edge in self._edges(state).items()}
 
     def moves(self, state: State) -> tuple[str, ...]:
         """The best moves. There are none if chance is to move or the game is over."""
         graph, here = self._solution.graph, self._find(state)
         if state.mover is None:
             return ()
-        best = graph.targets[graph.offsets[here] : graph.offsets[here + 1]].tolist()
-        return tuple(move for move, after in self._successors(state).items() if after in best)
+        kept = slice(graph.offsets[here], graph.offsets[here + 1])
+        best = set(zip(graph.targets[kept].tolist(), graph.ends_turn[kept].tolist(), strict=True))
+        return tuple(move for move, edge in self._edges(state).items() if edge in best)
 
     def _added(self) -> dict[str, Any]:
         return {"value": float(self.value)}
@@ -65,14 +69,16 @@ class BestPlay(Displayed):
     def __repr__(self) -> str:
         return f"<best play in {self.game.name}: {float(self.value):.9g}>"
 
-    def _successors(self, state: State) -> dict[str, int]:
-        successors = {}
+    def _edges(self, state: State) -> dict[str, tuple[int, bool]]:
+        """Where each move leads, and whether it ends the turn."""
+        edges = {}
         for move in state.legal_moves:
+            ends_turn = state._holds(state.game.named[move].ends_turn)
             try:
-                successors[move] = self._find(state.apply(move))
+                edges[move] = self._find(state.apply(move)), ends_turn
             except FaultError:
-                successors[move] = self._solution.graph.size - 1
-        return successors
+                edges[move] = self._solution.graph.size - 1, False
+        return edges
 
     def _find(self, state: State) -> int:
         check_same_game(self.game, state)
@@ -88,6 +94,7 @@ class BestPlay(Displayed):
 def best_play(
     game: GameRef,
     *,
+    aim: str = PAYOFF,
     position: State | None = None,
     exact: bool = False,
     all_seeing: bool = False,
@@ -97,12 +104,14 @@ def best_play(
 ) -> BestPlay:
     """Solve a game of perfect information for one player, a team or two rival sides.
 
+    With `aim="turns"`, any number of players together finish the game as soon as they can.
     Given a `position`, only what can follow it is solved. Hidden information is refused unless
     `all_seeing`. Raises :class:`~rulespec.LimitError` if the game is too large.
     """
     game = load(game)
+    require("aim", [aim], AIMS)
     budget = Budget.of(time_limit, memory_limit, progress)
-    return solve_game(game, position, [], budget, exact=exact, all_seeing=all_seeing)
+    return solve_game(game, position, [], budget, aim=aim, exact=exact, all_seeing=all_seeing)
 
 
 def solve_game(
@@ -111,18 +120,20 @@ def solve_game(
     questions: Sequence[Node],
     budget: Budget,
     *,
+    aim: str = PAYOFF,
     exact: bool,
     all_seeing: bool,
 ) -> BestPlay:
     system, policies = starting_at(game, position), [BEST] * game.players
-    keys = _keys(needed(system, [*aim_of(system, range(game.players)).nodes, *questions]).nodes)
+    keys = _keys(
+        needed(system, [*aim_of(system, range(game.players), aim).nodes, *questions]).nodes
+    )
     asked = [*questions, *keys]
-    solution = solved(system, policies, asked, budget, exact=exact, all_seeing=all_seeing)
+    solution = solved(system, policies, asked, budget, aim=aim, exact=exact, all_seeing=all_seeing)
     table = np.array([solution.graph.answers[key][:-1] for key in keys])
     order = np.lexsort(table[::-1])
-    value = solution.shown(solution.start_value)
     return BestPlay(
-        game, value, solution.error, solution.all_seeing, solution, keys,
+        game, solution.start_value, solution.error, solution.all_seeing, aim, solution, keys,
         table.take(order, axis=1), order,
     )  # fmt: skip
 

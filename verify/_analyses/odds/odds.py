@@ -14,7 +14,7 @@ from rulespec._loading import GameRef, by_seat, with_policies
 from verify._engines.markov.graph import Graph, explore, needed
 from verify._engines.markov.measures import measure
 from verify._engines.markov.scores import mean_scores
-from verify._engines.markov.strategy import Solution, aim_of, solved
+from verify._engines.markov.strategy import AIMS, PAYOFF, Solution, aim_of, solved
 from verify._results.encoding import Displayed
 from verify._results.figures import Figures
 from verify._runtime.budget import Budget, Progress
@@ -74,11 +74,14 @@ class Odds(Displayed):
     value: Number | None = None
     """Under best play: as :attr:`BestPlay.value`, for the first seat that plays so."""
     value_error: float | None = None
+    aim: str | None = None
+    """Under best play: `payoff` or `turns`."""
     all_seeing: bool = False
     """Whether best play was let see what the rules hide."""
     best_moves: tuple[str, ...] = ()
     """In the first position, if that is known and all play best."""
-    move_values: Mapping[str, Number] = field(default_factory=dict)
+    move_values: Mapping[str, Number | None] = field(default_factory=dict)
+    """None where turns are the aim, and the game may never finish after the move."""
     limit: str | None = None
     """Why a property, or `mean_scores`, has no figure."""
     _figures: Figures | None = field(default=None, repr=False, compare=False)
@@ -103,6 +106,7 @@ def odds(
     game: GameRef,
     *,
     policy: str | Sequence[str] = UNIFORM,
+    aim: str = PAYOFF,
     exact: bool = False,
     all_seeing: bool = False,
     position: State | None = None,
@@ -114,6 +118,7 @@ def odds(
     """Compute who wins, how often and how soon.
 
     `policy` is `uniform`, `best` or one that the spec declares: one for all seats, or one each.
+    With `aim="turns"`, the `best` seats together finish the game as soon as they can.
     Play starts from the set-up or from `position`. `properties` defaults to every `sometimes`.
     Raises :class:`~rulespec.LimitError` if the game is too large.
     """
@@ -124,21 +129,25 @@ def odds(
     policies, claims = seat_policies(game, policy), {name: game.goals[name] for name in asked}
     if all_seeing and BEST not in policies:
         raise RulespecError("Only best play can be all-seeing: add --policy best.")
+    require("aim", [aim], AIMS)
+    if aim != PAYOFF and BEST not in policies:
+        raise RulespecError("Only best play has an aim: add --policy best.")
     system = starting_at(game, position)
+    how: dict[str, Any] = {"aim": aim, "exact": exact, "all_seeing": all_seeing}
 
     def play(questions: Sequence[Node]) -> tuple[Graph, Solution | None, BestPlay | None]:
         if BEST not in policies:
             return explore(with_policies(system, policies), questions, budget), None, None
         if set(policies) == {BEST}:
-            best = solve_game(game, position, questions, budget, exact=exact, all_seeing=all_seeing)
+            best = solve_game(game, position, questions, budget, **how)
             return best._solution.graph.trimmed(), best._solution, best
-        solution = solved(system, policies, questions, budget, exact=exact, all_seeing=all_seeing)
+        solution = solved(system, policies, questions, budget, **how)
         return solution.graph.trimmed(), solution, None
 
     # What needs more variables has a search of its own, which alone may be too large.
     wanted = [*([node] for node in claims.values()), game.scores]
     seats = [seat for seat, name in enumerate(policies) if name == BEST]
-    aimed_at = aim_of(system, seats).nodes if seats else []
+    aimed_at = aim_of(system, seats, aim).nodes if seats else []
     kept = set(needed(system, aimed_at).nodes) if any(wanted) else set()
     graph, solution, best = play([n for of in wanted if kept.issuperset(support(of)) for n in of])
     found = measure(graph, budget, exact=exact)
@@ -163,6 +172,7 @@ def odds(
         turns_error=found.turns_error,
         _figures=found.figures(game, " against ".join(dict.fromkeys(policies))),
         **found.outcomes(game).shown(shown),
+        aim=aim if solution else None,
         **_about_best(solution, best, position),
     )
     for name, node in claims.items():
@@ -201,14 +211,16 @@ def _about_best(
     if solution is None:
         return {}
     about: dict[str, Any] = {
-        "value": solution.shown(solution.start_value),
+        "value": solution.start_value,
         "value_error": solution.error,
         "all_seeing": solution.all_seeing,
     }
     if best and (position or not best.game.deals):
         position = position or start(best.game)
         if solution.graph.degrees[0] and position.mover is not None:
-            about |= {"best_moves": best.moves(position), "move_values": best.move_values(position)}
+            values = best.move_values(position).items()
+            about["best_moves"] = best.moves(position)
+            about["move_values"] = {move: None if n == math.inf else n for move, n in values}
     return about
 
 

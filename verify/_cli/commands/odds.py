@@ -14,6 +14,7 @@ from verify._analyses.odds.odds import Number, Odds, odds
 from verify._cli import options
 from verify._cli.limits import Unanswered, built, keeps_limits
 from verify._cli.output import LIMIT_HIT, progress, say, say_heading, say_json
+from verify._engines.markov.strategy import AIMS, PAYOFF, TURNS
 from verify._results.encoding import heading
 from verify._results.wording import options_for
 from verify._runtime.shell import quoted
@@ -27,6 +28,10 @@ _PERCENTILES = (10, 50, 90, 99)
 @click.option(
     "--policy", "policies", metavar="NAME", multiple=True,
     help="uniform (the default), best, or one of the game's. Repeat it to give one for each seat.",
+)  # fmt: skip
+@click.option(
+    "--aim", type=click.Choice(AIMS), default=PAYOFF,
+    help="What best play is after: the spec's payoff (the default), or the fewest turns.",
 )  # fmt: skip
 @click.option("--exact", is_flag=True, help="Give fractions too.")
 @click.option("--all-seeing", is_flag=True, help="Let best play see what the rules hide.")
@@ -52,7 +57,8 @@ def command(
     **settings: Any,
 ) -> int | None:
     """Compute who wins, how often and how soon, under given policies or with best play."""
-    names = [name.strip() for given in policies for name in _split(given, game)] or ["uniform"]
+    names = [name.strip() for given in policies for name in _split(given, game)]
+    names = names or [BEST if settings["aim"] == TURNS else "uniform"]
     position = built(_position, game, after, moves) if after or moves else None
     if position and not built(_settings, game):  # a saved play brings its own
         game = position.game
@@ -117,15 +123,17 @@ def _show(result: Odds) -> None:
     game = result.game
     say_heading(game)
     names = result.policies if len(set(result.policies)) > 1 else result.policies[:1]
-    say(f"  Policy {', '.join(names)} · computed over {result.states:,} positions")
+    aim = " · for the fewest turns" * (result.aim == TURNS)
+    say(f"  Policy {', '.join(names)}{aim} · computed over {result.states:,} positions")
     if result.all_seeing:
         best = [seat for seat, name in enumerate(result.policies) if name == BEST]
         rivals = len(sides_among(game.sides, best)) > 1
         bound = "not the real game's value" if rivals else "an upper bound"
+        bound = "a lower bound" if aim else bound
         warning = f"  All-seeing: best play here sees what the rules hide, so this is {bound}."
         say((warning, "yellow"))
 
-    rows: dict[str, Number | None] = {}
+    rows: dict[str, Number | str | None] = {}
     if game.team:
         rows |= {"won": result.wins[0], "lost": result.losses}
     else:
@@ -141,10 +149,11 @@ def _show(result: Odds) -> None:
     for name, number in (("mean turns", result.mean_turns), ("value", result.value)):
         if number is not None:
             rows[name] = number
-    rows |= {f"value after {move}": value for move, value in result.move_values.items()}
+    for move, value in result.move_values.items():
+        rows[f"value after {move}"] = "may never finish" if value is None else value
     width = max(map(len, rows))
-    for label, number in rows.items():
-        say(f"  {label:{width}}  ", _figure(number))
+    for label, figure in rows.items():
+        say(f"  {label:{width}}  ", figure if isinstance(figure, str) else _figure(figure))
     if result.best_moves:
         say("  Best now: ", (", ".join(result.best_moves), "bold"))
     if spread := _spread(result):

@@ -88,7 +88,7 @@ class Graph:
         stopped = replace(self.only(~met[self.sources]), outcome=outcome, outcomes=FINISHED + 1)
         return stopped.trimmed()
 
-    def with_whole_turns(self) -> "Graph":
+    def with_whole_turns(self, *, trim: bool = True) -> "Graph":
         """A turn that ends in a settling state goes on, through copies, until all has settled."""
         if (
             self.settling is None
@@ -100,7 +100,7 @@ class Graph:
         copy_of[copied] = self.size + np.arange(len(copied))
         edges, counts = spans(self.offsets, copied)
         onward = self.targets[edges]
-        return Graph(
+        whole = Graph(
             np.append(self.offsets, self.offsets[-1] + np.cumsum(counts)),
             np.append(np.where(late, copy_of[self.targets], self.targets), copy_of[onward]),
             None if self.weights is None else np.append(self.weights, self.weights[edges]),
@@ -109,7 +109,8 @@ class Graph:
             np.append(self.outcome, self.outcome[copied]),
             self.outcomes,
             {},
-        ).trimmed()
+        )
+        return whole.trimmed() if trim else whole
 
 
 def needed(system: System, questions: Sequence[Node]) -> System:

@@ -4,12 +4,26 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from rulespec import RulespecError, System
 from rulespec._base.errors import listing
-from rulespec._core.nodes import FALSE, TRUE, Node, add, const, ite, mul, or_, pick, sub, support
+from rulespec._core.nodes import (
+    FALSE,
+    TRUE,
+    Node,
+    add,
+    const,
+    ite,
+    mul,
+    ne,
+    or_,
+    pick,
+    sub,
+    support,
+)
 from rulespec._core.sides import Side, side_of, sides_among
 from rulespec._core.system import Ending
 from rulespec._language.policy import BEST, UNIFORM
@@ -21,6 +35,8 @@ from verify._transforms.unfolding import noise_as_moves
 from .arena import Arena
 from .floats import MOST_ERROR
 from .graph import FINISHED, GOING, Graph, explore, needed
+
+PAYOFF, TURNS = AIMS = "payoff", "turns"
 
 _EQUALLY_GOOD = 1e-13  # of the largest payoff
 _ROUNDING = 2.0**-50
@@ -34,10 +50,11 @@ class Aim:
     payoff: Node  # 0 unless the game has finished
     stake: Node  # must be the same in all finished games: it is the base
     unit: int
+    counting: Sequence[Node] = ()  # what it takes to count turns, if they are the aim
 
     @property
     def nodes(self) -> list[Node]:
-        return [self.side, self.payoff, self.stake]
+        return [self.side, self.payoff, self.stake, *self.counting]
 
 
 @dataclass(frozen=True)
@@ -49,17 +66,29 @@ class Solution:
     unit: int
     error: float
     all_seeing: bool
-
-    def shown(self, value: Fraction) -> float | Fraction:
-        return value if self.payoffs.dtype == object else float(value)
-
-    def value(self, state: int) -> Fraction:
-        above, below = self.payoffs[state].as_integer_ratio()
-        return (self.base + self.scale * Fraction(int(above), int(below))) / self.unit
+    exact: bool
+    by_move: Array | None = None  # as in `FewestTurns`, if turns are the aim
 
     @property
-    def start_value(self) -> Fraction:
-        return sum((p * self.value(state) for state, p in self.graph.starts.items()), Fraction(0))
+    def start_value(self) -> float | Fraction:
+        starts = self.graph.starts.items()
+        return self._shown(sum(chance * self._value(self.payoffs[s]) for s, chance in starts))
+
+    def value(self, state: int) -> float | Fraction:
+        return self._shown(self._value(self.payoffs[state]))
+
+    def move_value(self, after: int, ends_turn: bool) -> float | Fraction:
+        payoffs = self.payoffs if self.by_move is None else self.by_move[int(ends_turn)]
+        return self._shown(self._value(payoffs[after]))
+
+    def _value(self, payoff: Any) -> float | Fraction:
+        if payoff == math.inf:
+            return math.inf
+        above, below = payoff.as_integer_ratio()
+        return (self.base + self.scale * Fraction(int(above), int(below))) / self.unit
+
+    def _shown(self, value: float | Fraction) -> float | Fraction:
+        return value if self.exact else float(value)
 
 
 def has_best_play(system: System) -> bool:
@@ -68,9 +97,9 @@ def has_best_play(system: System) -> bool:
     return len(system.sides) <= 2 and not hidden(system, seats)
 
 
-def hidden(system: System, seats: Sequence[int]) -> list[str]:
+def hidden(system: System, seats: Sequence[int], aim: str = PAYOFF) -> list[str]:
     """The variables that bear on the result and that one of these seats may not see."""
-    matters = set(sliced(system, aim_of(system, seats).nodes).nodes)
+    matters = set(sliced(system, aim_of(system, seats, aim).nodes).nodes)
     return [
         sight.name
         for sight in system.sights
@@ -112,63 +141,94 @@ def solved(
     questions: Sequence[Node],
     budget: Budget,
     *,
+    aim: str = PAYOFF,
     exact: bool = False,
     all_seeing: bool = False,
     max_states: int | None = None,
 ) -> Solution:
     """Best play for the seats whose policy is `best`, against the policies of the others."""
     seats = [seat for seat, policy in enumerate(policies) if policy == BEST]
-    if len(system.sides) > 2 and len(sides_among(system.sides, seats)) > 1:
+    if aim == PAYOFF and len(system.sides) > 2 and len(sides_among(system.sides, seats)) > 1:
         who = "seat" if len(system.sides) == system.players else "side"
         raise RulespecError(
             f"{len(system.sides)} rivals have no one best play: it depends on who helps whom."
             f" Give `best` to one {who} and other policies to the rest, or use two rivals."
         )
     system = with_policies(system, [UNIFORM if name == BEST else name for name in policies])
-    unseen = hidden(system, seats)
+    unseen = hidden(system, seats, aim)
     if unseen and not all_seeing:
         raise RulespecError(
             f"{system.name} has hidden information: a player cannot always see"
             f" {listing(unseen, most=3)}. Best play is computed only where all is in view."
             " With --all-seeing it is computed for players who see everything."
         )
-    system = needed(system, [*aim_of(system, seats).nodes, *questions])
+    system = needed(system, [*aim_of(system, seats, aim).nodes, *questions])
     secret = secrets(system)
     has_secrets = not secret.isdisjoint(system.nodes)
     public = [node for node in system.nodes if node not in secret] * has_secrets
     system = noise_as_moves(system)  # so that the dice are chance's to roll
-    aim = aim_of(system, seats)
-    graph = explore(system, [*aim.nodes, *questions, *public], budget, max_states)
-    stakes = graph.answers[aim.stake][graph.outcome >= FINISHED]
-    if len(stakes) and stakes.min() != stakes.max():
-        low, high = (Fraction(2 * int(stake), aim.unit) for stake in (stakes.min(), stakes.max()))
-        raise RulespecError(
-            f"{system.name} is not zero-sum: its scores add up to {low} in one game and"
-            f" {high} in another. Give `best` to one seat and another policy to the other."
-        )
-    payoffs, side = graph.answers[aim.payoff], graph.answers[aim.side] * (graph.degrees > 1)
-    scale = 1 if exact else 1 << max(int(abs(payoffs).max()) - 1, 0).bit_length()
-    values, best, error = _values(
-        graph, side, _fractions(payoffs) if exact else payoffs / scale, budget
-    )
-    best = _quickest(graph, side, values, best, 0 if exact else _EQUALLY_GOOD)
+    wanted = aim_of(system, seats, aim)
+    graph = explore(system, [*wanted.nodes, *questions, *public], budget, max_states)
+    side = graph.answers[wanted.side] * (graph.degrees > 1)
+    solve = _soonest if aim == TURNS else _richest
+    solution, best = solve(system.name, graph, side, wanted, budget, exact)
     blind = _without_secrets(graph, side != 0, public, best) if has_secrets and side.any() else best
     if blind is None and not all_seeing:
         raise RulespecError(
             f"The best reply in {system.name} depends on what another policy remembers of its own"
             " dice, which no player can see. With --all-seeing it is computed for one who can."
         )
+    kept, sees_more = graph.only(best if blind is None else blind), bool(unseen) or blind is None
+    return replace(solution, graph=kept, all_seeing=sees_more)
+
+
+def _soonest(
+    name: str, graph: Graph, side: Array, aim: Aim, budget: Budget, exact: bool
+) -> tuple[Solution, Array]:
+    """The fewest turns, and the edges that keep them."""
+    from .turns import fewest_turns
+
+    found = fewest_turns(graph, side != 0, budget)
+    finite = found.left != math.inf
+    if not finite[list(graph.starts)].all():
+        raise RulespecError(
+            f"No way of playing {name} is certain to finish, so none has the fewest mean turns:"
+            " however the best seats play, the game may stick, fault or go on for ever."
+        )
+    error = _ROUNDING * float(found.left[finite].max())
+    return Solution(graph, found.left, 1, 0, 1, error, False, exact, found.by_move), found.best
+
+
+def _richest(
+    name: str, graph: Graph, side: Array, aim: Aim, budget: Budget, exact: bool
+) -> tuple[Solution, Array]:
+    """The best payoffs, and the edges that keep them."""
+    stakes = graph.answers[aim.stake][graph.outcome >= FINISHED]
+    if len(stakes) and stakes.min() != stakes.max():
+        low, high = (Fraction(2 * int(stake), aim.unit) for stake in (stakes.min(), stakes.max()))
+        raise RulespecError(
+            f"{name} is not zero-sum: its scores add up to {low} in one game and"
+            f" {high} in another. Give `best` to one seat and another policy to the other."
+        )
+    payoffs = graph.answers[aim.payoff]
+    scale = 1 if exact else 1 << max(int(abs(payoffs).max()) - 1, 0).bit_length()
+    values, best, error = _values(
+        graph, side, _fractions(payoffs) if exact else payoffs / scale, budget
+    )
+    best = _quickest(graph, side, values, best, 0 if exact else _EQUALLY_GOOD)
     base = int(stakes[0]) if len(stakes) else aim.stake.low * (aim.stake.op == "const")
     error = (error * scale + _ROUNDING * (scale + abs(base))) / aim.unit
-    kept, sees_more = graph.only(best if blind is None else blind), bool(unseen) or blind is None
-    return Solution(kept, values, scale, base, aim.unit, error, sees_more)
+    return Solution(graph, values, scale, base, aim.unit, error, False, exact), best
 
 
-def aim_of(system: System, seats: Sequence[int]) -> Aim:
+def aim_of(system: System, seats: Sequence[int], aim: str = PAYOFF) -> Aim:
     sides, me = system.sides, side_of(system.sides, seats[0])
     rivals = len(sides_among(sides, seats)) > 1
     signs = [const((1 if n in sides[me] else -1) * (n in seats)) for n in range(system.players)]
     side = ite(system.chance_to_move, FALSE, pick(system.mover, *signs))
+
+    if aim == TURNS:  # all who choose are after the same
+        return Aim(ne(side, FALSE), FALSE, FALSE, 1, system.turn_counting)
 
     def at_end(*amounts: Node) -> Node:
         pairs = zip(system.endings, amounts, strict=True)

@@ -14,7 +14,7 @@ from verify._results.witness import Witness
 from .page import Page
 
 _WITH_A_PAGE_OF_THEIR_OWN = (Audit, Check, Comparison, Finding, GameAudit, Pair, Witness, Replay)
-_IN_THE_HEADING = ("game", "players", "readings", "notes")
+_IN_THE_HEADING = ("game", "players", "sides", "readings", "notes")
 
 
 def display(result: Any) -> str:
