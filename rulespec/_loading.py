@@ -21,8 +21,9 @@ from rulespec._core.system import System
 from rulespec._language.draft import Draft
 from rulespec._language.game import Game
 from rulespec._language.lowering import lower
-from rulespec._language.mistakes import is_library, mistake, python_error
+from rulespec._language.mistakes import is_library, mistake, noting_effects, python_error
 from rulespec._language.policy import UNIFORM, follow
+from rulespec._language.slips import warnings
 
 T = TypeVar("T")
 GameRef = StrPath | Spec | System
@@ -143,13 +144,14 @@ def _run(
         raise RulespecError(f"{spec.name} is for {allowed} player(s), not {count}.")
     for keeps_groups in (True, False):  # only the finished spec shows whether its boards can
         draft = Draft(spec, count, parameters, readings, keeps_groups=keeps_groups)
-        with authors_code(spec):
+        with authors_code(spec), noting_effects() as made:
             if spec.define:
                 spec.define(Game(draft))
             for finish in draft.finishers:
                 finish()
         if draft.keeps_groups == keeps_groups:
             break
+    draft.notes += warnings(spec, made)
     return draft
 
 

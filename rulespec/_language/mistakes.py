@@ -4,6 +4,9 @@ import ast
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from itertools import islice
 from types import CodeType, FrameType
@@ -53,10 +56,36 @@ _MAKES_AN_EFFECT = {
 }  # fmt: skip
 
 
+End = tuple[int | None, int | None]
+Made = set[tuple[str, End]]
+"""The expressions that have made an effect, by their file and where they end."""
+
+_MADE: ContextVar[Made] = ContextVar("made")
+
+
+@contextmanager
+def noting_effects() -> Iterator[Made]:
+    token = _MADE.set(set())
+    try:
+        yield _MADE.get()
+    finally:
+        _MADE.reset(token)
+
+
+def looks_like_an_effect(node: ast.AST | None) -> bool:
+    match node:
+        case ast.Call(func=ast.Attribute(attr=name)) | ast.Attribute(attr=name):
+            return name in _MAKES_AN_EFFECT
+    return False
+
+
 def refuse_forgotten_effect() -> None:
     """An effect is being made. Written as a statement, it would silently do nothing."""
     frame = _authors_frame()
-    if _is_statement(frame.f_code.co_filename, frame.f_code, frame.f_lasti, frame.f_lineno):
+    file = frame.f_code.co_filename
+    end, is_statement = _making(file, frame.f_code, frame.f_lasti, frame.f_lineno)
+    _MADE.get(set()).add((file, end))
+    if is_statement:
         raise mistake(
             "This effect is made and then forgotten, so it would never happen.",
             "Put it in what the rule returns: `return when(...).then(effect, ...)`.",
@@ -64,11 +93,9 @@ def refuse_forgotten_effect() -> None:
 
 
 @lru_cache(maxsize=4096)
-def _is_statement(file: str, code: CodeType, offset: int, line: int) -> bool:
-    match _place(file, code, offset, line).statement():
-        case ast.Call(func=ast.Attribute(attr=name)) | ast.Attribute(attr=name):
-            return name in _MAKES_AN_EFFECT
-    return False
+def _making(file: str, code: CodeType, offset: int, line: int) -> tuple[End, bool]:
+    place = _place(file, code, offset, line)
+    return place.end, looks_like_an_effect(place.statement())
 
 
 # Python's own complaints about beginners' mistakes, by a pattern in "line: complaint".
@@ -116,7 +143,7 @@ def counted_too_early() -> SpecError:
     mend = "Use x.map(a_list_or_function), x.among(...), or an array of the game."
     for node in source.syntax():
         match node:
-            case ast.Call(func=ast.Name(id="range")) if _end(node) == source.end:
+            case ast.Call(func=ast.Name(id="range")) if end_of(node) == source.end:
                 mend = "Loop up to the most that x can be, and make each round depend on i < x."
     return mistake(
         "This has no value until the game is played, so Python cannot count or look up by it.",
@@ -129,7 +156,7 @@ def tested_too_early() -> SpecError:
     """Python asked whether an expression is true. Work out which construct did."""
     source = here()
     syntax = source.syntax()
-    exact = [node for node in syntax if _end(node) == source.end]
+    exact = [node for node in syntax if end_of(node) == source.end]
     for node in [*reversed(exact), *reversed(syntax)]:
         if found := _construct(node):
             construct, subject, mend = found
@@ -142,7 +169,7 @@ _USE_WHEN = "Put it in the rule's when(...), or use choose(condition, a, b)."
 _INSTEAD = {"all": "every", "any": "some", "max": "largest", "min": "smallest"}
 
 
-def _end(node: ast.AST) -> tuple[int | None, int | None]:
+def end_of(node: ast.AST) -> End:
     return getattr(node, "end_lineno", None), getattr(node, "end_col_offset", None)
 
 
