@@ -7,7 +7,7 @@ import pytest
 
 from rulespec import load
 from rulespec._base.shipped import SHIPPED
-from tests.places import ROOT
+from tests.places import EXAMPLES
 
 OPENING = """\
 from rulespec import spec, when
@@ -18,8 +18,8 @@ def slipping(game):
     cells = game.array("cells", per=range(2), of=range(9))
     tie = game.gap("tie", {"shared": "Both win.", "drawn": "Nobody wins."})
 """
-PROGRAMS = sorted((ROOT / "docs" / "examples").rglob("*.py"))
-EXAMPLES = [file for file in PROGRAMS if file.read_text(encoding="utf-8").count("\n@spec") == 1]
+PROGRAMS = sorted(EXAMPLES.rglob("*.py"))
+SPECS = [file for file in PROGRAMS if file.read_text(encoding="utf-8").count("\n@spec") == 1]
 
 
 @pytest.fixture
@@ -125,6 +125,6 @@ def test_a_spec_answers_for_its_own_helpers_and_not_for_other_specs(notes):
     assert note.startswith("Warning: game.py:10: ")
 
 
-@pytest.mark.parametrize("name", [*SHIPPED, *EXAMPLES], ids=lambda name: Path(name).name)
+@pytest.mark.parametrize("name", [*SHIPPED, *SPECS], ids=lambda name: Path(name).name)
 def test_no_shipped_game_or_example_has_a_warning(name):
     assert [note for note in load(name).notes if note.startswith("Warning")] == []
