@@ -18,6 +18,7 @@ class Situation(NamedTuple):
     memories: tuple = ()
     new_turn: bool = False  # as a policy sees it
     is_due: bool = False
+    has_learned: bool = False  # the others have updated their memories, and `best` is to choose
 
 
 class Way(NamedTuple):
@@ -57,26 +58,35 @@ class Play:
         return self._numbers[situation]
 
     def _options(self, situation):
-        node, memories, new_turn, is_due = situation
+        node, memories, new_turn, _, has_learned = situation
         if not (node and node.steps):
             return []
+        is_best = node.mover is not None and self.policies[node.mover] == "best"
+        if is_best and (has_learned or not memories):
+            return [[self._way(situation, memories, move, 1)] for move in node.steps]
         responses = [
             follower.responses(node, memory, new_turn).items()
             for follower, memory in zip(self._followers.values(), memories, strict=True)
         ]
-        is_best = node.mover is not None and self.policies[node.mover] == "best"
         ways = []
         for throw in product(*responses):
             luck = float(prod(chance for _, chance in throw))
             learned = tuple(memory for (memory, _), _ in throw)
+            if is_best:  # memories are updated before anyone moves
+                choosing = situation._replace(memories=learned, new_turn=False, has_learned=True)
+                ways.append(Way(luck, self._number(choosing), False, ""))
+                continue
             moves = [move for (_, wanted), _ in throw for move in wanted] or node.steps
             for move in moves:
-                step = node.steps[move]
-                opens, due = node.turn_after(is_due, step)
-                after = Situation(step.to, learned, bool(learned) and step.ends_turn, due)
-                share = 1 if is_best else float(step.chance or 1 / len(moves))
-                ways.append(Way(luck * share, self._number(after), opens, move))
-        return [[w for w in ways if w.move == m] for m in node.steps] if is_best else [ways]
+                share = float(node.steps[move].chance or 1 / len(moves))
+                ways.append(self._way(situation, learned, move, luck * share))
+        return [ways]
+
+    def _way(self, situation, memories, move, chance):
+        step = situation.node.steps[move]
+        opens, is_due = situation.node.turn_after(situation.is_due, step)
+        after = Situation(step.to, memories, bool(memories) and step.ends_turn, is_due)
+        return Way(chance, self._number(after), opens, move)
 
     def at_start(self, values):
         return sum(chance * values[start] for start, chance in self.starts.items())
