@@ -95,8 +95,10 @@ def describe_change(change: Change) -> str:
 
 
 def measure_of(change: Change) -> str:
-    cut_off = f", with games cut off at {change._cap:,} moves" if change._cap else ""
-    return change.measure + cut_off
+    if not change._cap:
+        return change.measure
+    counted_in = "without the" if change._unit == "turns" else "with"
+    return f"{change.measure}, {counted_in} games cut off at {change._cap:,} moves"
 
 
 def options_for(game: System, usual: System) -> list[tuple[str, str]]:

@@ -221,6 +221,9 @@ def test_games_that_are_cut_off_are_named_and_are_no_change_in_wins():
     assert describe_change(changes["unfinished"]).startswith(
         "unfinished, with games cut off at 1,0"
     )
+    assert describe_change(changes["mean turns"]).startswith(
+        "mean turns, without the games cut off at 1,0"
+    )
 
 
 def test_a_rare_parting_is_not_rounded_to_nothing():

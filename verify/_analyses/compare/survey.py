@@ -189,17 +189,13 @@ def _changes(a: Figures, b: Figures) -> tuple[Change, ...]:
     ]
     ties = [("ties", a.ties, b.ties)] if a.ties.value or b.ties.value else []
     changes = [_change_in_results(*measure, a, b) for measure in (*wins, *ties)]
+    cap = min((figures.max_moves or 0 for figures in (a, b) if figures.cut_off), default=None)
     if a.unfinished.value or b.unfinished.value:
-        caps = [figures.max_moves or 0 for figures in (a, b) if figures.cut_off]
         moved = difference(a.unfinished, b.unfinished)
-        changes.append(
-            Change(
-                "unfinished", a.unfinished, b.unfinished, moved, "share", min(caps, default=None)
-            )
-        )
+        changes.append(Change("unfinished", a.unfinished, b.unfinished, moved, "share", cap))
     if a.mean_turns and b.mean_turns and (a.mean_turns.value or b.mean_turns.value):
         moved = difference(a.mean_turns, b.mean_turns)
-        changes.append(Change("mean turns", a.mean_turns, b.mean_turns, moved, "turns"))
+        changes.append(Change("mean turns", a.mean_turns, b.mean_turns, moved, "turns", cap))
     return tuple(filter(None, changes))
 
 
