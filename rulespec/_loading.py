@@ -63,6 +63,12 @@ def load(
     return lower(draft)
 
 
+def reread(system: System, readings: Mapping[str, str]) -> System:
+    """The variant with these readings, but for any whose ambiguity the others do away with."""
+    readings = {**system.readings, **readings}
+    return lower(_run(system.about.spec, system.players, system.parameters, readings))
+
+
 def redraft(system: System) -> Draft:
     """Run the spec again, for the functions that a system does not keep."""
     return _run(system.about.spec, system.players, system.parameters, system.readings)

@@ -58,7 +58,12 @@ def _closed_by(finding, recipe, graph):
     }
     # What takes a rival reading to show at all need not list each way to avoid it.
     holds = operator.eq if set(readings.values()) <= {UNRULED} else operator.le
-    assert holds(set(finding.closed_by), closers), (finding.name, finding.closed_by, closers)
+    told = set(finding.closed_by)
+    if is_gap:  # where the game halts for other reasons too, more readings may close the gap
+        ruled = {name: reading for name, reading in readings.items() if reading != UNRULED}
+        if any({"never-stuck", "in-range"} & _defects(graph(n, **ruled)) for n in finding.players):
+            told &= closers
+    assert holds(told, closers), (finding.name, finding.closed_by, closers)
     assert finding.closures == dict.fromkeys(finding.closed_by, "proved")
 
 

@@ -39,7 +39,47 @@ def test_a_gap_is_closed_only_by_readings_under_which_it_is_gone():
     assert gap.closed_by == ("tie=draw", "odds=never")
 
 
-def test_so_is_a_trap():
+@pytest.mark.parametrize("cards", [2, 12], ids=["small", "too large to exhaust"])
+@pytest.mark.parametrize("elsewhere", ["sticks", "faults"])
+def test_a_gap_can_be_closed_though_the_game_halts_elsewhere(elsewhere, cards):
+    def rules(game):
+        tie = game.gap("tie", dict.fromkeys(["draw", "forgotten", "faulty", "won"], ""))
+        odds = game.ambiguity("odds", dict.fromkeys(["even", "never"], ""))
+        game.deal(range(cards), into=game.pile("deck", of=range(cards), holds=cards))
+        x = game.variable("x", of=range(4))
+
+        @game.rule(over={"n": [1, 2, 3]})
+        def go(n):
+            faults = (n, tie) == (2, "faulty") or (n, elsewhere) == (3, "faults")
+            return when(x == 0, (n, odds) != (2, "never")).then(x.add(n + 4 * faults))
+
+        game.ending("won", when=(x == 1) | (x == 2) & (tie == "won"), winners=True)
+        game.ending("drawn", when=(x == 2) & (tie == "draw"))
+
+    [gap] = [finding for finding in violated(rules) if finding.readings == {"tie": "unruled"}]
+    assert gap.closed_by == ("tie=draw", "tie=won", "odds=never")
+
+
+@pytest.mark.parametrize("cards", [2, 12], ids=["small", "too large to exhaust"])
+def test_a_gap_and_an_ambiguity_may_exist_under_only_some_readings_of_each_other(cards):
+    def rules(game):
+        ties = game.ambiguity("ties", dict.fromkeys(["happen", "won", "stuck"], ""))
+        is_drawn = ties == "happen" and game.gap("tie", {"draw": ""}) == "draw"
+        name = game.ambiguity("name", {"even": "", "level": ""}) if is_drawn else "over"
+        game.deal(range(cards), into=game.pile("deck", of=range(cards), holds=cards))
+        done = game.variable("done", of=bool)
+
+        @game.rule()
+        def go():
+            return when(~done).then(done.set(True))
+
+        game.ending(str(name), when=done & (is_drawn or ties == "won"), winners=ties == "won")
+
+    [gap] = [finding for finding in violated(rules) if finding.readings == {"tie": "unruled"}]
+    assert gap.closed_by == ("tie=draw", "ties=won")
+
+
+def test_a_trap_is_closed_only_by_readings_under_which_it_is_gone():
     def rules(game):
         pit = game.ambiguity("pit", dict.fromkeys(["deep", "ladder", "stuck"], ""))
         x = game.variable("x", of=range(3))
@@ -95,6 +135,33 @@ def test_a_rule_for_three_players_is_no_finding_with_two():
     assert check(spec(players=2)(for_the_third_seat))["rules-used"].verdict == "violated"
     [dead] = violated(lambda game: for_the_third_seat(game, True), players=[2, 3])
     assert (dead.summary, dead.players) == ("The rule stop never applies.", (2, 3))
+
+
+@pytest.mark.parametrize("cards", [2, 12], ids=["small", "too large to exhaust"])
+@pytest.mark.parametrize("fewest", [2, 3])
+def test_a_rule_that_a_reading_kills_is_found_beside_rules_for_one_player_count(cards, fewest):
+    def rules(game):
+        is_allowed = game.ambiguity("bonus", {"allowed": "", "barred": ""}) == "allowed"
+        game.deal(range(cards), into=game.pile("deck", of=range(cards), holds=cards))
+        done = game.variable("done", of=bool)
+
+        @game.rule()
+        def duo():
+            return when(game.players == 2).then(done.set(True))
+
+        @game.rule()
+        def trio():
+            return when(game.players == 3).then(done.set(True))
+
+        @game.rule()
+        def bonus():
+            return when(is_allowed, game.players >= fewest).then(done.set(True))
+
+        game.ending("over", when=done, winners=0)
+
+    [dead] = violated(rules, players=[2, 3])
+    assert (dead.summary, dead.players) == ("The rule bonus never applies.", (2, 3))
+    assert dead.readings == {"bonus": "barred"}
 
 
 @pytest.mark.parametrize("restated", [False, True])

@@ -2,34 +2,78 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from rulespec import System
 from rulespec._core.about import UNRULED, Choice
+from rulespec._core.nodes import FALSE, Node, and_, not_, or_
+from verify._analyses.check.properties import invariants
 from verify._results.findings import Cause, Finding, Verdict
+from verify._search.inquiry import Effort, Inquiry
+from verify._transforms.playable import Playable
+from verify._transforms.product import Product
 from .evidence import DEFAULTS, Evidence, Variant, gap_in
 
 _ENOUGH_TO_MISS = 20  # what shows in this many games would hardly be absent by luck
+_HALTS = frozenset({"never-stuck", "in-range"})
+
+
+class Trial(NamedTuple):
+    """Properties that have yet to be checked."""
+
+    players: int
+    variant: Variant
+    names: Sequence[str]
+    beside: tuple[Variant, Variant] | None  # for `nothing_new`: with the gap ruled, and unruled
+
+
+def nothing_new(
+    playable: Playable, ruled: System, unruled: System, name: str, effort: Effort
+) -> list[Finding]:
+    """Whether the game sticks and faults only by plays that do so whatever becomes of a gap."""
+    system = playable.system
+    with_rule, without = Product(system, ruled, "ruled="), Product(system, unruled, "unruled=")
+    followers = [(product, _faults(product.second)) for product in (with_rule, without)]
+    sticks_anyway = and_(with_rule.in_step, with_rule.read(ruled.stuck))
+    clauses = [("it sticks nowhere new", or_(not_(system.stuck), sticks_anyway))]
+    for move, faults in _faults(system).items():
+        anyway = (and_(p.in_step, p.read(known.get(move, FALSE))) for p, known in followers)
+        clauses.append((f"{move or 'it'} faults nowhere new", or_(not_(faults), and_(*anyway))))
+    followed = playable.changed(with_rule.attached_to).changed(without.attached_to)
+    answer = Inquiry(followed, {name: clauses}, effort, invariants(system)).answer(
+        name, polish=False
+    )
+    return [Finding(name, answer.verdict, answer.method, "", (system.players,))]
+
+
+def _faults(system: System) -> dict[str | None, Node]:
+    """When the position has a fault, and when each move has."""
+    risky = (move for move in system.moves if move.faulty is not FALSE)
+    return {None: system.faulty, **{move.name: and_(move.guard, move.faulty) for move in risky}}
 
 
 class Closing:
     def __init__(self, evidence: Evidence, finding: Finding, deep: bool) -> None:
         self._evidence, self._finding = evidence, finding
         self._thorough = deep or all(map(evidence.is_small, finding.players))
-        self._names = (finding.name, "in-range")
         self._variant = (
             evidence.variant_of(finding.witness.trace.game) if finding.witness else DEFAULTS
         )
         self._gap = gap_in(self._variant) if finding.name == "never-stuck" else None
+        self._ruled = tuple(item for item in self._variant if item[0] != self._gap)
+        self._beside = (self._ruled, self._variant) if self._halts_elsewhere() else None
+        self._names = [f"={self._gap} is closed"] if self._beside else [finding.name, "in-range"]
         is_trap = finding._cause is Cause.HOPELESS and not self._variant
         self._candidates = dict(self._find_candidates()) if self._gap or is_trap else {}
 
-    def trials(self) -> Iterator[tuple[int, Variant, Sequence[str]]]:
-        """The properties that have yet to be checked, for a player count and a variant."""
+    def trials(self) -> Iterator[Trial]:
         for choice, variant in self._candidates.items():
             for count in self._finding.players:
                 is_first = count == self._finding.players[0]
                 if self._thorough or is_first or not self._was_absent(count, choice):
                     known = self._evidence.checked(count, variant)
-                    yield count, variant, [name for name in self._names if name not in known]
+                    names = [name for name in self._names if name not in known]
+                    yield Trial(count, variant, names, self._beside)
 
     def closed(self) -> Finding:
         verdicts = {str(choice): self._verdict(choice) for choice in self._candidates}
@@ -50,17 +94,33 @@ class Closing:
             else None
         )
 
+    def _halts_elsewhere(self) -> bool:
+        """Whether the game sticks or faults with the gap ruled too, but not as the witness does."""
+        if not (self._gap and self._finding.witness):
+            return False
+        evidence, play = self._evidence, self._finding.witness.trace
+        defects: set[str] = set()
+        for count in self._finding.players:
+            known = evidence.checked(count, self._ruled)
+            defects |= {name for name, finding in known.items() if finding.verdict == "violated"}
+            if survey := evidence.surveys.get((count, self._ruled)):
+                defects |= survey.leads.keys()
+        if not defects & _HALTS:
+            return False
+        ruled = evidence.systems[play.game.players, self._ruled]
+        states = list(replace(play, game=ruled)._legal_states())
+        return not any(state._holds(ruled.stuck) for state in states[-1:])
+
     def _find_candidates(self) -> Iterator[tuple[Choice, Variant]]:
         """The gap's own readings, and those others under which random play did not find it."""
         counts, evidence = self._finding.players, self._evidence
         assert self._finding.witness
-        besides = tuple(item for item in self._variant if item[0] != self._gap)
         for gap in (a for a in self._finding.witness.trace.game.ambiguities if a.name == self._gap):
             usual = evidence.bases[counts[0]].readings.get(gap.name, gap.default)
             for reading in (reading for reading in gap.readings if reading != UNRULED):
                 own = [(gap.name, reading)] * (reading != usual)
-                yield Choice(gap.name, reading), tuple(sorted([*besides, *own]))
-        for single in () if besides else evidence.variants(counts[0]):
+                yield Choice(gap.name, reading), tuple(sorted([*self._ruled, *own]))
+        for single in () if self._ruled else evidence.variants(counts[0]):
             choice = Choice(*single[0])
             is_rival = choice.ambiguity != self._gap and choice.reading != UNRULED
             is_offered = all(single in evidence.variants(count) for count in counts)
@@ -72,7 +132,8 @@ class Closing:
         usual = self._evidence.surveys.get((counts[0], DEFAULTS))
         lead = usual and usual.gaps.get(self._gap or "")
         games = lead.games if lead else usual.capped if usual and not self._gap else 0
-        return games >= _ENOUGH_TO_MISS and all(self._was_absent(n, choice) for n in counts)
+        was_missed = self._was_avoided if self._beside else self._was_absent
+        return games >= _ENOUGH_TO_MISS and all(was_missed(n, choice) for n in counts)
 
     def _was_absent(self, count: int, choice: Choice) -> bool:
         """Whether the games under this one reading were played out, and showed nothing."""
@@ -80,6 +141,16 @@ class Closing:
         survey = self._evidence.surveys.get(
             (count, self._candidates[choice] if is_own else (choice,))
         )
-        if not (survey and survey.complete) or survey.leads.keys() & {"never-stuck", "in-range"}:
+        if not (survey and survey.complete) or survey.leads.keys() & _HALTS:
             return False
-        return is_own or (self._gap in survey.avoided if self._gap else not survey.capped)
+        return is_own or self._was_avoided(count, choice)
+
+    def _was_avoided(self, count: int, choice: Choice) -> bool:
+        """Whether no game under this rival reading came to the gap or the trap."""
+        survey = self._evidence.surveys.get((count, (choice,)))
+        if not (survey and survey.complete):
+            return False
+        if not self._gap:
+            return not survey.capped
+        is_declared = self._gap in self._evidence.systems[count, (choice,)].readings
+        return self._gap in survey.avoided or not is_declared

@@ -44,7 +44,7 @@ def _is_news(variant: Variant, finding: Finding) -> bool:
 def merged_findings(evidence: Evidence) -> list[Finding]:
     groups: dict[tuple[object, ...], list[tuple[Variant, Finding]]] = {}
     for variant, found in evidence.findings:
-        finding = _across_counts(evidence, variant, found) if found._uses else found
+        finding = across_counts(evidence, variant, found)
         usual = evidence.under_defaults(finding.players[0]).get(finding.name)
         known = variant and usual and usual.verdict == "violated" and not gap_in(variant)
         is_own = not usual and bool(evidence.under_defaults(finding.players[0]))  # to this reading
@@ -55,7 +55,10 @@ def merged_findings(evidence: Evidence) -> list[Finding]:
     return [_merged(evidence, group) for group in groups.values()]
 
 
-def _across_counts(evidence: Evidence, variant: Variant, finding: Finding) -> Finding:
+def across_counts(evidence: Evidence, variant: Variant, finding: Finding) -> Finding:
+    """The finding, less the rules that it calls unused and that another player count uses."""
+    if not finding._uses:
+        return finding
     elsewhere: dict[int, dict[Claim, Verdict]] = {}
     for count in evidence.bases.keys() - set(finding.players):
         same = evidence.checked(count, variant).get(finding.name)

@@ -9,6 +9,7 @@ from rulespec import System
 from rulespec._core.about import UNRULED
 from verify._analyses.compare.survey import Survey
 from verify._results.findings import Finding, Method
+from verify._search.inquiry import Claim
 
 Variant = tuple[tuple[str, str], ...]
 """The readings in which a system differs from the base for its player count."""
@@ -50,6 +51,12 @@ class Evidence:
         """Whether the game was exhausted, so that every reading can afford the whole check."""
         findings = self.under_defaults(count).values()
         return any(f.verdict == "proved" and f.method is Method.EXHAUSTION for f in findings)
+
+    def unused(self, variant: Variant) -> dict[Claim, int]:
+        """What playouts met at no player count, each with the fewest players that declare it."""
+        surveys = {n: survey for (n, other), survey in self.surveys.items() if other == variant}
+        used = {hope for survey in surveys.values() for hope in survey.used}
+        return {hope: n for n in sorted(surveys, reverse=True) for hope in surveys[n].unused - used}
 
     def variants(self, count: int) -> list[Variant]:
         """Each single other reading."""

@@ -6,8 +6,9 @@ from functools import partial
 from itertools import chain, combinations
 from typing import Any
 
-from rulespec import System, Trace, load
+from rulespec import System, Trace
 from rulespec._core.about import UNRULED
+from rulespec._loading import reread
 from verify._analyses.answers import unsettled
 from verify._analyses.check.peeking import twin_condition
 from verify._analyses.check.properties import check_properties, property_names
@@ -16,8 +17,8 @@ from verify._results.findings import Cause, Finding, GameAudit, Method
 from verify._runtime.rounds import Rounds, Task
 from verify._search.inquiry import Effort
 from verify._transforms.playable import Playable
-from .closing import Closing
-from .conclusions import conclude, merged_findings
+from .closing import Closing, Trial, nothing_new
+from .conclusions import across_counts, conclude, merged_findings
 from .evidence import DEFAULTS, Evidence, Variant, gap_in
 
 Tasks = Mapping[Any, Task]
@@ -50,7 +51,7 @@ class Plan:
             if finding._uses and finding.verdict == "violated":
                 self._tell(finding)
         closings = [Closing(evidence, finding, self._effort.level > 1) for finding in findings]
-        yield from self._round(self._trying(*trial) for c in closings for trial in c.trials())
+        yield from self._round(self._trying(trial) for c in closings for trial in c.trials())
         return conclude(evidence, [closing.closed() for closing in closings])
 
     def so_far(self) -> GameAudit:
@@ -90,23 +91,26 @@ class Plan:
     def _follow_ups(self) -> Iterator[Tasks]:
         """Look closely at whatever a reading does that the defaults do not."""
         soonest: dict[tuple[Variant, str], Trace] = {}
+        idle = self._evidence.unused(DEFAULTS).keys()
         for (count, variant), surveyed in self._evidence.surveys.items():
             usual = self._evidence.surveys.get((count, DEFAULTS), surveyed)
             verdicts = self._evidence.under_defaults(count)
             names = property_names(self._system(count, variant))
             own = [name for name in names if verdicts and name not in verdicts]  # to this reading
-            fine = [name for name, finding in verdicts.items() if finding.verdict != "violated"]
+            told = (across_counts(self._evidence, DEFAULTS, f) for f in verdicts.values())
+            fine = [finding.name for finding in told if finding.verdict != "violated"]
             yield self._checking(count, variant, {n: _trace(surveyed.leads.get(n)) for n in own})
             if gap_in(variant):
                 continue
             if self._effort.level > 1 or self._evidence.is_small(count):
                 yield from self._in_full(count, variant, surveyed, usual, fine)
                 continue
-            if variant and count == min(self._bases):
-                if surveyed.unused - usual.unused:
-                    yield self._checking(count, variant, {"rules-used": None})
-                if "no-peeking" in fine and not self._is_as_blind(count, variant, verdicts):
-                    yield self._checking(count, variant, {"no-peeking": None})
+            unused = self._evidence.unused(variant)
+            if any(unused[hope] == count for hope in unused.keys() - idle):
+                yield self._checking(count, variant, {"rules-used": None})
+            may_peek = variant and count == min(self._bases) and "no-peeking" in fine
+            if may_peek and not self._is_as_blind(count, variant, verdicts):
+                yield self._checking(count, variant, {"no-peeking": None})
             if variant and surveyed.capped and "can-finish" in fine:
                 yield self._checking(count, variant, {"can-finish": None})
             leads = {
@@ -177,14 +181,21 @@ class Plan:
         if self._on_finding:
             self._on_finding(self._bases[finding.players[0]], finding)
 
-    def _trying(self, count: int, variant: Variant, names: Sequence[str]) -> Tasks:
+    def _trying(self, trial: Trial) -> Tasks:
         """Only the verdicts count here, so no time is spent on short witnesses."""
-        names = [name for name in names if name in property_names(self._system(count, variant))]
+        count, variant, names, beside = trial
         effort = replace(self._effort, seeks_shortest=False)
-        task = Task(
-            lambda: partial(check_properties, self._playable(count, variant), names, effort)
-        )
-        return {(("trial", *names), count, variant): task} if names else {}
+        if not beside:
+            names = [name for name in names if name in property_names(self._system(count, variant))]
+
+        def build() -> Callable[[], list[Finding]]:
+            playable = self._playable(count, variant)
+            if not beside:
+                return partial(check_properties, playable, names, effort)
+            ruled, unruled = (self._system(count, other) for other in beside)
+            return partial(nothing_new, playable, ruled, unruled, names[0], effort)
+
+        return {(("trial", *names), count, variant): Task(build)} if names else {}
 
     def _is_as_blind(self, count: int, variant: Variant, verdicts: Mapping[str, Finding]) -> bool:
         """Whether the defaults' proof of `no-peeking` carries over to this reading."""
@@ -235,7 +246,7 @@ class Plan:
 
     def _system(self, count: int, variant: Variant) -> System:
         if (count, variant) not in self._systems:
-            self._systems[count, variant] = load(self._bases[count], readings=dict(variant))
+            self._systems[count, variant] = reread(self._bases[count], dict(variant))
         return self._systems[count, variant]
 
     def _playable(self, count: int, variant: Variant) -> Playable:
