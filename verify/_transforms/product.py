@@ -22,6 +22,7 @@ class Product:
     first: System
     second: System
     prefix: str = "second="
+    dealt_alike: bool = False  # the two are known to get the same set-up from one deal
 
     @cached_property
     def system(self) -> System:
@@ -81,7 +82,7 @@ class Product:
         deciding = not_(or_(a.over, a.chance_to_move))
         over = self._turn_is_over
         found = {
-            "set-up": const(bool(self._own_deals or own_deals(a, b))),
+            "set-up": const(not self.dealt_alike and bool(self._own_deals or own_deals(a, b))),
             "fault": or_(ne(a.faulty, read(b.faulty)), *map(self._faults_differ, both)),
             "result": or_(
                 a.over if set(a.sides) != set(b.sides) else FALSE,
@@ -137,7 +138,7 @@ class Product:
 
     @cached_property
     def _own_deals(self) -> list[Deal]:
-        return own_deals(self.second, self.first)
+        return [] if self.dealt_alike else own_deals(self.second, self.first)
 
     @cached_property
     def _turn_is_over(self) -> Variable | None:

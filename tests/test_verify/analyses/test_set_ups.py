@@ -85,3 +85,37 @@ def test_a_later_parting_is_shown_from_one_set_up_under_each_ones_own_deal():
     witness = compared(dealing(4, usual), dealing(4, and_a_tie)).witness
     assert (list(witness.trace.deal), list(witness.twin.deal)) == (["a"], ["rest"])
     assert witness.trace.final.view() == witness.twin.final.view()
+
+
+def starting(of, cards):
+    """`x` starts as "b": set there, or dealt from these cards."""
+
+    @spec(players=1)
+    def starting(game):
+        x = game.variable("x", of=of, start=None if cards else "b")
+        if cards:
+            game.deal(cards, into=x, such_that=x == "b")
+        game.ending("over", when=True, winners=x == "b")
+
+    return load(starting)
+
+
+@pytest.mark.parametrize("cards", ["", "cb", "cba"])
+@pytest.mark.parametrize("of", ["abc", "cab"], ids=["same codes", "other codes"])
+def test_a_place_may_be_dealt_under_one_and_fixed_under_the_other(of, cards):
+    one, other = starting(list("abc"), list("abc")), starting(list(of), list(cards))
+    assert compared(one, other).verdict == compared(other, one).verdict == "same"
+
+
+def test_a_card_may_be_taken_out_or_dealt_again():
+    def holding(cards):
+        @spec(players=1)
+        def holding(game):
+            hand = game.hand("hand", of=["a", "b", "joker"], most=1)
+            game.deal(cards, into=hand, each=1, such_that=~hand.has("joker"))
+            game.ending("over", when=True, winners=hand.has("a"))
+
+        return load(holding)
+
+    without, redealt = holding(["a", "b"]), holding(["a", "b", "joker"])
+    assert compared(without, redealt).verdict == compared(redealt, without).verdict == "same"

@@ -33,7 +33,7 @@ def follower(
 
     unlike, players = compare_set_ups(rival, system, budget), (system.players,)
     if unlike is True:
-        return Product(system, dealt_like(rival, system))
+        return Product(system, dealt_like(rival, system), dealt_alike=True)
     if unlike is False:
         summary = "They write the deal differently, and it has too many outcomes to compare."
         return Pair(labels, "unknown", Method.EXHAUSTION, summary, players)

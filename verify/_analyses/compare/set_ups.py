@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import count
+from itertools import count, permutations
 from random import Random
 from typing import NamedTuple
 
@@ -68,11 +68,12 @@ def compare_set_ups(a: System, b: System, budget: Budget) -> Unlike | bool:
 
 def dealt_like(system: System, other: System) -> System:
     """With the other's deals, which must give the same set-ups."""
-    slots = {slot for deal in own_deals(system, other) for slot in deal.slots}
+    parts = (replace(a, deals=tuple(own_deals(a, b))) for a, b in permutations([system, other]))
+    redealt = {name for part in parts for name in _dealt_to(part)}
     theirs = {variable.name: variable for variable in other.variables}
     variables = (
         replace(v, start=_recoded(theirs[v.name].start, theirs[v.name].domain, v.domain))
-        if slots.intersection(support([v.start]))
+        if v.name in redealt
         else v
         for v in system.variables
     )
