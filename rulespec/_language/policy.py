@@ -84,7 +84,7 @@ class Player:
 
     @property
     def new_turn(self) -> Expr:
-        """Whether a turn has just begun, anyone's."""
+        """Whether a turn has just begun, anyone's. What settles the last move comes before that."""
         return Expr(_NEW_TURN.node, BOOL)
 
     def chance(self, probability: Fraction) -> Expr:
@@ -163,7 +163,11 @@ def follow(system: System, draft: Draft, policies: Sequence[str]) -> System:
             draft.policies[name](player)
     weights = [player._weights(system) for player in players]
     memory = [variable for player in players for variable in player._memory.values()]
-    learning = tuple(update for player in players for update in player._recalled.items())
+    recalled = {old: new for player in players for old, new in player._recalled.items()}
+    # The variable says that a turn is due. It begins once all has settled, as it has for a mover.
+    begins, waits = (and_(_NEW_TURN.node, n) for n in (not_(system.settling), system.settling))
+    news = nodes.substitute(list(recalled.values()), {_NEW_TURN.node: begins})
+    learning = tuple(zip(recalled, news, strict=True))
     read = nodes.support(
         [*(new for _, new in learning), *(w for ws in weights for w in ws.values())]
     )
@@ -171,7 +175,7 @@ def follow(system: System, draft: Draft, policies: Sequence[str]) -> System:
     moves = []
     for move in system.moves:
         chosen = TRUE if move.chance else nodes.pick(system.mover, *(w[move.name] for w in weights))
-        turn = ((_NEW_TURN.node, move.ends_turn),) if counts_turns else ()
+        turn = ((_NEW_TURN.node, or_(move.ends_turn, waits)),) if counts_turns else ()
         moves.append(
             replace(move, guard=and_(move.guard, chosen), updates=move.updates + learning + turn)
         )

@@ -16,7 +16,7 @@ MOST_SITUATIONS = 500
 class Situation(NamedTuple):
     node: Any  # None after a faulty move
     memories: tuple = ()
-    new_turn: bool = False  # as a policy sees it
+    new_turn: bool = False  # a policy has yet to see a turn begin
     is_due: bool = False
     has_learned: bool = False  # the others have updated their memories, and `best` is to choose
 
@@ -65,7 +65,7 @@ class Play:
         if is_best and (has_learned or not memories):
             return [[self._way(situation, memories, move, 1)] for move in node.steps]
         responses = [
-            follower.responses(node, memory, new_turn).items()
+            follower.responses(node, memory, new_turn and not node.is_settling).items()
             for follower, memory in zip(self._followers.values(), memories, strict=True)
         ]
         ways = []
@@ -85,7 +85,8 @@ class Play:
     def _way(self, situation, memories, move, chance):
         step = situation.node.steps[move]
         opens, is_due = situation.node.turn_after(situation.is_due, step)
-        after = Situation(step.to, memories, bool(memories) and step.ends_turn, is_due)
+        _, is_awaited = situation.node.turn_after(situation.new_turn, step)
+        after = Situation(step.to, memories, bool(memories) and is_awaited, is_due)
         return Way(chance, self._number(after), opens, move)
 
     def at_start(self, values):

@@ -43,3 +43,36 @@ def test_all_count_alike(ends_turns, faces, turns):
         assert simulate(game, games=9, policy=policy, jobs=1).lengths == {last: 1}
     witness = check(game, properties=["short"], engine="z3")["short"].witness
     assert (witness.turns, witness.fewest) == (last, "turns")
+
+
+@pytest.mark.parametrize("settled_by", ["nothing", "a die", "a shuffle"])
+def test_a_policy_sees_a_turn_begin_once_and_after_the_last_has_settled(settled_by):
+    @built
+    def game(game):
+        made, won = game.variable("made", of=range(3)), game.variable("won", of=bool)
+        cells = game.array("cell", per=range(3), of=range(3), start=lambda key: key)
+        rest = [game.end_turn]
+        if settled_by == "a die":
+            die = game.die("die", faces=[0, 1])
+            die.lands()(lambda face: cells[0].set(face))
+            rest = [die.roll]
+        elif settled_by == "a shuffle":
+            rest.append(game.shuffle("mix", cells))
+
+        @game.rule()
+        def first():
+            return when(made == 0).then(made.set(1), rest)
+
+        @game.rule()
+        def second(wins: bool):
+            return when(made == 1).then(made.set(2), won.set(wins))
+
+        game.ending("over", when=made == 2, winners=won)
+
+        @game.policy("counting")
+        def counting(me):
+            turns = me.variable("turns", of=range(9))
+            me.remember(when(me.new_turn).then(turns.add(1)))
+            me.prefer(second, lambda wins: (me.new_turn & (turns == 2)) == wins)
+
+    assert odds(game, policy="counting", exact=True).wins[0] == 1
