@@ -10,7 +10,7 @@ import numpy as np
 
 from rulespec import State, System, Trace
 from rulespec._core import nodes
-from rulespec._core.nodes import FALSE, const
+from rulespec._core.nodes import FALSE, Node, const
 from rulespec._core.system import Domain, Values, Variable
 from verify._engines.graph.origins import Origin
 from verify._engines.graph.searching import search
@@ -27,6 +27,9 @@ _SUSPECTS_TRIED = 50
 _PROOFS_TRIED = 3
 _STATES_PER_EFFORT = 16_000_000
 
+Doubt = Literal["too large", "fault"]
+"""Why it is open whether a position can finish."""
+
 
 @dataclass(frozen=True)
 class Trap:
@@ -41,11 +44,11 @@ class TrapFinder:
     follows from it shows that it cannot, so that is kept for the earliest suspect.
     """
 
-    def __init__(self, samples: Sequence[Sample], effort: int, budget: Budget) -> None:
-        self._samples, self._effort, self._budget = samples, effort, budget
+    def __init__(self, samples: Sequence[Sample], ends: Node, effort: int, budget: Budget) -> None:
+        self._samples, self._ends, self._effort, self._budget = samples, ends, effort, budget
         self._uniform, self._system = samples[0], samples[0].system
 
-    def find(self) -> Trap | Literal["too large"] | None:
+    def find(self) -> Trap | Doubt | None:
         """None means that every game that went on too long could still have finished."""
         found = self._first_suspect()
         if not found:
@@ -142,14 +145,16 @@ class TrapFinder:
                 return None
         return batch
 
-    def _hopeless(self, values: Values) -> int | Literal["too large"]:
+    def _hopeless(self, values: Values) -> int | Doubt:
         """How many positions follow, if none of them ends the play; else 0."""
         self._budget.report(f"{self._system.name}: exploring a position that may never end")
         small, kept = self._sliced
         origin = Origin.at(small, [tuple(values[place] for place in kept)])
         most = self._effort * _STATES_PER_EFFORT
-        found = search(origin, [small.over], self._budget, max_states=most, stop=True, quick=None)
-        return 0 if found.hits[0] is not None else found.states if found.complete else "too large"
+        watch = [self._ends, small.any_fault]
+        found = search(origin, watch, self._budget, max_states=most, stop=True, quick=None)
+        ends, faults = (hit is not None for hit in found.hits)
+        return 0 if ends else "fault" if faults else found.states if found.complete else "too large"
 
     @cached_property
     def _sliced(self) -> tuple[System, list[int]]:

@@ -100,3 +100,33 @@ def test_weights_that_are_all_zero_are_a_fault_of_rules_declared_in_a_loop():
             game.chance(over={"place": [place]})(drift)
 
     assert check(looped, properties=["in-range"])["in-range"].verdict == "violated"
+
+
+@pytest.mark.parametrize("cards", [2, 10], ids=["small", "too large to exhaust"])
+@pytest.mark.parametrize("way_out", ["faults", "sticks"])
+def test_a_lock_whose_only_way_out_halts_is_no_trap(cards, way_out):
+    @built
+    def game(game):
+        game.deal(range(cards), into=game.pile("deck", of=range(cards), holds=cards))
+        at = game.variable("at", of=range(13))
+
+        @game.rule(over={"door": range(3)})
+        def enter(door):
+            return when(at == 0).then(at.set(12 if door else 1))
+
+        @game.rule(over={"key": range(6)})
+        def turn(key):
+            return when(at > 0, at < 11).then(at.set(1) if key else at.add(1))
+
+        @game.rule()
+        def leave():
+            return when(at == 11, way_out == "faults").then(at.add(2))
+
+        game.ending("out", when=at == 12, winners=True)
+
+    finding = check(game, properties=["can-finish"])["can-finish"]
+    verdict, words = {
+        "faults": ("unknown", "A fault may bar the way"),
+        "sticks": ("violated", "see never-stuck"),
+    }[way_out]
+    assert finding.verdict == verdict and words in finding.summary

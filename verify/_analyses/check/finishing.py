@@ -37,6 +37,7 @@ def can_finish(inquiry: Inquiry) -> Finding:
 def _finding(inquiry: Inquiry, bounded: bool) -> Finding:
     stuck, fault = inquiry.answer("never-stuck"), inquiry.answer("in-range", polish=False)
     graph = inquiry.graph
+    answer: Answer | None
     if graph and graph.complete:
         answer = _by_exhaustion(graph, inquiry)
     elif bounded and stuck.verdict == fault.verdict == "proved":
@@ -44,14 +45,15 @@ def _finding(inquiry: Inquiry, bounded: bool) -> Finding:
     elif stuck.verdict == "unknown":
         answer = stuck
     else:
-        answer = _by_playouts(inquiry)
-    if answer.witness:
+        answer = _by_playouts(inquiry, is_stuck=bool(stuck.witness))
+    if answer and answer.witness:
         finding = replace(as_finding(inquiry, NAME, answer, _HOPELESS), _cause=Cause.HOPELESS)
         return _with_frequency(finding, inquiry, bool(stuck.witness or fault.witness))
     if stuck.witness:
         return replace(as_finding(inquiry, NAME, stuck, _STUCK), _cause=Cause.HALTS)
-    if fault.witness and not (
-        graph and graph.complete and _ends_all_the_same(graph, inquiry.system)
+    if not answer or (
+        fault.witness
+        and not (graph and graph.complete and _ends_all_the_same(graph, inquiry.system))
     ):
         return as_finding(inquiry, NAME, Answer("unknown", fault.method), _FAULT_FIRST)
     return as_finding(inquiry, NAME, answer, _FINE)
@@ -73,9 +75,13 @@ def _by_exhaustion(graph: Found, inquiry: Inquiry) -> Answer:
     return replace(answer, verdict="violated", witness=witness)
 
 
-def _by_playouts(inquiry: Inquiry) -> Answer:
-    effort, samples = inquiry.effort, list(inquiry.samples())
-    trap = TrapFinder(samples, effort.level, effort.budget).find() if samples else None
+def _by_playouts(inquiry: Inquiry, *, is_stuck: bool) -> Answer | None:
+    """None if a fault is in the way. A stuck game is no trap, if `never-stuck` tells of one."""
+    system, effort, samples = inquiry.system, inquiry.effort, list(inquiry.samples())
+    ends = or_(system.over, system.stuck) if is_stuck else system.over
+    trap = TrapFinder(samples, ends, effort.level, effort.budget).find() if samples else None
+    if trap == "fault":
+        return None
     if isinstance(trap, Trap):
         return Answer("violated", Method.PLAYOUTS, Ground.TRAP, trap.positions, Witness(trap.trace))
     if effort.budget.expired:
