@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -105,7 +105,7 @@ class Trace(Shown):
         if len(moves) > MOST_MOVES:
             raise RulespecError(f"{path} has {len(moves):,} moves; the limit is {MOST_MOVES:,}.")
         trace = cls(rebuild_game(document, path, game), moves, deal)
-        flaws = corrected(document, trace.game, trace._legal_states())
+        flaws = corrected(document, trace)
         return cls(noting(trace.game, flaws), moves, deal, bool(flaws))
 
     def _steps(self) -> Iterator[tuple[State, int]]:
@@ -169,13 +169,17 @@ def rebuild_game(document: Mapping[str, Any], path: StrPath, game: GameRef | Non
     )
 
 
-def corrected(document: Mapping[str, Any], game: System, states: Iterable[State]) -> list[str]:
-    """The flaws of an earlier semantics that bore on a stored play through these positions."""
-    corrections = () if "semantics" in document else game.about.corrections
-    for state in states if corrections else ():
-        if flaws := [flaw for flaw, condition in corrections if state._holds(condition)]:
-            return flaws
-    return []
+def corrected(document: Mapping[str, Any], play: Trace) -> list[str]:
+    """The flaws of an earlier semantics that bore on a stored play."""
+    corrections = () if "semantics" in document else play.game.about.corrections
+    states = play._legal_states() if corrections else ()
+    flaws: list[str] = []  # of a move, and of the position that it leads to
+    for state, move in zip(states, [*play.moves, ""], strict=False):
+        flaws = [c.flaw for c in corrections if not c.move and state._holds(c.condition)] + flaws
+        if flaws:
+            break
+        flaws = [c.flaw for c in corrections if c.move == move and state._holds(c.condition)]
+    return list(dict.fromkeys(flaws))
 
 
 def noting(game: System, flaws: Sequence[str]) -> System:

@@ -112,6 +112,7 @@ class Correction(NamedTuple):
 
     flaw: str
     condition: Node
+    move: str | None = None  # if it went wrong only with this move from there
 
 
 @dataclass(frozen=True)

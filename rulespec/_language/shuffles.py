@@ -1,6 +1,6 @@
 """What a spec's shuffles mean for the rest of it, once all of it is declared."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from rulespec._core.about import Correction
 from rulespec._core.nodes import Node, and_, const, ne, not_, or_, replaced
@@ -18,6 +18,7 @@ class Shuffles:
         keys = {kept: key for shuffle in self._all for key, kept in shuffle.keys.items()}
         changing = self._changing(draft, keys) if keys else set()
         self._needless = {kept: key for kept, key in keys.items() if kept not in changing}
+        self._rules = draft.rules
         self.variables = [
             Variable(
                 kept,
@@ -54,10 +55,26 @@ class Shuffles:
             for key, kept in shuffle.keys.items()
             if kept not in self._needless
         )
+        other_places = "a shuffle could act on other places than its move named"
         return [
             Correction("other things could happen in the middle of a shuffle", interrupted),
-            Correction("a shuffle could act on other places than its move named", or_(*moved)),
+            Correction(other_places, or_(*moved)),
+            *(Correction(other_places, changes, move) for move, changes in self._changed_at_once()),
         ]
+
+    def _changed_at_once(self) -> Iterator[tuple[str, Node]]:
+        """A move that changes its own shuffle's key may now fault, or have nothing to swap."""
+        keys = {kept: key for shuffle in self._all for key, kept in shuffle.keys.items()}
+        for declared in self._rules if self.variables else ():
+            for name, (_, rule) in declared.moves.items():
+                changes = (
+                    and_(keep.reached, write.reached, ne(write.value, write.variable))
+                    for keep in rule._body._writes
+                    if keep.value is keys.get(keep.variable)
+                    for write in rule._body._writes
+                    if write.variable is keep.value
+                )
+                yield name, or_(*changes)
 
     def _waits(self, shuffle: DraftShuffle) -> Node:
         """Two shuffles of the same places are fair only one after the other."""

@@ -46,3 +46,49 @@ def test_the_same_answers_in_a_new_file_are_refused(tmp_path):
     (tmp_path / "vectors.json").write_text(json.dumps(document))
     with pytest.raises(RulespecError, match="not what the spec gives"):
         Vectors.load(tmp_path / "vectors.json")
+
+
+KEYED = """from rulespec import spec, when
+@spec(players=1)
+def keyed(game):
+    piles = game.piles("pile", per=["full", "empty"], of=[1, 2], holds=2)
+    game.deal([1, 2], into=piles["full"])
+    chosen = game.variable("chosen", of=[None, "full", "empty"], start={start!r})
+    mix, done = game.shuffle("mix", piles[chosen]), game.variable("done", of=bool)
+    @game.rule()
+    def go():
+        return when(~done).then(chosen.set("full"), mix, done.set(True))
+    @game.rule()
+    def wait():
+        return when().then()
+"""
+
+
+def keyed_files(folder, start, moves):
+    """A trace and vectors. The first semantics shuffled the pile that `go` left chosen."""
+    (folder / "keyed.py").write_text(KEYED.format(start=start))
+    head = {"version": 1, "game": "keyed.py", "players": 1, "parameters": {}, "readings": {}}
+    deal = {"deal": {"pile[full]": [1, 2]}}
+    steps = [{"move": move} for move in (None, *moves)]
+    for kind, rest in (
+        ("trace", deal | {"moves": moves}),
+        ("vectors", {"plays": [deal | {"steps": steps}]}),
+    ):
+        (folder / f"{kind}.json").write_text(
+            json.dumps({"format": f"rulespec-{kind}"} | head | rest)
+        )
+    return folder / "trace.json", folder / "vectors.json"
+
+
+@pytest.mark.parametrize("start", ["empty", None], ids=["nothing to swap", "a fault"])
+def test_a_shuffle_that_no_longer_gets_under_way_has_the_note(tmp_path, cli, start):
+    trace, vectors = keyed_files(tmp_path, start, ["go", "mix(1, 0)"])
+    run = cli("replay", trace)
+    assert run.code == 0 and "could act on other places" in " ".join(run.out.split())
+    assert "could act on other places" in Vectors.load(vectors).game.notes[0]
+
+
+@pytest.mark.parametrize(("start", "moves"), [("full", ["go", "mix(1, 0)"]), ("empty", ["wait"])])
+def test_a_play_that_changes_no_key_has_none(tmp_path, start, moves):
+    trace, _ = keyed_files(tmp_path, start, moves)
+    assert Trace.load(trace).game.notes == ()

@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
-from rulespec import FaultError, RulespecError, State, System, load, start
+from rulespec import RulespecError, System, Trace, load
 from rulespec._base.files import MEGABYTE, StrPath, read_document, write_text
 from rulespec._core.deals import is_dealt
 from rulespec._loading import GameRef
@@ -64,7 +63,8 @@ class Vectors:
         for number, entry in enumerate(stored, 1):
             try:
                 plays.append(play := _read_play(entry))
-                own = corrected(document, built, _states(built, play))
+                made = [step["move"] for step in entry["steps"][1:]]
+                own = corrected(document, Trace(built, made, play.deal))
                 if not own:
                     _check_answers(built, play, entry["steps"])
                 flaws += own
@@ -140,15 +140,6 @@ def _read_play(stored: Any) -> Play:
     if not (isinstance(steps, list) and all(isinstance(step, dict) for step in steps)):
         raise RulespecError("It is damaged: `steps` must be a list of objects.")
     return Play(deal, tuple(_attempts(steps)), str(stored.get("purpose", "")))
-
-
-def _states(game: System, play: Play) -> Iterator[State]:
-    """Unlike the play's steps, these include a last position with a fault."""
-    with suppress(FaultError):
-        yield (state := start(game, deal=play.deal))
-        for move in play.attempts:
-            if move in state.legal_moves:
-                yield (state := state.apply(move))
 
 
 def _check_answers(game: System, play: Play, steps: Sequence[Message]) -> None:
