@@ -121,18 +121,34 @@ def secrets(chain: System) -> set[Node]:
 
 
 def _without_secrets(
-    graph: Graph, choosing: Array, public: Sequence[Node], best: Array
+    graph: Graph, side: Array, lead: Array, public: Sequence[Node], best: Array
 ) -> Array | None:
-    """The moves that are best whatever the secrets are, or None if some choice depends on them."""
-    states = np.flatnonzero(choosing)
+    """As `_quickest`, for those who do not know the secrets. None if they cannot keep the value."""
+    states = np.flatnonzero(side)
     known = np.array([graph.answers[node][states] for node in public])
     look = np.unique(known, axis=1, return_inverse=True)[1].ravel()
     edges, counts = spans(graph.offsets, states)
     # Positions that look alike have the same moves, in the same order.
     moves = np.repeat(look * graph.degrees.max() - graph.offsets[states], counts) + edges
-    kept = best.copy()
-    kept[edges] = ~np.isin(moves, moves[~best[edges]])
-    return kept if np.bincount(graph.sources[kept], minlength=graph.size)[states].all() else None
+
+    def whatever_the_secret(chosen: Array) -> Array:
+        kept = chosen.copy()
+        kept[edges] = ~np.isin(moves, moves[~chosen[edges]])
+        return kept
+
+    def has_one_of(chosen: Array) -> Array:
+        return np.bincount(graph.sources[chosen], minlength=graph.size) > 0
+
+    blind = whatever_the_secret(best)
+    stalls = (_moves_left(graph, side, lead, blind) < 0) & (
+        _moves_left(graph, side, lead, best) >= 0
+    )
+    if stalls.any() or not has_one_of(blind)[states].all():
+        return None
+    # If no move is always the quickest, a mix of those that may be is still sure to get on.
+    quickest = _quickest(graph, side, lead, blind)
+    always, sometimes = whatever_the_secret(quickest), ~whatever_the_secret(~quickest)
+    return np.where(has_one_of(always)[graph.sources], always, sometimes)
 
 
 def solved(
@@ -171,8 +187,10 @@ def solved(
     graph = explore(system, [*wanted.nodes, *questions, *public], budget, max_states)
     side = graph.answers[wanted.side] * (graph.degrees > 1)
     solve = _soonest if aim == TURNS else _richest
-    solution, best = solve(system.name, graph, side, wanted, budget, exact)
-    blind = _without_secrets(graph, side != 0, public, best) if has_secrets and side.any() else best
+    solution, keeping, lead = solve(system.name, graph, side, wanted, budget, exact)
+    best = _quickest(graph, side, lead, keeping)
+    is_in_the_dark = has_secrets and side.any()
+    blind = _without_secrets(graph, side, lead, public, keeping) if is_in_the_dark else best
     if blind is None and not all_seeing:
         raise RulespecError(
             f"The best reply in {system.name} depends on what another policy remembers of its own"
@@ -184,8 +202,8 @@ def solved(
 
 def _soonest(
     name: str, graph: Graph, side: Array, aim: Aim, budget: Budget, exact: bool
-) -> tuple[Solution, Array]:
-    """The fewest turns, and the edges that keep them."""
+) -> tuple[Solution, Array, Array]:
+    """The fewest turns, the edges that keep them, and the `lead` for `_quickest`."""
     from .turns import fewest_turns
 
     found = fewest_turns(graph, side != 0, budget)
@@ -196,13 +214,14 @@ def _soonest(
             " however the best seats play, the game may stick, fault or go on for ever."
         )
     error = _ROUNDING * float(found.left[finite].max())
-    return Solution(graph, found.left, 1, 0, 1, error, False, exact, found.by_move), found.best
+    solution = Solution(graph, found.left, 1, 0, 1, error, False, exact, found.by_move)
+    return solution, found.best, finite.astype(int)
 
 
 def _richest(
     name: str, graph: Graph, side: Array, aim: Aim, budget: Budget, exact: bool
-) -> tuple[Solution, Array]:
-    """The best payoffs, and the edges that keep them."""
+) -> tuple[Solution, Array, Array]:
+    """The best payoffs, the edges that keep them, and the `lead` for `_quickest`."""
     stakes = graph.answers[aim.stake][graph.outcome >= FINISHED]
     if len(stakes) and stakes.min() != stakes.max():
         low, high = (Fraction(2 * int(stake), aim.unit) for stake in (stakes.min(), stakes.max()))
@@ -215,10 +234,11 @@ def _richest(
     values, best, error = _values(
         graph, side, _fractions(payoffs) if exact else payoffs / scale, budget
     )
-    best = _quickest(graph, side, values, best, 0 if exact else _EQUALLY_GOOD)
+    tolerance = 0 if exact else _EQUALLY_GOOD
+    lead = (values > tolerance).astype(int) - (values < -tolerance)
     base = int(stakes[0]) if len(stakes) else aim.stake.low * (aim.stake.op == "const")
     error = (error * scale + _ROUNDING * (scale + abs(base))) / aim.unit
-    return Solution(graph, values, scale, base, aim.unit, error, False, exact), best
+    return Solution(graph, values, scale, base, aim.unit, error, False, exact), best, lead
 
 
 def aim_of(system: System, seats: Sequence[int], aim: str = PAYOFF) -> Aim:
@@ -310,16 +330,22 @@ def _settle(arena: Arena, allowed: float, budget: Budget) -> tuple[Array, Array,
     return values.astype(float), best, _ROUNDING
 
 
-def _quickest(graph: Graph, side: Array, values: Array, best: Array, tolerance: float) -> Array:
+def _quickest(graph: Graph, side: Array, lead: Array, best: Array) -> Array:
     """Of the best moves, a side that is ahead keeps those that can end the game soonest.
 
-    Moves that merely keep the value could go round in circles.
+    Moves that merely keep the value could go round in circles. `lead` is, by state, the side that
+    gains by an end to the game, or 0.
     """
-    ahead, behind = values * side > tolerance, values * side < -tolerance
+    left = _moves_left(graph, side, lead, best)
+    before, after = left[graph.sources], left[graph.targets]
+    hurries = (lead * side > 0) & (left > 0)
+    kept: Array = best & ((after >= 0) & (after < before) | ~hurries[graph.sources])
+    return kept
+
+
+def _moves_left(graph: Graph, side: Array, lead: Array, best: Array) -> Array:
+    """How soon these moves can end the game if the side that is behind delays, or -1."""
     sources, targets = graph.sources[best], graph.targets[best]
-    needed = np.where(behind, np.bincount(sources, minlength=graph.size), 1)
-    needed[(graph.outcome != GOING) | (abs(values) <= tolerance)] = 0
-    rank = ranks(sources, targets, needed)
-    nearer = (rank[targets] >= 0) & (rank[targets] < rank[sources])
-    best[best] = nearer | ~(ahead & (rank > 0))[sources]
-    return best
+    needed = np.where(lead * side < 0, np.bincount(sources, minlength=graph.size), 1)
+    needed[(graph.outcome != GOING) | (lead == 0)] = 0
+    return ranks(sources, targets, needed)

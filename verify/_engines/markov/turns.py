@@ -26,7 +26,7 @@ class FewestTurns:
 
     left: Array  # by state
     by_move: Array  # the same before a move, by whether it ends a turn and the state it leads to
-    best: Array  # by edge
+    best: Array  # by edge, whether it keeps them. Such edges may still go round in circles
 
 
 def fewest_turns(graph: Graph, choosing: Array, budget: Budget) -> FewestTurns:
@@ -38,7 +38,7 @@ def fewest_turns(graph: Graph, choosing: Array, budget: Budget) -> FewestTurns:
     left = race.solve(budget)
 
     best = hopeless[whole.sources]
-    best[safe] = race.nearer(~choosing[race.graph.sources] | (race.regrets(left) == 0))
+    best[safe] = ~choosing[race.graph.sources] | (race.regrets(left) == 0)
     left[hopeless] = math.inf
     ahead = _ahead(whole, left)
     by_move, edges = np.full((2, graph.size), math.inf, object), len(graph.targets)

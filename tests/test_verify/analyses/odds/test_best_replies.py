@@ -61,3 +61,55 @@ def test_it_does_not_read_the_rivals_mind_unless_it_is_all_seeing(source, proble
         reply(game)
     seeing = reply(game, all_seeing=True)
     assert (seeing.wins[0], seeing.all_seeing) == (1, True)
+
+
+def stalling(wrong_guess):
+    """Seat 1 gives up, at once if seat 0 guesses its mood."""
+
+    @built(players=2)
+    def game(game):
+        stage = game.phases("ready", "guess", "answer", "sulk", "over")
+        guess = game.variable("guess", of=bool)
+
+        @game.rule()
+        def wait():
+            return when((stage == "ready") | (stage == "guess")).then(stage.set("guess"))
+
+        @game.rule()
+        def point(left: bool):
+            return when(stage == "guess").then(guess.set(left), stage.set("answer"), game.end_turn)
+
+        @game.rule()
+        def delay():
+            again = [stage.set("guess"), game.end_turn]
+            return when(stage == "answer").then(
+                again if wrong_guess == "again" else stage.set("sulk")
+            )
+
+        @game.rule()
+        def resign():
+            return when((stage == "answer") | (stage == "sulk")).then(stage.set("over"))
+
+        game.ending("over", when=stage == "over", winners=0)
+
+        @game.policy("rival")
+        def rival(me):
+            if me.seat == 1:
+                mood = me.variable("mood", of=bool)
+                me.remember(when(stage == "ready").then(mood.set(me.chance(Fraction(1, 2)))))
+                me.prefer(delay, mood != guess)
+                me.prefer(resign)
+
+    return game
+
+
+@pytest.mark.parametrize("wrong_guess", ["sulk", "again"])
+def test_a_secret_that_changes_only_the_length_is_no_bar_and_the_reply_does_not_stall(wrong_guess):
+    found = reply(stalling(wrong_guess))
+    assert (found.value, found.wins[0], found.all_seeing) == (1, 1, False)
+
+
+def test_the_fewest_turns_need_the_secret_only_if_it_costs_a_turn():
+    assert reply(stalling("sulk"), aim="turns").value == 2
+    with pytest.raises(RulespecError, match="own dice"):
+        reply(stalling("again"), aim="turns")
