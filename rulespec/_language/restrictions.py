@@ -61,9 +61,9 @@ class Restrictions(Rules):
                 "`despite` needs the sentences that this one overrides.",
                 "Keep what they return: ban = game.never(...), and then despite=ban.",
             )
-        _, moves = self._sentence("may", rules, where, cites)
+        about, moves = self._sentence("may", rules, where, cites)
         for other in overridden:
-            if other._kind == "never" and other._where.keys().isdisjoint(moves):
+            if other._kind == "never" and set(about.rules).isdisjoint(other._about.rules):
                 raise mistake(
                     f"`{other._about.name}` forbids none of these moves.",
                     "Name a rule that it is about.",

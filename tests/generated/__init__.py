@@ -3,7 +3,7 @@
 | Where | Job |
 | --- | --- |
 | `recipe` | A spec as plain data |
-| `terms`, `features`, `inventing` | Make a recipe from a seed |
+| `terms`, `sketch`, `features`, `flow`, `inventing` | Make a recipe from a seed |
 | `changes` | Rewrite a recipe, or plant a change in it |
 | `declaring` | Say a recipe in the rule language |
 | `model/` | What a recipe means, in plain Python, with nothing from rulespec |

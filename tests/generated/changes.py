@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .recipe import Edit, Part, Sight, rewritten, words
+from .recipe import TURN_WORDS, Edit, Part, Sight, rewritten, words
 from .terms import MIRRORED, MOVER, NEXT, SEAT, A, K
 
 _SWAPPED = MIRRORED | {word: word for word in ("+", "*", "max", "min", "xor")}
@@ -22,7 +22,9 @@ def reworded(recipe, random):
     def section(entries):
         return {name: rewritten(entry, swap) for name, entry in entries.items()}
 
-    rules = {n: r._replace(effects=mixed(r.effects)) for n, r in mixed(recipe.rules.items())}
+    steps = {name: rule for name, rule in recipe.rules.items() if rule.kind == "step"}
+    others = mixed([named for named in recipe.rules.items() if named[0] not in steps])
+    rules = {n: r._replace(effects=mixed(r.effects)) for n, r in (*steps.items(), *others)}
     deals = {
         name: deal._replace(cards=mixed(deal.cards), into=mixed(deal.into))
         for name, deal in mixed(recipe.deals.items())
@@ -31,6 +33,7 @@ def reworded(recipe, random):
         recipe,
         rules=section(rules),
         deals=section(deals),
+        restrictions=section(recipe.restrictions),
         endings=section(recipe.endings),
         sights=section(recipe.sights),
     )
@@ -59,7 +62,7 @@ def _to_a_rule(recipe, random):
         rule._replace(effects=[*before, ("when", ("not", case), ("both", *chosen)), *after]),
         rule._replace(effects=[*rule.effects, fault]),
     ]
-    if not words(rule.effects) & {"end_turn", "go_again", "turn_to"}:
+    if not words(rule.effects) & TURN_WORDS:
         options.append(rule._replace(effects=[*rule.effects, ("when", case, ("go_again",))]))
     if ("end_turn",) in rule.effects:
         handing = [("set", MOVER, NEXT) if e == ("end_turn",) else e for e in rule.effects]
@@ -92,6 +95,8 @@ def _to_an_ending(recipe, random):
 
 def _to_a_deal(recipe, random):
     for name, deal in recipe.deals.items():
+        if name == "drawn":
+            continue  # its cards are the deck's
         yield [Edit("deals", name, deal._replace(cards=[*deal.cards, random.choice(deal.cards)]))]
         if deal.such_that is not True:
             yield [Edit("deals", name, deal._replace(such_that=True))]

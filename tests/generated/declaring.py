@@ -2,7 +2,20 @@
 
 import operator
 
-from rulespec import Expr, choose, every, largest, load, smallest, some, spec, total, when
+from rulespec import (
+    Expr,
+    choose,
+    every,
+    in_order,
+    largest,
+    load,
+    repeat,
+    smallest,
+    some,
+    spec,
+    total,
+    when,
+)
 from .recipe import UNRULED, bound, is_term
 
 _OPERATORS = {
@@ -36,6 +49,10 @@ _WORDS = {
     "remove": lambda pile, depth: pile.remove(depth),
     "discard": lambda hand, item: hand.remove(item),
     "pass": lambda hand, item, to: hand.give(item, to=to),
+    "give_all": lambda source, to: source.give_all(to=to),
+    "in_order": in_order,
+    "repeat": lambda effect, times, most: repeat(effect, times=times, most=most),
+    "until": lambda effect, test, most: repeat(effect, until=test, most=most),
     "both": lambda *effects: list(effects),
     "when": lambda test, then, *otherwise: when(test).then(then).otherwise(*otherwise),
 }
@@ -77,12 +94,34 @@ class _Author:
             "all_made": lambda: parts["choice"].all_made,
             "commit": lambda choice: parts["choice"].commit(choice),
             "clear": lambda: parts["choice"].clear,
+            "skip": lambda: self.order.skip,
+            "reverse": lambda: self.order.reverse,
+            "draw": lambda count, to, or_fewer: parts["deck"].draw(count, to=to, or_fewer=or_fewer),
+            "gather": lambda: parts["deck"].gather,
+            "available": lambda: parts["deck"].available,
+            "heap-top": lambda: parts["heap"].top,
+            "throw": lambda: parts["pool"].roll,
+            "throw_but": lambda face: parts["pool"].roll_again(lambda die: die != face),
+            "pips": lambda: parts["pool"].total,
+            "look": lambda what, seat: game.look(what, by=seat),
+            "ahead": lambda *way: parts["ring"].ahead(*way),
+            "joined": lambda: parts["ring"].connects(1, [0], [2]),
+            "repeats": lambda: repeats,
         }
         say = self.say
-        parts |= {name: self.part(name, part) for name, part in recipe.parts.items()}
-        for deal in recipe.deals.values():
+        for name, part in recipe.parts.items():
+            parts[name] = self.part(name, part)
+            if name == "a" and recipe.order:  # before anything that passes the turn
+                to_the, reversible, out = recipe.order
+                out = [say(bound(out, seat=seat)) for seat in game.seats]
+                self.order = game.turn_order(to_the=to_the, reversible=reversible, out=out)
+        repeats = recipe.window and game.repetitions("past", of=parts["a"], within=recipe.window)
+        if recipe.refill:
+            parts["deck"].refills_from(parts["heap"], keep_top=recipe.refill == "keep-top")
+        for name, deal in recipe.deals.items():
             into = [say(target) for target in deal.into]
-            game.deal(deal.cards, into=into, each=deal.each, such_that=say(deal.such_that))
+            cards = parts["deck"] if name == "drawn" else deal.cards
+            game.deal(cards, into=into, each=deal.each, such_that=say(deal.such_that))
         shuffles |= {name: game.shuffle(name, say(what)) for name, what in recipe.shuffles.items()}
         for name, sight in recipe.sights.items():
             audience = {"to": say(sight.to), "when": say(sight.when)}
@@ -92,10 +131,16 @@ class _Author:
                 game.reveal(say(sight.what), **audience)
         for name, rule in recipe.rules.items():
             self.rule(name, rule)
+        sentences = {}
+        for name, restriction in recipe.restrictions.items():
+            sentences[name] = self.restriction(restriction, sentences)
         for name, ending in recipe.endings.items():
             self.ending(name, ending)
         for name, (kind, term) in recipe.claims.items():
-            getattr(game, kind)(name, say(term))
+            if term[1] == ("settled",):
+                getattr(game, kind)(name, say(term[2]), settled=True)
+            else:
+                getattr(game, kind)(name, say(term))
         for name, policy in recipe.policies.items():
             game.policy(name)(lambda me, policy=policy: self.policy(me, policy))
 
@@ -112,7 +157,20 @@ class _Author:
     def part(self, name, part):
         game, of = self.game, part.of
         given = {"of": of, "hidden": part.hidden}
+        match name:
+            case "deck":
+                return game.deck(name, [*of, of[0]])
+            case "drawn":
+                return game.hands(name, of=self.parts["deck"], private=True)
+            case "heap":
+                return game.discards(name, of=self.parts["deck"])
+            case "heap.top":
+                return self.parts["heap"].top
         match part.kind, part.keys:
+            case "track", keys:
+                return game.track(name, len(keys), start=part.start, loop=True, **given)
+            case "pool", keys:
+                return game.dice(name, len(keys), faces=of, rolling=part.start)
             case "cell", None:
                 return game.variable(name, start=part.start, **given)
             case "cell", keys:
@@ -142,6 +200,17 @@ class _Author:
             self.parts["die"].lands()(effects)
         else:
             getattr(self.game, rule.kind)(over={"k": rule.over})(move)
+
+    def restriction(self, restriction, earlier):
+        kind, rule, where, when, if_able, despite = restriction
+        options = {
+            "never": {},
+            "must": {"when": self.say(when), "if_able": if_able},
+            "may": {"despite": earlier.get(despite)},
+        }
+        return getattr(self.game, kind)(
+            rule, lambda k: self.say(bound(where, k=k)), **options[kind]
+        )
 
     def ending(self, name, ending):
         def by_seat(term):

@@ -1,90 +1,11 @@
 """The components that a generated game may have. Each adds to a `Sketch`."""
 
-from enum import IntEnum
+from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
 
-from .recipe import Deal, Ending, Part, Recipe, Rule, Sight
-from .terms import FLAG, MIRRORED, MOVER, NEXT, PLAYERS, SEAT, A, K, Terms
-
-
-class Rank(IntEnum):
-    HIGH_CARD = 5
-    LOW = 2
-
-
-class Card(NamedTuple):
-    suit: str
-    rank: int
-
-
-PACKS = [["red", "blue"], list(Rank), [Card("cups", 1), Card("coins", 3)], [3, 1]]
-
-
-class Sketch(Terms):
-    """A recipe in the making, with the terms and effects that its state allows."""
-
-    def __init__(self, random, risk, counts):
-        super().__init__(random, risk, [lambda: A, lambda: A, lambda: MOVER], [])
-        team = counts[0] == 1 or self.often(0.2)
-        self.recipe = Recipe(counts, team, self.pick(["win", "win", "score"]))
-        self.has_turns = self.often(0.8)
-        self.cards = self.pick(PACKS)
-        self.changes = {}  # by what they write: makers of a condition and an effect that needs it
-        self.later = []  # these declare rules, once all the state is there
-        self.range = self.counter("a", range(self.pick([0, 0, -1]), self.pick([3, 3, 4])))
-
-    def counter(self, name, values):
-        place, pick = ("at", name), self.pick
-        self.recipe.parts[name] = Part("cell", values, start=pick(values[:2]))
-        self.numbers.append(lambda: place)
-        self.conditions.append(lambda: (pick(list(MIRRORED)), place, pick(values)))
-        self.changes[name] = [
-            lambda: (None, ("set", place, self.within(("+", place, self.choice()), values))),
-            lambda: (("<", place, values[-1]), ("add", place, 1)),
-        ]
-        return values
-
-    def card(self):
-        return self.pick([*self.cards, ("nth", self.choice(), self.cards)])
-
-    def effects(self, groups):
-        """Conditions for a rule, and one effect on each of these groups."""
-        conditions, effects = [], []
-        for group in groups:
-            needs, effect = self.pick(self.changes[group])()
-            if needs and not self.risky():
-                if self.often(0.3):
-                    conditions.append(needs)
-                else:
-                    effect = "when", needs, effect
-            if self.often(0.15):
-                effect = "when", self.condition(1), effect
-            effects.append(effect)
-        return conditions, effects
-
-    def consequences(self, *besides):
-        """Effects for a step of chance, which must not be left without a move."""
-        groups = [group for group in self.changes if group not in besides]
-        conditions, effects = self.effects(self.random.sample(groups, 1))
-        return [("when", *conditions, *effects)] if conditions else effects
-
-    def turn(self):
-        # The conditions are safe, so that a faulty move too either ends the turn or does not.
-        ending = self.pick([("end_turn",)] * 3 + [("go_again",), ("turn_to", self.seat())])
-        plain = [[], [], [("set", MOVER, NEXT)]]
-        ends = [[ending], [ending], [("when", self.safe().condition(0), ending)]]
-        return self.pick(plain + ends * self.has_turns)
-
-    def sight(self, name, kind, what):
-        to = self.pick([None, 0, self.seat(), ("or-nobody", A)])
-        when = self.condition(1) if to is None or self.often(0.3) else True
-        self.recipe.sights[name] = Sight(kind, what, to, when)
-
-    def hide(self, name, what):
-        if self.often(0.35):
-            self.recipe.parts[name] = self.recipe.parts[name]._replace(hidden=True)
-            self.sight(name, "reveal", what)
+from .recipe import Deal, Ending, Part, Rule, Sight
+from .sketch import Card, Rank
+from .terms import FLAG, MIRRORED, MOVER, NEXT, PLAYERS, SEAT, A, K
 
 
 def second_number(s):
@@ -285,4 +206,63 @@ def guessing(s):
     s.recipe.endings["judged"] = Ending(("not", ("empty", right)), winners, score)
 
 
-FEATURES = [second_number, cells, stock, piles, hands, die, luck, secret_choices, secret, guessing]
+def deck(s):
+    cards, stock, heap = [*s.cards, s.cards[0]], ("at", "deck"), ("at", "heap")
+    mine, everyone = ("at", "drawn", MOVER), ("all", "drawn")
+    s.recipe = replace(s.recipe, refill=s.pick([None, "all", "keep-top", "keep-top"]))
+    s.recipe.parts.update(
+        deck=Part("hand", s.cards, None, 2, sorted(cards), hidden=True),
+        drawn=Part("hand", s.cards, "seats", 2, hidden=True),
+        heap=Part("hand", s.cards, None, 2),
+    )
+    s.recipe.parts["heap.top"] = Part("cell", [None, *s.cards])
+    if s.often(0.4):
+        s.recipe.deals["drawn"] = Deal(cards, [everyone], 1)
+    s.numbers.append(lambda: s.pick([("size", mine), ("available",)]))
+    s.conditions.append(lambda: ("==", ("heap-top",), s.cards[0]))
+
+    def draw():
+        count, to = s.pick([1, 1, 2, s.choice()]), s.pick([mine, mine, heap])
+        return ("<=", count, ("available",)), ("draw", count, to, False)
+
+    def play():
+        card = s.card()
+        lost = [("discard", mine, card)] * s.often(0.3)
+        return ("has", mine, card), s.pick([("pass", mine, card, heap), *lost])
+
+    s.changes["deck"] = [
+        draw,
+        play,
+        play,
+        lambda: (None, ("draw", s.pick([1, 2, 4]), s.pick([mine, everyone]), True)),
+        lambda: (
+            None,
+            ("both", ("give_all", mine, s.pick([stock, heap])), ("draw", 1, mine, True)),
+        ),
+        lambda: (None, ("both", ("gather",), ("draw", 1, everyone, False))),
+    ]
+
+
+def pool(s):
+    s.recipe.parts["pool"] = Part("pool", s.pick([[1, 2], [2, 1, 2]]), [0, 1], start=s.often(0.3))
+    s.numbers.append(lambda: s.pick([("pips",), ("count", ("all", "pool"), 2)]))
+    s.changes["pool"] = [lambda: (None, ("throw",)), lambda: (None, ("throw_but", s.pick([1, 2])))]
+
+
+def looks(s):
+    tile = "at", "tile"
+    s.recipe.parts["tile"] = Part("cell", range(2), start=0, hidden=True)
+    s.changes["look"] = [lambda: (None, ("look", tile, s.seat()))]
+    s.changes["tile"] = [lambda: (None, ("set", tile, s.within(s.choice(), [0, 1])))]
+
+
+def track(s):
+    s.recipe.parts["ring"] = Part("track", range(2), [0, 1, 2], start=0)
+    s.conditions.append(lambda: ("joined",))
+    s.changes["ring"] = [lambda: (None, ("set", ("at", "ring", ("ahead", A, s.choice())), 1))]
+
+
+COMPONENTS = [
+    second_number, cells, stock, piles, hands, die, luck, secret_choices, secret, guessing, deck,
+    deck, pool, looks, track,
+]  # fmt: skip

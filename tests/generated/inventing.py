@@ -7,10 +7,13 @@ from random import Random
 
 from tests.generated.model.graph import Graph, Unfit
 from .changes import planted
-from .features import FEATURES, Sketch
+from .features import COMPONENTS
+from .flow import FLOW, turn_order
 from .recipe import UNRULED, Edit, Ending, Policy, Rule
+from .sketch import Sketch
 from .terms import MOVER, PLAYERS, SEAT, A, K, Terms
 
+FEATURES = COMPONENTS + FLOW
 FEWEST_POSITIONS, MOST_POSITIONS = 12, 200
 
 
@@ -19,7 +22,7 @@ def invent(seed, *, faults=True):
     """The model's graph of the game. Its `recipe` is the spec."""
     random = Random(seed)
     # The features stay the same from try to try, or those that add most positions would be rare.
-    features = random.sample(FEATURES, random.choice([1, 2, 2, 3]))
+    features = random.sample(FEATURES, random.choice([1, 2, 3, 3]))
     for tries in range(1, 1000):
         with suppress(Unfit):
             graph = Graph(_recipe(random, features, faults), MOST_POSITIONS)
@@ -35,7 +38,10 @@ def _recipe(random, features, faults):
     s = Sketch(random, risk, random.choice([[1], [2], [2], [2], [2], [2], [2, 3], [3]]))
     if s.often(0.25):  # before any hidden card is there: a policy could read that in what is shown
         s.sight("shown", "show", s.pick([s.number, s.condition])(1))
-    for feature in features:
+    # The turn order goes first, as it may change the number of players.
+    for feature in sorted(
+        dict.fromkeys(features), key=lambda f: f is not turn_order
+    ):
         feature(s)
     if "own" in s.recipe.parts or "hand" in s.recipe.parts:
         s.sight("tally", "show", s.numbers[-1]())
@@ -63,7 +69,7 @@ def _players_rules(s):
             effects.append(("when", ("<", A, s.range[-1]), ("add", A, 1)))
         over = list(range(s.pick([1, 2, 2])))
         s.recipe.rules[f"play{number}"] = Rule("rule", over, conditions, effects + s.turn())
-    if has_clock and not s.recipe.shuffles:
+    if has_clock and not s.has_under_way:
         s.recipe.claims["clock"] = "ranking", ("neg", A)
 
 
@@ -88,7 +94,7 @@ def _endings(s):
         zero_sum = "*", s.number(1), ("-", 1, ("*", SEAT, 2))
         score = s.pick([zero_sum, zero_sum, ("+", s.number(1), SEAT)])
         is_scored = s.often(0.9 if s.recipe.payoff == "score" else 0.2)
-        at_once = bool(s.recipe.shuffles) and s.often(0.3)
+        at_once = (s.has_under_way or "todo" in s.recipe.parts) and s.often(0.3)
         s.recipe.endings[f"end{number}"] = Ending(
             when, winners, score if is_scored else None, at_once
         )
@@ -98,6 +104,10 @@ def _claims(s):
     safe = s.safe()
     s.recipe.claims["claim"] = "always", ("or", safe.condition(1), safe.condition(1))
     s.recipe.claims["goal"] = "sometimes", ("and", safe.condition(1), safe.condition(0))
+    if (s.has_under_way or "todo" in s.recipe.parts) and s.often(0.4):
+        for name, joint in (("claim", "implies"), ("goal", "and")):
+            kind, term = s.recipe.claims[name]
+            s.recipe.claims[name] = kind, (joint, ("settled",), term)
 
 
 def _policy(s):

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 UNRULED = "unruled"
+TURN_WORDS = {"end_turn", "go_again", "turn_to", "skip"}
 
 
 class Part(NamedTuple):
-    kind: str  # cell, grid, pile, hand, secret or die
+    kind: str  # cell, grid, track, pile, hand, secret, die or pool
     of: Any
     keys: Any = None  # a list, "seats", or None for a single one
     size: int = 0  # what a pile holds, or a hand's most
@@ -27,11 +28,26 @@ class Deal(NamedTuple):
 
 
 class Rule(NamedTuple):
-    kind: str  # rule, chance, or lands for the die
+    kind: str  # rule, chance, step, or lands for the die
     over: list  # the values of the term `("k",)`
     conditions: list
     effects: list
     weights: list | None = None  # by `k`
+
+
+class Restriction(NamedTuple):
+    kind: str  # never, must or may
+    rule: str
+    where: Any  # a term of `("k",)`
+    when: Any = True
+    if_able: bool = False
+    despite: str = ""
+
+
+class Order(NamedTuple):
+    to_the: str
+    reversible: bool
+    out: Any  # a term of `("seat",)`
 
 
 class Ending(NamedTuple):
@@ -68,10 +84,14 @@ class Recipe:
     counts: list  # of players; the first is in force
     team: bool = False
     payoff: str = "win"
+    order: Order | None = None
+    refill: str | None = None  # how the deck takes the heap: "all", or "keep-top"
+    window: int = 0  # the turns in which the term `("repeats",)` looks
     parts: dict = field(default_factory=dict)
     deals: dict = field(default_factory=dict)
     shuffles: dict = field(default_factory=dict)  # the place that each shuffles
     rules: dict = field(default_factory=dict)
+    restrictions: dict = field(default_factory=dict)
     endings: dict = field(default_factory=dict)
     sights: dict = field(default_factory=dict)
     claims: dict = field(default_factory=dict)  # each a kind of property, and a term
@@ -104,7 +124,7 @@ def rewritten(data, change):
     """The data, with `change` applied to every term in it, from the inside out."""
     if is_term(data):
         return change(tuple(rewritten(part, change) for part in data))
-    if isinstance(data, Deal | Rule | Ending | Sight | Policy):
+    if isinstance(data, Deal | Rule | Restriction | Ending | Sight | Policy):
         return data._make(rewritten(part, change) for part in data)
     return [rewritten(part, change) for part in data] if isinstance(data, list) else data
 

@@ -10,21 +10,22 @@ import pytest
 
 from tests.generated.changes import planted
 from tests.generated.checks.case import graph_of
-from tests.generated.features import Rank
 from tests.generated.inventing import invent
 from tests.generated.model.effects import Move
 from tests.generated.model.graph import Unfit
+from tests.generated.model.values import refill, value
 from tests.generated.oracles import properties as truth
 from tests.generated.oracles.odds import Play
 from tests.generated.oracles.parting import parting
 from tests.generated.recipe import UNRULED, Edit, Part, Recipe, Rule
+from tests.generated.sketch import Rank
 
 ENOUGH = 3
 
 
 @pytest.fixture(scope="module")
 def graphs():
-    return [invent(seed) for seed in range(400)]
+    return [invent(seed) for seed in range(600)]
 
 
 def somewhere(test):
@@ -77,6 +78,11 @@ def without(kind):
     return lambda r: [Edit("sights", name, None) for name, s in r.sights.items() if s.kind == kind]
 
 
+def lifted(recipe, kind):
+    sentences = recipe.restrictions.items()
+    return [Edit("restrictions", name, None) for name, s in sentences if s.kind == kind]
+
+
 def won_by_a_seat(node):
     ending = node.result and node.recipe.endings[node.result[0]]
     return ending and ending.winners[0] == "seat-is" and node.result[1]
@@ -113,6 +119,18 @@ FEATURES = {
     "a shuffle that waits": somewhere(lambda n: len(shuffling(n)) == 2 == len(n.steps)),
     "shuffles that interleave": somewhere(lambda n: len(shuffling(n)) == 2 < len(n.steps)),
     "an ending at once": somewhere(lambda n: n.result and shuffling(n)),
+    "a deal from a deck": dealt("drawn"),
+    "a refill": somewhere(lambda n: "deck_runs_out" in n.steps and refill(n.at)),
+    "a deck that runs out": somewhere(lambda n: "deck_runs_out" in n.steps and not refill(n.at)),
+    "a pool": somewhere(lambda n: "pool_show(1)" in n.steps),
+    "a look": somewhere(lambda n: n.at["looked", 0]),
+    "a step before another": somewhere(lambda n: "step0(0)" in n.steps),
+    "a never": matters(lambda r: lifted(r, "never")),
+    "a must": matters(lambda r: lifted(r, "must")),
+    "a may": matters(lambda r: lifted(r, "may")),
+    "reversed play": somewhere(lambda n: n.at["reversed",]),
+    "a repetition": somewhere(lambda n: value(("repeats",), n.at)),
+    "a connection": somewhere(lambda n: ("ring", 0) in n.at and value(("joined",), n.at)),
     "secret choices": somewhere(lambda n: "settle(0)" in n.steps),
     "a step that settles": somewhere(lambda n: n.is_settling and len(n.steps) == 1),
     "no turns": lambda g: not g.has_turns and any(n.is_settling for n in g.nodes),
@@ -159,7 +177,7 @@ def test_play_performs_every_effect(graphs):
 def test_each_property_both_holds_and_fails(graphs):
     found = Counter(verdict for graph in graphs for verdict in truth.verdicts(graph).items())
     names = {name for name, _ in found}
-    assert len(names) == 8 and found["can-finish", "unknown"] >= ENOUGH
+    assert len(names) == 9 and found["can-finish", "unknown"] >= ENOUGH
     assert all(found[name, v] >= ENOUGH for name in names for v in ("proved", "violated"))
 
 

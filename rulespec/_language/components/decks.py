@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE
-from rulespec._core.system import Place, Property
+from rulespec._core.system import Domain, Place, Property
 from rulespec._language.arrays import Stored, emptied
 from rulespec._language.draft import Cites
-from rulespec._language.effects import Cell, Effect, Rule, fault_if, together, when
+from rulespec._language.effects import Cell, Effect, Rule, fault_if, plain_cell, together, when
 from rulespec._language.expr import Expr, every, lift, some, total
 from rulespec._language.extremes import largest, smallest
 from rulespec._language.mistakes import mistake
 from rulespec._language.rules import Rules
-from rulespec._language.types import BOOL, label
+from rulespec._language.types import BOOL, INT, label
 from .holders import Alternative, alternatives
 from .piles import Hand, Pile
 
@@ -47,6 +47,7 @@ class Discards(Hand):
 
 
 class _Taker(NamedTuple):
+    rank: int  # places are served in the order declared
     owed: Cell
     takes: Mapping[Any, Effect]  # by card
 
@@ -72,15 +73,14 @@ class Deck(Hand):
         Chance draws them after the move, before anything else happens. It is a fault if there are
         too few, unless `or_fewer`. A count below 1 draws none.
         """
-        amount = largest(count, 0)
-        amount = smallest(amount, self._copies.total()) if or_fewer else amount
-        owing = [
-            when(found.is_it).then(self._taker(found).owed.add(amount))
-            for found in alternatives(self._game._draft, to)
-        ]
-        return together(
-            owing, [] if or_fewer else fault_if(self._short, f"`{self._name}` has too few cards")
-        )
+        owing, short, most = [], [self._short], self._copies.total()
+        for found in alternatives(self._game._draft, to):
+            owed = self._taker(found).owed
+            wanted = owed + largest(count, 0)
+            owing.append(when(found.is_it).then(owed.set(smallest(wanted, most))))
+            short.append(found.is_it & (wanted > most))
+        too_few = fault_if(some(short), f"`{self._name}` has too few cards")
+        return together(owing, [] if or_fewer else too_few)
 
     def refills_from(self, heap: Hand | Pile, *, keep_top: bool = False, cites: Cites = ()) -> None:
         """When a card is to be drawn and there is none, these are shuffled to become the deck."""
@@ -134,10 +134,10 @@ class Deck(Hand):
         if found.place not in self._takers:
             self._check_place(found.holder, found.place)
             place = Place(f"{self._name}.owes", (found.place.component, *found.place.keys))
-            owed = self._game._draft.internal(place, range(self._copies.total() + 1))
-            self._takers[found.place] = _Taker(
-                owed, {card: found.holder.put(card) for card in self._copies}
-            )
+            owed = self._game._draft.record(place, Domain("int", 0, self._copies.total()), 0)
+            takes = {card: found.holder.put(card) for card in self._copies}
+            rank = list(self._game._draft.variables).index(found.holder._cells()[0]._node)
+            self._takers[found.place] = _Taker(rank, plain_cell(owed, INT, place), takes)
         return self._takers[found.place]
 
     def _finish(self) -> None:
@@ -149,7 +149,7 @@ class Deck(Hand):
         ]
         draft.properties.append(Property(f"{self._name}-conserved", "always", tuple(clauses)))
         if self._takers:
-            self._declare_draws(list(self._takers.values()))
+            self._declare_draws(sorted(self._takers.values(), key=lambda taker: taker.rank))
 
     def _declare_draws(self, takers: Sequence[_Taker]) -> None:
         game, draft = self._game, self._game._draft

@@ -42,6 +42,7 @@ def _successors(node, state):
     shuffles = tuple(f"{name}." for name in node.recipe.shuffles)
     for seat, view in enumerate(node.views):
         seen = {n: held for n, held in state.view(seat).items() if not n.startswith(shuffles)}
+        seen = {n: held for n, held in seen.items() if held or not n.startswith("tile.seen-by")}
         assert seen == view, (state, seat)
     for move, step in node.steps.items():
         if step.to:

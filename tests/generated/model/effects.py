@@ -1,6 +1,8 @@
-"""What a move's effects do. All of them read the position before the move."""
+"""What a move's effects do. Unless they are in order, all read the position before the move."""
 
-from .values import Fault, place, places, require, value
+from itertools import count
+
+from .values import Fault, place, places, require, seat_after, value
 
 
 class Move:
@@ -10,7 +12,8 @@ class Move:
         self.recipe, self.before = recipe, before
         self.after = before | {("die",): False} if lands else dict(before)
         self.written, self.shuffled, self.words = set(), {}, set()
-        self.ends_turn = is_faulty = False
+        self.ends_turn = self.draws_all = is_faulty = False
+        self.lookers = set()
         for effect in effects:
             try:
                 self.do(effect)
@@ -19,6 +22,12 @@ class Move:
         for name, where in self.shuffled.items():
             left = len(self.after[where[0]] if self.is_a(where[0], "pile") else where) - 1
             self.after["shuffling", name] = (where, left) if left > 0 else None
+        if self.draws_all and not is_faulty:
+            owed = sum(n for where, n in self.after.items() if where[0] == "owed")
+            is_faulty = owed > value(("available",), self.after)
+        for seat in range(recipe.players):
+            remains = before["looked", seat] and (("tile",), ()) not in self.written
+            self.after["looked", seat] = remains or seat in self.lookers
         if is_faulty:
             self.after = None
 
@@ -41,6 +50,37 @@ class Move:
     def _both(self, *effects):
         for effect in effects:
             self.do(effect)
+
+    def one_by_one(self, effects):
+        """The next effect is asked for only when the one before it has been done."""
+        outside, written = (self.before, self.after, self.written), set()
+        try:
+            for effect in effects:
+                self.after, self.written = dict(self.before), set()
+                self.do(effect)
+                self.before, written = self.after, written | self.written
+            last = self.before
+        finally:
+            self.before, self.after, self.written = outside
+        for where, kind in written:
+            self.write(where, last[where], *kind)
+
+    def _in_order(self, *effects):
+        self.one_by_one(effects)
+
+    def _repeat(self, effect, times, most):
+        require(self.read(times) <= most)
+        self.one_by_one([effect] * self.read(times))
+
+    def _until(self, effect, test, most):
+        def rounds():
+            for made in count():
+                if self.read(test):
+                    return
+                require(made < most)
+                yield effect
+
+        self.one_by_one(rounds())
 
     def _when(self, test, then, otherwise=("both",)):
         self.do(then if self.read(test) else otherwise)
@@ -68,6 +108,8 @@ class Move:
         elif part.kind == "hand":
             require(held.count(item) < part.size)
             self.write(where, tuple(sorted((*self.after[where], item))), item)
+            if where == ("heap",):
+                self.write(("heap.top",), item)
         else:
             require(held is None)
             self.write(where, item)
@@ -96,6 +138,42 @@ class Move:
     def _pass(self, hand, item, to):
         self._discard(hand, item)
         self._put(to, item)
+
+    def _give_all(self, hand, to):
+        source, target = place(hand, self.before), place(to, self.before)
+        self.write(target, tuple(sorted(self.before[target] + self.before[source])))
+        self.write(source, ())
+
+    def _draw(self, number, to, or_fewer):
+        self.draws_all |= not or_fewer
+        for where in places(to, self.before):
+            wanted = self.before["owed", where] + max(self.read(number), 0)
+            require(or_fewer or wanted <= len(self.recipe.parts["deck"].start))
+            self.write(("owed", where), min(wanted, len(self.recipe.parts["deck"].start)))
+
+    def _gather(self):
+        for where in (*places(("all", "drawn"), self.before), ("heap",)):
+            self.write(where, ())
+        self.write(("heap.top",), None)
+        self.write(("deck",), tuple(self.recipe.parts["deck"].start))
+
+    def _throw(self):
+        self._throw_but(0)
+
+    def _throw_but(self, face):
+        for where in places(("all", "pool"), self.before):
+            if self.before[where] != face:
+                self.write(where, None)
+
+    def _look(self, _, seat):
+        require(self.read(seat) in range(self.recipe.players))
+        self.lookers.add(self.read(seat))
+
+    def _skip(self):
+        self._turn_to(seat_after(self.read(("next",)), self.before))
+
+    def _reverse(self):
+        self.write(("reversed",), not self.before["reversed",])
 
     def _go_again(self):
         self.ends_turn = True

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tests.generated.recipe import bound, words
-from . import shuffles, views
+from tests.generated.recipe import TURN_WORDS, bound, words
+from . import restrictions, under_way, views
 from .effects import Move
 from .set_up import set_ups
 from .values import Fault, require, value
@@ -64,7 +64,7 @@ class Graph:
             for k in dict.fromkeys(rule.over)
         ]
         written = words([rule.effects for rule in recipe.rules.values()])
-        self.has_turns = bool(written & {"end_turn", "go_again", "turn_to"})
+        self.has_turns = bool(written & TURN_WORDS)
         self.set_ups = {dealt: (self._node(at), chance) for dealt, at, chance in set_ups(recipe)}
         self.starts = dict(self.set_ups.values())
         for node in self.nodes:
@@ -80,6 +80,8 @@ class Graph:
             raise Unfit
 
     def _node(self, at):
+        is_settled = not (under_way.outcomes(self.recipe, at) or self._due_step(at))
+        at = at | {("settled",): is_settled}
         key = tuple(at.values())
         if key not in self._known:
             self._known[key] = Node(self.recipe, at)
@@ -89,31 +91,44 @@ class Graph:
     def _expand(self, node):
         recipe, at = self.recipe, node.at
         views.audiences(recipe, at)
-        shuffling = shuffles.steps(recipe, at)
-        node.result = self._result(at, bool(shuffling))
+        node.result = self._result(at)
         if node.result:
             return
-        if shuffling:
-            chance, node.is_settling = Fraction(1, len(shuffling)), True
-            node.steps = {
-                name: Step(chance, self._node(to), False) for name, to in shuffling.items()
-            }
+        if finishing := under_way.outcomes(recipe, at):
+            node.is_settling = True
+            node.steps = {n: Step(p, self._node(to), False) for n, (p, to) in finishing.items()}
             return
-        by_chance = self._outcomes(at)
+        by_chance = (not at.get(("die",)) and self._due_step(at)) or self._outcomes(at)
         for name, chance, rule in by_chance or self._choices(at):
             move = Move(recipe, at, rule.effects, rule.kind == "lands")
             ends_turn = move.ends_turn if self.has_turns else not by_chance
-            node.steps[name] = Step(chance, move.after and self._node(move.after), ends_turn)
+            after = move.after and move.after | self._history(at, ends_turn, bool(by_chance))
+            node.steps[name] = Step(chance, after and self._node(after), ends_turn)
             self.words |= move.words if move.after else set()
         if by_chance:
             node.is_settling = not self.has_turns or (len(by_chance) == 1 and not ends_turn)
         else:
             node.mover = at["mover",]
 
-    def _result(self, at, is_shuffling):
+    def _history(self, at, ends_turn, by_chance):
+        """The positions in which the last few turns had their first player's move."""
+        if not self.recipe.window:
+            return {}
+        if by_chance:
+            return {("fresh",): at["fresh",] or ends_turn}
+        past = ((at["mover",], at["a",]),) * at["fresh",] + at["past",]
+        return {("past",): past[: self.recipe.window], ("fresh",): ends_turn}
+
+    def _due_step(self, at):
+        for name, _, _, rule in self._moves:
+            if rule.kind == "step" and all(value(test, at) for test in rule.conditions):
+                return [(name, Fraction(1), rule)]
+        return []
+
+    def _result(self, at):
         seats = range(self.recipe.players)
         for name, ending in self.recipe.endings.items():
-            if (ending.at_once or not is_shuffling) and value(ending.when, at):
+            if (ending.at_once or at["settled",]) and value(ending.when, at):
                 how, who = ending.winners
                 if how == "seat-is":
                     winners = views.seats_named(who, at)
@@ -135,8 +150,9 @@ class Graph:
         return [(name, Fraction(w, sum(weights)), rule) for name, w, rule in applying if w]
 
     def _choices(self, at):
-        return [
-            (name, None, rule)
+        offered = {
+            name: rule
             for name, _, _, rule in self._moves
             if rule.kind == "rule" and all(value(test, at) for test in rule.conditions)
-        ]
+        }
+        return [(n, None, offered[n]) for n in restrictions.allowed(self.recipe, at, list(offered))]

@@ -13,6 +13,10 @@ class _Parts(dict):
 
     __hash__ = object.__hash__
 
+    def __init__(self, recipe):
+        super().__init__(recipe.parts)
+        self.recipe = recipe
+
 
 def set_ups(recipe):
     """What is dealt, by place; the position; and its chance. There may be none."""
@@ -23,11 +27,16 @@ def set_ups(recipe):
 
 
 def _blank(recipe):
-    at = {("parts",): _Parts(recipe.parts), ("players",): recipe.players, ("mover",): 0}
+    at = {("parts",): _Parts(recipe), ("players",): recipe.players, ("mover",): 0}
     for name, part in recipe.parts.items():
         keys = range(recipe.players) if part.keys == "seats" else part.keys
         start = tuple(part.start or ()) if part.kind in ("pile", "hand") else part.start
+        if part.kind == "pool":
+            start = None if part.start else part.of[0]
         at |= dict.fromkeys([(name, key) for key in keys] if keys else [(name,)], start)
+    at |= {("owed", where): 0 for where in at if where[0] in ("drawn", "heap")}
+    at |= {("looked", seat): False for seat in range(recipe.players)}
+    at |= {("reversed",): False, ("past",): (), ("fresh",): True, ("settled",): True}
     return at | {("shuffling", name): None for name in recipe.shuffles}
 
 
@@ -51,6 +60,8 @@ def _ways(recipe, deal, blank):
                 dealt[where] = tuple(sorted((*dealt.get(where, ()), card)))
             else:
                 dealt[where] = card
+        if targets[0][0] == "drawn":
+            dealt["deck",] = tuple(sorted(cards[len(takers) :]))
         ways[tuple(dealt.items())] += 1
     kept = {way: n for way, n in ways.items() if value(deal.such_that, blank | dict(way))}
     return {way: Fraction(n, sum(kept.values())) for way, n in kept.items()}

@@ -6,6 +6,8 @@ down, and a hand is a sorted tuple. Python's own `and`, `or` and `if` do the sho
 
 import operator
 
+from tests.generated.recipe import bound
+
 
 class Fault(Exception):
     pass
@@ -50,6 +52,22 @@ def _depth(at, pile, depth):
     return at[where][depth] if depth < len(at[where]) else None
 
 
+def seat_after(seat, at):
+    order, players = at["parts",].recipe.order, at["players",]
+    step = -1 if order and (order.to_the == "right") != at["reversed",] else 1
+    others = [(seat + step * distance) % players for distance in range(1, players)]
+    playing = (s for s in others if not (order and value(bound(order.out, seat=s), at)))
+    return next(playing, seat)
+
+
+def refill(at):
+    """The cards that the deck would take from the heap."""
+    how, cards = at["parts",].recipe.refill, list(at["heap",])
+    if how == "keep-top" and at["heap.top",] is not None:
+        cards.remove(at["heap.top",])
+    return tuple(cards) if how else ()
+
+
 def _all(at, name):
     contents = [at[where] for where in places(("all", name), at)]
     return sum(contents, ()) if type(contents[0]) is tuple else tuple(contents)
@@ -65,6 +83,7 @@ _STRICT = {
     "1": lambda x: int(_there(x)),
     "map": lambda x: x * x % 5 - 1,
     "nth": lambda n, options: options[n % len(options)],
+    "ahead": lambda place, steps: (place + steps) % 3,
     "pair": lambda *key: key,
     "rank": lambda card: _there(card).rank,
     "length": lambda card: len(_there(card)),
@@ -83,7 +102,13 @@ _LAZY = {
     "every": lambda at, *terms: all(value(term, at) for term in terms),
     "some": lambda at, *terms: any(value(term, at) for term in terms),
     "players": lambda at: at["players",],
-    "next": lambda at: (at["mover",] + 1) % at["players",],
+    "next": lambda at: seat_after(at["mover",], at),
+    "available": lambda at: len(at["deck",] + refill(at)),
+    "heap-top": lambda at: at["heap.top",],
+    "pips": lambda at: sum(filter(None, _all(at, "pool"))),
+    "joined": lambda at: at["ring", 0] == at["ring", 2] == 1,
+    "repeats": lambda at: at["past",].count((at["mover",], at["a",])) * at["fresh",],
+    "settled": lambda at: at["settled",],
     "or-nobody": lambda at, n: [None, *range(at["players",])][value(n, at) % (at["players",] + 1)],
     "pending": lambda at: at["choice", at["mover",]] is None,
     "all_made": lambda at: None not in _all(at, "choice"),

@@ -38,9 +38,18 @@ def views(recipe, at):
         if (part := recipe.parts.get(where[0])) and not part.hidden:
             is_open = part.kind != "secret" or value(("all_made",), at)
             public |= _entries(where, at) if is_open else {}
+    if recipe.order and recipe.order.reversible:
+        public["turn.reversed"] = at["reversed",]
+    seats = range(recipe.players)
+    public |= {f"tile.seen-by[{seat}]": True for seat in seats if at["looked", seat]}
+    if "deck" in recipe.parts:
+        public["deck.size"] = len(at["deck",])
+        public |= {f"drawn.size[{seat}]": len(at["drawn", seat]) for seat in seats}
     found = [dict(public) for _ in range(recipe.players)]
     for seat, view in enumerate(found):
         view |= _entries(("choice", seat), at) if "choice" in recipe.parts else {}
+        view |= _entries(("drawn", seat), at) if "deck" in recipe.parts else {}
+        view |= _entries(("tile",), at) if at["looked", seat] else {}
     for name, seats in audiences(recipe, at).items():
         for seat in seats:
             found[seat] |= _shown(name, recipe.sights[name], at)
@@ -60,17 +69,17 @@ def _entries(where, at):
     name = where[0] + "".join(f"[{_key(part.kind, key)}]" for key in where[1:])
     if part.kind == "pile":
         padded = held + (None,) * (part.size - len(held))
-        return {f"{name}[{depth}]": _label(item) for depth, item in enumerate(padded)}
+        return {f"{name}[{depth}]": label(item) for depth, item in enumerate(padded)}
     if part.kind == "hand":
-        return {f"{name}[{_label(kind)}]": held.count(kind) for kind in part.of}
-    return {f"{name}.rolling" if part.kind == "die" else name: _label(held)}
+        return {f"{name}[{label(kind)}]": held.count(kind) for kind in part.of}
+    return {f"{name}.rolling" if part.kind == "die" else name: label(held)}
 
 
 def _key(kind, key):
-    return f"{'abc'[key[1]]}{key[0] + 1}" if kind == "grid" else _label(key)
+    return f"{'abc'[key[1]]}{key[0] + 1}" if kind == "grid" else label(key)
 
 
-def _label(item):
+def label(item):
     if isinstance(item, Enum):
         return item.name.lower().replace("_", "-")
     return "-".join(map(str, item)) if isinstance(item, tuple) else item

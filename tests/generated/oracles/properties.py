@@ -3,6 +3,7 @@
 from math import inf
 
 from tests.generated.model.values import value
+from tests.generated.recipe import words
 
 
 def showing(graph, name):
@@ -11,6 +12,12 @@ def showing(graph, name):
         return lambda node: node.meets_fault
     if name == "never-stuck":
         return lambda node: node.is_stuck
+    if name == "deck-conserved":
+        holders = "deck", "drawn", "heap"
+        return lambda node: (
+            sorted(sum((value(("all", holder), node.at) for holder in holders), ()))
+            != graph.recipe.parts["deck"].start
+        )
     kind, term = graph.recipe.claims[name]
     if kind == "ranking":
         return lambda node: any(value(term, to.at) >= value(term, node.at) for to in _next(node))
@@ -19,7 +26,8 @@ def showing(graph, name):
 
 def verdicts(graph):
     found = {}
-    for name in ("in-range", "never-stuck", *graph.recipe.claims):
+    conserved = ["deck-conserved"] * ("deck" in graph.recipe.parts)
+    for name in ("in-range", "never-stuck", *graph.recipe.claims, *conserved):
         is_hope = graph.recipe.claims.get(name, ("always",))[0] == "sometimes"
         is_shown = any(map(showing(graph, name), graph.nodes))
         found[name] = "proved" if is_shown == is_hope else "violated"
@@ -34,7 +42,10 @@ def unused(graph):
     used = {move.partition("(")[0] for node in graph.nodes for move in node.steps}
     goals = {name for name, (kind, _) in recipe.claims.items() if kind == "sometimes"}
     used |= {goal for goal in goals if any(map(showing(graph, goal), graph.nodes))}
-    return {*recipe.rules, *recipe.shuffles, *goals} - used
+    own = ["pool_show"] * ("pool" in recipe.parts)
+    if "draw" in words([rule.effects for rule in recipe.rules.values()]):
+        own += ["deck_gives", *["deck_runs_out"] * bool(recipe.refill)]
+    return {*recipe.rules, *recipe.shuffles, *goals, *own} - used
 
 
 def peeks(graph):
