@@ -79,6 +79,8 @@ class _Author:
         self.game = game
         parts = self.parts = {"mover": game.mover}
         shuffles = {}
+        if recipe.partners:
+            game.partnerships(*recipe.sides)
         self.words = _WORDS | {
             "at": lambda name, *key: parts[name][key[0]] if key else parts[name],
             "all": parts.get,
@@ -223,6 +225,7 @@ class _Author:
             winners=by_seat(who) if how == "each" else self.say(who),
             scores=() if ending.score is None else by_seat(ending.score),
             at_once=ending.at_once,
+            draw=how == "draw",
         )
 
     def policy(self, me, policy):

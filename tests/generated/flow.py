@@ -47,9 +47,14 @@ def turn_order(s):
     s.recipe = replace(s.recipe, order=order, counts=s.pick([[3], [3], s.recipe.counts]))
 
 
+def partners(s):
+    s.recipe = replace(s.recipe, counts=[3], team=False, partners=True)
+
+
 def repetition(s):
     s.recipe = replace(s.recipe, window=s.pick([1, 2]))
     s.conditions += [lambda: (">", ("repeats",), 0)] * 3
 
 
-FLOW = [ordered, ordered, steps, steps, restrictions, turn_order, repetition]
+FLOW = [ordered, ordered, steps, steps, restrictions, turn_order, partners, repetition]
+SEATING = [turn_order, partners]  # these may change the number of players

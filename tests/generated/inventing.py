@@ -8,8 +8,8 @@ from random import Random
 from tests.generated.model.graph import Graph, Unfit
 from .changes import planted
 from .features import COMPONENTS
-from .flow import FLOW, turn_order
-from .recipe import UNRULED, Edit, Ending, Policy, Rule
+from .flow import FLOW, SEATING
+from .recipe import DRAW, UNRULED, Edit, Ending, Policy, Rule
 from .sketch import Sketch
 from .terms import MOVER, PLAYERS, SEAT, A, K, Terms
 
@@ -38,10 +38,7 @@ def _recipe(random, features, faults):
     s = Sketch(random, risk, random.choice([[1], [2], [2], [2], [2], [2], [2, 3], [3]]))
     if s.often(0.25):  # before any hidden card is there: a policy could read that in what is shown
         s.sight("shown", "show", s.pick([s.number, s.condition])(1))
-    # The turn order goes first, as it may change the number of players.
-    for feature in sorted(
-        dict.fromkeys(features), key=lambda f: f is not turn_order
-    ):
+    for feature in sorted(dict.fromkeys(features), key=lambda f: f not in SEATING):
         feature(s)
     if "own" in s.recipe.parts or "hand" in s.recipe.parts:
         s.sight("tally", "show", s.numbers[-1]())
@@ -90,7 +87,7 @@ def _endings(s):
             ]
         )
         if s.recipe.team:
-            winners = "everyone", s.condition(1)
+            winners = DRAW if s.often(0.3) else ("everyone", s.condition(1))
         zero_sum = "*", s.number(1), ("-", 1, ("*", SEAT, 2))
         score = s.pick([zero_sum, zero_sum, ("+", s.number(1), SEAT)])
         is_scored = s.often(0.9 if s.recipe.payoff == "score" else 0.2)

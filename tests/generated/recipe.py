@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 UNRULED = "unruled"
+DRAW = "draw", None
 TURN_WORDS = {"end_turn", "go_again", "turn_to", "skip"}
 
 
@@ -52,7 +53,7 @@ class Order(NamedTuple):
 
 class Ending(NamedTuple):
     when: Any
-    winners: Any  # ("seat-is", term), ("each", a term of `("seat",)`) or ("everyone", term)
+    winners: Any  # ("seat-is", term), ("each", a term of `("seat",)`), ("everyone", term), or DRAW
     score: Any = None  # a term of `("seat",)`
     at_once: bool = False
 
@@ -84,6 +85,7 @@ class Recipe:
     counts: list  # of players; the first is in force
     team: bool = False
     payoff: str = "win"
+    partners: bool = False  # the first and last of three seats are a side
     order: Order | None = None
     refill: str | None = None  # how the deck takes the heap: "all", or "keep-top"
     window: int = 0  # the turns in which the term `("repeats",)` looks
@@ -101,6 +103,15 @@ class Recipe:
     @property
     def players(self):
         return self.counts[0]
+
+    @property
+    def sides(self):
+        seats = tuple(range(self.players))
+        return [seats] if self.team else [(0, 2), (1,)] if self.partners else [(s,) for s in seats]
+
+    def is_draw(self, ending):
+        """Whether a team neither wins nor loses."""
+        return self.team and self.endings[ending].winners == DRAW
 
     def edited(self, edits):
         recipe = self

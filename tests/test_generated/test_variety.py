@@ -137,6 +137,8 @@ FEATURES = {
     "a reveal": matters(without("reveal")),
     "a show": somewhere(lambda n: not n.is_faulty and {"shown", "tally"} & n.views[0].keys()),
     "a team's win": somewhere(lambda n: n.recipe.team and n.result and n.result[1][1:]),
+    "a team's draw": somewhere(lambda n: n.result and n.recipe.is_draw(n.result[0])),
+    "partners who win": somewhere(lambda n: n.recipe.partners and n.result and n.result[1][1:]),
     "a score that pays": somewhere(
         lambda n: n.recipe.payoff == "score" and n.result and any(n.result[2])
     ),

@@ -25,10 +25,12 @@ def under_policies(case):
     if recipe.team:
         wins = [chance(lambda _, winners: winners)]
     else:
-        wins = [chance(lambda _, w, seat=seat: w == (seat,)) for seat in range(recipe.players)]
+        wins = [chance(lambda _, w, side=side: w == side) for side in recipe.sides]
+    draws = chance(lambda ending, _: recipe.is_draw(ending))
     expected = {
         "wins": wins,
-        "losses" if recipe.team else "ties": sum(results.values()) - sum(wins),
+        "ties": draws,
+        "losses" if recipe.team else "ties": sum(results.values()) - sum(wins) - draws,
         "stuck": chances["stuck"],
         "faulty": chances["faulty"],
         "unfinished": 1 - chances.total(),
@@ -79,7 +81,8 @@ def _best(case, policies):
         assert found.move_values == approx(best.move_values(0), rel=TOLERANCE, abs=TOLERANCE)
     if recipe.payoff == "win":  # the figures are of play that attains the value
         drawn = found.ties + found.stuck + found.faulty + found.unfinished
-        won = found.wins[0] if recipe.team else found.wins[best.seats[0]] + drawn / 2
+        side = next(n for n, side in enumerate(recipe.sides) if best.seats[0] in side)
+        won = found.wins[side] + (found.ties if recipe.team else drawn) / 2
         assert recipe.players > 2 or won == approx(value, abs=TOLERANCE), policies
 
 

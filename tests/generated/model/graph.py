@@ -130,10 +130,13 @@ class Graph:
         for name, ending in self.recipe.endings.items():
             if (ending.at_once or at["settled",]) and value(ending.when, at):
                 how, who = ending.winners
-                if how == "seat-is":
+                if how in ("seat-is", "draw"):
                     winners = views.seats_named(who, at)
                 else:
                     winners = tuple(seat for seat in seats if value(bound(who, seat=seat), at))
+                if self.recipe.partners:
+                    won = [side for side in self.recipe.sides if set(side) & set(winners)]
+                    winners = tuple(sorted(sum(won, ())))
                 scored = () if ending.score is None else seats
                 return name, winners, tuple(value(bound(ending.score, seat=s), at) for s in scored)
         return None

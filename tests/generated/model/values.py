@@ -52,12 +52,16 @@ def _depth(at, pile, depth):
     return at[where][depth] if depth < len(at[where]) else None
 
 
+def _is_out(seat, at):
+    order = at["parts",].recipe.order
+    return bool(order and value(bound(order.out, seat=seat), at))
+
+
 def seat_after(seat, at):
     order, players = at["parts",].recipe.order, at["players",]
     step = -1 if order and (order.to_the == "right") != at["reversed",] else 1
     others = [(seat + step * distance) % players for distance in range(1, players)]
-    playing = (s for s in others if not (order and value(bound(order.out, seat=s), at)))
-    return next(playing, seat)
+    return next((other for other in others if not _is_out(other, at)), seat)
 
 
 def refill(at):
@@ -111,7 +115,9 @@ _LAZY = {
     "settled": lambda at: at["settled",],
     "or-nobody": lambda at, n: [None, *range(at["players",])][value(n, at) % (at["players",] + 1)],
     "pending": lambda at: at["choice", at["mover",]] is None,
-    "all_made": lambda at: None not in _all(at, "choice"),
+    "all_made": lambda at: all(
+        at["choice", seat] is not None or _is_out(seat, at) for seat in range(at["players",])
+    ),
     "lucky": lambda at: at["lucky",],
     "picked": lambda at: at["picked",],
     "new_turn": lambda at: at["new_turn",],

@@ -100,11 +100,12 @@ def _mean(ways, values):
 
 
 def _worth(recipe, result, seat):
-    _, winners, scores = result
+    ending, winners, scores = result
+    [side] = [side for side in recipe.sides if seat in side]
     if recipe.payoff == "score":
-        return (sum(scores) / recipe.players if recipe.team else scores[seat]) if scores else 0
+        return sum(scores[member] for member in side) / len(side) if scores else 0
     if recipe.team:
-        return bool(winners)
+        return 1 / 2 if recipe.is_draw(ending) else bool(winners)
     if winners and seat not in winners:
         return 0
-    return 1 if winners == (seat,) else 1 / 2
+    return 1 if winners == side else 1 / 2

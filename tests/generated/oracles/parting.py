@@ -37,6 +37,7 @@ def _outward(node, other):
     if node.is_faulty:
         return "faulty"
     result = node.result and (*node.result[:2], any(node.result[2]) and node.result[2])
+    result = result and (*result, node.recipe.is_draw(result[0]))
     moves = {
         move: (step.chance, step.ends_turn if step.to else "faulty")
         for move, step in node.steps.items()

@@ -9,6 +9,7 @@ import time
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from functools import partial
 
+import click
 import psutil
 import pytest
 
@@ -20,10 +21,15 @@ from verify._runtime.limits import within
 from verify._runtime.rounds import Task, run_rounds
 from verify._runtime.workers import workers
 
+
+def options_of(command):
+    return application.get_command(click.Context(application), command).params
+
+
 LIMITED = [
     name
     for name in application.list_commands(None)
-    if {"time_limit", "memory_limit"} & {p.name for p in application.get_command(None, name).params}
+    if {"time_limit", "memory_limit"} & {p.name for p in options_of(name)}
 ]
 # What a command needs besides the game.
 WORDS = {
@@ -282,5 +288,5 @@ def test_an_executor_that_runs_nothing_is_waited_for_until_the_time_limit(heaps)
 
 @pytest.mark.parametrize("name", LIMITED)
 def test_the_help_says_whether_jobs_are_used(name):
-    [jobs] = [p for p in application.get_command(None, name).params if p.name == "jobs"]
+    [jobs] = [p for p in options_of(name) if p.name == "jobs"]
     assert ("Not used" in jobs.help) == (name not in ("audit", "compare", "simulate"))
