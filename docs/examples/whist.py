@@ -67,8 +67,7 @@ def whist(game: Game) -> None:
     def strength(card: Cell) -> Expr:
         return choose(card.suit == trumps, 3 + card.rank, choose(card.suit == led, card.rank, 0))
 
-    # Nobody chooses this step, so it is chance with a single outcome.
-    @game.chance(cites=["The highest trump", "Whoever took it"])
+    @game.step(cites=["The highest trump", "Whoever took it"])
     def collect() -> Rule:
         taker = largest(game.seats, key=lambda seat: strength(table[seat]))
         return when(table.count(None) == 0).then(

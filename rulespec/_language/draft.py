@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -49,6 +50,7 @@ class DraftRule:
     kind: RuleKind
     source: Source
     moves: Mapping[str, tuple[tuple[Any, ...], Rule]]  # by name: the arguments and their rule
+    parameters: tuple[str, ...]
     optional: bool = False  # a component's, for a case that a game may well never meet
 
     @property
@@ -57,8 +59,15 @@ class DraftRule:
 
     def where(self, test: Any) -> dict[str, Expr]:
         """For each move that can be legal: a condition, or a function of the move's arguments."""
+        named = list(inspect.signature(test).parameters) if callable(test) else []
+        takes_some = set(named) < set(self.parameters)
+
+        def applied(arguments: tuple[Any, ...]) -> Any:
+            given = dict(zip(self.parameters, arguments, strict=True))
+            return test(*(map(given.get, named) if takes_some else arguments))
+
         return {
-            move: condition(test(*arguments) if callable(test) else test)
+            move: condition(applied(arguments) if callable(test) else test)
             for move, (arguments, made) in self.moves.items()
             if made._head._guard._node is not FALSE
         }

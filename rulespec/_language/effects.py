@@ -1,7 +1,7 @@
 """Cells, the effects that change them, and rules: `when(...).then(...)`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, Self, TypeAlias
 
 from rulespec._core import nodes
@@ -36,6 +36,7 @@ class Write:
     value: Node
     source: Source
     cell: tuple[tuple[Node, Node], ...] = ()  # the targets of the cell that was set
+    may_repeat: bool = False  # doing it twice is the same as once
 
 
 class Effect:
@@ -47,10 +48,7 @@ class Effect:
         self._hazards = merge(*hazards)
 
     def _if(self, reached: Node) -> "Effect":
-        writes = (
-            Write(w.variable, nodes.and_(reached, w.reached), w.value, w.source, w.cell)
-            for w in self._writes
-        )
+        writes = (replace(w, reached=nodes.and_(reached, w.reached)) for w in self._writes)
         return Effect(writes, only_if(reached, self._hazards))
 
 
@@ -88,13 +86,14 @@ def resolve(effect: Effect, guard: Node = TRUE) -> tuple[dict[Node, Node], Hazar
     clashes = []
     for write in effect._writes:
         variable = write.variable
-        for other in earlier.setdefault(variable, []):
+        earlier.setdefault(variable, [])
+        for other in () if write.may_repeat else earlier[variable]:
             problem = f"`{variable.name}` is written twice"
             is_one_cell = other.reached is write.reached and other.cell == write.cell
             if is_one_cell and nodes.and_(guard, write.reached) is not FALSE:
                 raise mistake(
                     f"{problem} in one move, here and at line {other.source.line}.",
-                    "All effects read the old state: join them in one set(...), or use two rules.",
+                    "All effects read the old state: join them in one set(...), or use in_order.",
                     write.source,
                 )
             clashes.append({(problem, write.source): nodes.and_(other.reached, write.reached)})

@@ -54,8 +54,11 @@ class Game(Places):
         self._draft.cite(cites, "set-up", name)
         return Deck(self, counts, listed, cites)
 
-    def discards(self, name: str, *, of: Finite, hidden: bool = False) -> Discards:
+    def discards(
+        self, name: str, *, of: Finite, hidden: bool = False, cites: Cites = ()
+    ) -> Discards:
         """A heap on which cards are laid face up. If it is `hidden`, only its top card is seen."""
+        self._draft.cite(cites, "set-up", name)
         counts = self._hand(Place.called(name), of, 1, [], hidden)
         self._lay_out(name, "hand", {"": counts}, per=counts._counts)
         heap = Discards(counts, self.variable(f"{name}.top", of=[None, *values_of(of)]))
@@ -98,8 +101,10 @@ class Game(Places):
         of: Finite,
         start: Start = None,
         hidden: bool = False,
+        cites: Cites = (),
     ) -> Board:
         """A map of any shape. `neighbours` has each place with those next to it, both ways."""
+        self._draft.cite(cites, "set-up", name)
         near: dict[Any, dict[Any, None]] = {place: {} for place in neighbours}
         for place, others in neighbours.items():
             for other in others:
@@ -116,8 +121,10 @@ class Game(Places):
         start: Start = None,
         loop: bool = False,
         hidden: bool = False,
+        cites: Cites = (),
     ) -> Track:
         """Places in a line, or in a `loop`, numbered from 0."""
+        self._draft.cite(cites, "set-up", name)
         return Track(
             self._draft,
             self.array(name, per=range(length), of=of, start=start, hidden=hidden),

@@ -103,12 +103,15 @@ _MENDS = {
     r"^@[\w.]*spec\b.*: TypeError": "Write @spec(players=2), with the number of players.",
     r"^(@[\w.]+)(\s+#.*)?: TypeError": r"Write \1(), with parentheses.",
     r"'(Expr|Cell|Effect)' object is not callable": "Leave out the () after its name.",
-    r"'(Array|Grid|Pile|Hand)' object does not support item": "Put a[key].set(x) in then(...).",
-    r"'(Pile|Hand)' has no len": "Use its `size`.",
-    r"'Hand' object is not (iterable|subscriptable)": (
+    r"'(Array|Board|Dice|Grid|Track|Pile|Hand)' object does not support item": (
+        "Put a[key].set(x) in then(...)."
+    ),
+    r"unexpected keyword argument 'cites'": 'Put game.cite("the phrase") on the line before.',
+    r"'(Pile|Hand|Deck|Discards)' has no len": "Use its `size`.",
+    r"'(Hand|Deck|Discards)' object is not (iterable|subscriptable)": (
         "Loop over all that it might hold: some(hand.has(card) for card in CARDS if ...)."
     ),
-    r"'(Array|Grid)' object has no attribute '(clear|set|add)'": (
+    r"'(Array|Board|Dice|Grid|Track)' object has no attribute '(clear|set|add)'": (
         "Change each cell: [cell.set(x) for cell in array]."
     ),
     r"[-+]?= .*: UnboundLocalError": "To change x, put x.set(...) or x.add(...) in then(...).",

@@ -1,5 +1,7 @@
 """Effects that happen one after another. They become one effect, by substitution."""
 
+from dataclasses import replace
+
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node
 from .effects import Effect, Effects, Write, fault_if, resolve, together, when
@@ -72,7 +74,7 @@ class _Sequence:
             Expr(after, INT)  # refuses what has grown too deep or too large
             if earlier := self._writes.get(variable):
                 reached, value = nodes.or_(earlier.reached, reached), after
-            self._writes[variable] = Write(variable, reached, value, write.source)
+            self._writes[variable] = replace(write, reached=reached, value=value, cell=())
             self._values[variable] = after
 
     def effect(self) -> Effect:

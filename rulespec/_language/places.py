@@ -11,6 +11,7 @@ from rulespec._language.components.boards import MOST_COLUMNS, Field, Grid
 from rulespec._language.components.decks import Deck
 from rulespec._language.components.piles import Hand, Pile
 from .arrays import Array, Stored, one_per
+from .draft import Cites
 from .effects import Cell
 from .expr import Expr, condition, flatten, lift, only_if
 from .mistakes import mistake
@@ -22,9 +23,16 @@ Start = Callable[[Any], object] | Mapping[Any, object] | object
 
 class Places(Restrictions):
     def variable(
-        self, name: str, *, of: Finite, start: object = None, hidden: bool = False
+        self,
+        name: str,
+        *,
+        of: Finite,
+        start: object = None,
+        hidden: bool = False,
+        cites: Cites = (),
     ) -> Cell:
         """One value."""
+        self._draft.cite(cites, "set-up", name)
         cell = self._draft.cell(Place.called(name), _or_empty(of), start, hidden)
         self._lay_out(name, "variable", {"": cell}, of=of)
         return cell
@@ -36,9 +44,17 @@ class Places(Restrictions):
         return cell
 
     def array(
-        self, name: str, *, per: Finite, of: Finite, start: Start = None, hidden: bool = False
+        self,
+        name: str,
+        *,
+        per: Finite,
+        of: Finite,
+        start: Start = None,
+        hidden: bool = False,
+        cites: Cites = (),
     ) -> Array[Cell]:
         """One value for each key. `start` is one value, a dict, or a function of the key."""
+        self._draft.cite(cites, "set-up", name)
         array = one_per(Place.called(name), per, self._cell_maker(of, start, hidden))
         self._lay_out(name, "array", {"": array}, per=array, of=of)
         return array
@@ -53,8 +69,10 @@ class Places(Restrictions):
         start: Start = None,
         hidden: bool = False,
         hexagonal: bool = False,
+        cites: Cites = (),
     ) -> Grid:
         """A rectangular board. `start` is one value, a dict, or a function of the field."""
+        self._draft.cite(cites, "set-up", name)
         if not (rows >= 1 and 1 <= cols <= MOST_COLUMNS):
             raise mistake(
                 f"A grid has 1 to {MOST_COLUMNS} columns and a row or more.", "Use an array."
@@ -79,16 +97,26 @@ class Places(Restrictions):
         holds: int,
         start: Iterable[object] = (),
         hidden: bool = False,
+        cites: Cites = (),
     ) -> Pile:
         """A stack of up to `holds` items. `start` lists them from the top."""
+        self._draft.cite(cites, "set-up", name)
         pile = self._pile(Place.called(name), of, holds, list(start), hidden)
         self._lay_out(name, "pile", {"": pile}, of=of)
         return pile
 
     def piles(
-        self, name: str, *, of: Finite, holds: int, per: Finite = None, hidden: bool = False
+        self,
+        name: str,
+        *,
+        of: Finite,
+        holds: int,
+        per: Finite = None,
+        hidden: bool = False,
+        cites: Cites = (),
     ) -> Array[Pile]:
         """An empty pile for each key of `per`, by default each seat."""
+        self._draft.cite(cites, "set-up", name)
         keys = self.seats if per is None else per
         piles = one_per(
             Place.called(name), keys, lambda entry, _: self._pile(entry, of, holds, [], hidden)
@@ -104,8 +132,10 @@ class Places(Restrictions):
         most: int = 1,
         start: Iterable[object] = (),
         hidden: bool = False,
+        cites: Cites = (),
     ) -> Hand:
         """Items in no order, with up to `most` of each kind: a bag, a box or a pool."""
+        self._draft.cite(cites, "set-up", name)
         hand = self._hand(Place.called(name), of, most, list(start), hidden)
         self._lay_out(name, "hand", {"": hand}, per=hand._counts, of=of)
         return hand
@@ -120,11 +150,13 @@ class Places(Restrictions):
         start: Iterable[object] = (),
         hidden: bool = False,
         private: bool = False,
+        cites: Cites = (),
     ) -> Array[Hand]:
         """A hand for each key of `per`, by default each seat. Each holds `start` at first.
 
         A `private` hand is seen by its own seat only, and its size by all.
         """
+        self._draft.cite(cites, "set-up", name)
         if private and per is not None:
             raise mistake(
                 "Only a seat's hand can be private.", "Use hidden=True and game.reveal(...)."

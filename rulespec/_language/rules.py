@@ -103,8 +103,9 @@ class Rules(Settings):
         """Declare outcomes of chance, like :meth:`rule`. While any applies, no player moves."""
         return lambda function: self._declare(function, function.__name__, cites, over, "chance")
 
-    def partnerships(self, *sides: Iterable[int]) -> Partnerships:
+    def partnerships(self, *sides: Iterable[int], cites: Cites = ()) -> Partnerships:
         """Declare the sides, each a list of the seats that win or lose together."""
+        self._draft.cite(cites, "set-up", "partnerships")
         draft = self._draft
         if draft.spec.team:
             raise mistake("A team has no partnerships.", "Take team=True out of @spec(...).")
@@ -270,7 +271,10 @@ class Rules(Settings):
                     f"A game has at most {MOST_MOVES:,} moves.", "Split the choice into steps."
                 )
         meaning = " ".join((function.__doc__ or "").split())
-        draft.rules.append(DraftRule(name, phrases, meaning, kind, here(), moves, optional))
+        parameters = tuple(inspect.signature(function).parameters)
+        draft.rules.append(
+            DraftRule(name, phrases, meaning, kind, here(), moves, parameters, optional)
+        )
 
 
 def _no_rule(name: str, found: object) -> Exception:

@@ -222,7 +222,7 @@ class _Author:
         self.game.ending(
             name,
             when=self.say(ending.when),
-            winners=by_seat(who) if how == "each" else self.say(who),
+            winners=by_seat(who) if how == "each" else how != "draw" and self.say(who),
             scores=() if ending.score is None else by_seat(ending.score),
             at_once=ending.at_once,
             draw=how == "draw",

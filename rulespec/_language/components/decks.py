@@ -144,7 +144,10 @@ class Deck(Hand):
         draft = self._game._draft
         everywhere: list[Stored] = [self, *self._places]
         clauses = [
-            (str(label(card)), (total(place.count(card) for place in everywhere) == copies)._node)
+            (
+                f"the card {label(card)} is neither lost nor copied",
+                (total(place.count(card) for place in everywhere) == copies)._node,
+            )
             for card, copies in self._copies.items()
         ]
         draft.properties.append(Property(f"{self._name}-conserved", "always", tuple(clauses)))

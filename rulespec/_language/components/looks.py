@@ -1,5 +1,7 @@
 """A private look at a hidden place, which the seat then knows until the place is next changed."""
 
+from dataclasses import replace
+
 from rulespec._core.nodes import FALSE, Node, and_, not_, or_
 from rulespec._core.system import Place
 from rulespec._language.draft import Draft, Made
@@ -19,11 +21,14 @@ class Looks:
             self._draft.recorders.append(self._forget)
         viewers = [(seat, by == seat) for seat in range(self._draft.players)]
         return together(
-            when(found.is_it, is_viewer).then(self._flag(found, seat).set(True))
+            when(found.is_it, is_viewer).then(self._seeing(self._flag(found, seat)))
             for found in alternatives(self._draft, what)
             for seat, is_viewer in viewers
             if is_viewer._node is not FALSE
         )
+
+    def _seeing(self, flag: Cell) -> Effect:
+        return Effect(replace(write, may_repeat=True) for write in flag.set(True)._writes)
 
     def _flag(self, found: Alternative, seat: int) -> Cell:
         place = Place(f"{found.place.component}.seen-by", (*found.place.keys, str(seat)))

@@ -162,6 +162,16 @@ class Hand:
         """Move every item to another hand, a deck or discards."""
         return give_all(self, to)
 
+    def swap(self, other: "Hand") -> Effect:
+        """Exchange all the items with another hand of the same kinds."""
+        if type(self) is not Hand or type(other) is not Hand or self._kinds() != other._kinds():
+            raise mistake(
+                "Only two hands of the same kinds can be swapped.", "Use give_all(to=...)."
+            )
+        return together(
+            ours.swap(theirs) for ours, theirs in zip(self._counts, other._counts, strict=True)
+        )
+
     def _gain(self, source: Stored) -> Effect:
         kinds = source._kinds()
         gains = [

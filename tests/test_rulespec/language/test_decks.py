@@ -99,6 +99,15 @@ def test_give_all_moves_everything():
     assert (len(held(state, "heap")), held(state, "hand[0]")) == (3, "")
 
 
+def test_hands_are_swapped_whole():
+    before = start(
+        table(lambda _, hands, __: {"swap": hands[0].swap(hands[1])}, dealt=True),
+        deal={"hand": ["b", "c", "a"]},
+    )
+    after = before.apply("do(swap)")
+    assert (held(after, "hand[0]"), held(after, "hand[1]")) == ("c", "b")
+
+
 @pytest.mark.parametrize(("loses", "status"), [(False, "proved"), (True, "violated")])
 def test_conservation_is_claimed_unasked(loses, status):
     def effects(deck, hands, heap):

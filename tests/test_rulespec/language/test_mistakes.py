@@ -211,7 +211,7 @@ def test_enormous_things_are_refused_before_they_are_built(refused, line, proble
 @table("""
 return when().then(a.set(1), a.set(2)) │ `a` is written twice in one move │ old state
 return when().then(row[a].add(1), row[a].add(1)) │ is written twice │ old state
-return when().then(pile.put(suit), pile.remove()) │ `pile[0]` is written twice │ two rules
+return when().then(pile.put(suit), pile.remove()) │ `pile[0]` is written twice │ in_order
 return when().then().weighted(2) │ A player's move has no weight │ @game.chance
 a += 1 │ UnboundLocalError │ x.add(...)
 when(flag).then(a.add(1)) │ forgotten │ return when(
@@ -319,3 +319,43 @@ def test_files_that_hold_no_one_game(tmp_path, text, message):
     (tmp_path / "my_game.py").write_text(text)
     with pytest.raises(RulespecError, match=message):
         load(tmp_path / "my_game.py")
+
+
+@table("""
+x = repeat(a.add(1)) │ How often │ times= or until=
+x = repeat(a.add(1), until=flag) │ needs a bound │ most=
+x = repeat(a.add(1), times=5000) │ at most 1,000 rounds │ use a step
+game.never("pley") │ no player's rule 'pley' │
+game.may("play", despite=None) │ `despite` needs │ ban = game.never(
+game.deck("deck", []) │ needs cards │ plain values
+x = game.deck("deck", Suit).draw(to=hand) │ no place for the cards of `deck` │ of=deck
+x = game.deck("deck", Suit).draw(to=3) │ no place in the game │ Name a cell
+game.deck("deck", Suit).refills_from(hand) │ one of its own places │ of=deck
+game.hand("own", of=game.deck("deck", Suit), start=[Suit.HEARTS]) │ start in it │ Deal them
+x = game.discards("heap", of=Suit).remove(Suit.HEARTS) │ keeps no order │ game.pile(
+x = hand.give_all(to=pile) │ no order cannot go on `pile` │ a hand, a deck or discards
+x = hand.give_all(to=a) │ what holds many │ Give them to a hand
+x = hand.swap(pile) │ Only two hands │ give_all
+game.hands("own", of=Suit, per=Suit, private=True) │ Only a seat's hand │ hidden=True
+game.dice("dice", 0) │ needs a number of dice │ game.dice(
+x = game.turn_order().reverse │ cannot be reversed │ reversible=True
+game.turn_order(to_the="rigth") │ Did you mean right? │
+game.turn_order(out=[flag]) │ one condition for each seat │ game.seats
+x = game.end_turn, game.turn_order() │ already in use │ Declare it once
+game.repetitions("past", of=row, within=1000) │ 1 to 100 turns │ `within`
+x = game.grid("g", rows=2, cols=2, of=bool).row(2) │ has no row 2 │ count from 0
+game.phases("x", cites="y") │ 'cites' │ game.cite(
+""")
+def test_loops_restrictions_and_components_are_used_rightly(refused, line, problem, mend):
+    refused(line, problem, mend)
+
+
+def test_reversing_and_passing_the_turn_need_an_order(refused):
+    lines = """
+    order = game.turn_order(reversible=True)
+    @game.rule()
+    def flip():
+        return when().then(order.reverse, game.end_turn)
+    """
+    three = SPEC.replace("players=2", "players=3")
+    refused(lines, "old direction", "in_order(", spec=three)

@@ -82,6 +82,18 @@ def test_may_excuses_from_a_must_and_gives_no_move_that_the_rule_lacks():
     assert legal(declare) == [1, 8]
 
 
+def test_where_may_name_only_the_parameters_that_it_needs():
+    @built
+    def game(game):
+        @game.rule(over={"seat": [0, 1], "guess": ["x", "y"]})
+        def ask(seat, guess):
+            return when().then(game.end_turn)
+
+        game.never(ask, lambda guess: guess == "x")
+
+    assert start(game).legal_moves == ("ask(0, y)", "ask(1, y)")
+
+
 def test_a_refusal_quotes_the_whole_sentence(tmp_path):
     (tmp_path / "rules.md").write_text("Take one or two. Never take two on the first turn.\n")
     (tmp_path / "take.py").write_text("""

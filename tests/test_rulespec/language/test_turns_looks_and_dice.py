@@ -77,6 +77,19 @@ def test_no_outcome_of_a_shuffle_leaves_a_card_known():
         assert seen(end) == [[], []]
 
 
+def test_two_looks_in_one_move_may_be_the_same_look():
+    @built(players=2)
+    def game(game):
+        cards = game.array("card", per=game.seats, of=[1, 2], hidden=True)
+
+        @game.rule(over={"rival": game.seats})
+        def compare(rival):
+            both = [game.look(cards[rival]), game.look(cards[game.mover], by=rival)]
+            return when().then(in_order(both, game.end_turn))
+
+    assert [seen(play(game, f"compare({seat})")) for seat in (0, 1)] == [[[0], []], [[1], [0]]]
+
+
 def pool():
     @built
     def game(game):

@@ -64,7 +64,7 @@ def measure(game: System, plays: Sequence[Play], offer: Offer) -> Coverage:
     aimed = [(play, play.purpose) for play in plays if play.purpose in others]
     parted = {name for play, name in aimed if parting(game, others[name], play, offer) is not None}
     return Coverage(
-        rules=_tally((rule.name for rule in game.about.rules), rules),
+        rules=_tally((rule.name for rule in game.about.rules if not rule.optional), rules),
         moves=_tally((move.name for move in game.moves), moves),
         endings=_tally((ending.name for ending in game.endings), endings),
         readings=_tally(others, parted),

@@ -49,9 +49,12 @@ class Manual:
         about = self.game.about
         shown = _on_the_web(_STYLE)
         shown += [nodes.paragraph(text=f"{about.spec.says}:")] * about.spec.restated
-        for rule in about.rules:
+        for rule in (rule for rule in about.rules if not rule.optional):
             code = readable.rule_text(rule) or (rule.effects.text if rule.effects else "")
             shown.append(self._beside(rule.name, _kind(rule), rule.cites, rule.meaning, code))
+        for sentence in about.restrictions:
+            code = readable.restriction_text(sentence)
+            shown.append(self._beside(sentence.name, "", sentence.cites, "", code))
         for ending in self.game.endings:
             cites = [c.phrase for c in about.cited_by("ending", ending.name)]
             code = readable.ending_text(self.game, ending.name)
@@ -158,6 +161,8 @@ def _on_the_web(text: str, *elsewhere: nodes.Node) -> Nodes:
 
 def _kind(rule: RuleInfo) -> str:
     count = sum(move.guard.high for move in rule.moves)
+    if rule.kind == "step":
+        return "a step"
     return counted(count, "outcome") + " of chance" if rule.chance else counted(count, "move")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 
 from rulespec import System
-from rulespec._core.about import RuleInfo
+from rulespec._core.about import RestrictionInfo, RuleInfo
 from rulespec._core.source import syntax_of
 
 _INDENT = "    "
@@ -18,9 +18,20 @@ def rule_text(rule: RuleInfo) -> str:
 
 
 def ending_text(game: System, name: str) -> str:
-    call = _ending(game, name)
+    return "\n".join(_options(_ending(game, name)))
+
+
+def restriction_text(sentence: RestrictionInfo) -> str:
+    call = _restriction(sentence)
+    where = (
+        [f"where {_words(getattr(test, 'body', test))}" for test in call.args[1:]] if call else []
+    )
+    return "\n".join([*where, *_options(call)])
+
+
+def _options(call: ast.Call | None) -> list[str]:
     given = call.keywords if call else ()
-    return "\n".join(f"{k.arg} {_words(k.value)}" for k in given if k.arg not in ("cites", None))
+    return [f"{k.arg} {_words(k.value)}" for k in given if k.arg not in ("cites", None)]
 
 
 def terms(game: System) -> dict[str, str]:
@@ -32,6 +43,7 @@ def terms(game: System) -> dict[str, str]:
         values.setdefault(name, []).append(value)
     pending: list[ast.AST | None] = [_function(rule) for rule in game.about.rules]
     pending += [_ending(game, ending.name) for ending in game.endings]
+    pending += map(_restriction, game.about.restrictions)
     used = set()
     while pending:
         tree = pending.pop()
@@ -106,6 +118,9 @@ def _effects(nodes: Iterable[ast.expr]) -> Iterator[str]:
                 yield from _effects(parts)
             case ast.IfExp(test=test, body=then, orelse=otherwise):
                 yield from _branches(test, _effects([then]), _effects([otherwise]))
+            case ast.Call(func=ast.Name(id="in_order"), args=parts):
+                for place, part in enumerate(parts):
+                    yield from _block("next:" if place else "first:", _effects([part]))
             case ast.Starred(value=value):
                 yield from _effects([value])
             case ast.ListComp() | ast.GeneratorExp():
@@ -173,6 +188,15 @@ def _ending(game: System, name: str) -> ast.Call | None:
             case ast.Call(func=ast.Attribute(attr="ending"), args=[ast.Constant(value=found)]):
                 calls += [node] * (found == name)
     return calls[0] if len(calls) == 1 else None
+
+
+def _restriction(sentence: RestrictionInfo) -> ast.Call | None:
+    for node in syntax_of(sentence.source.file):
+        match node:
+            case ast.Call(func=ast.Attribute(attr=sentence.kind)):
+                if node.lineno <= sentence.source.line <= (node.end_lineno or 0):
+                    return node
+    return None
 
 
 def _functions(file: str, name: str) -> list[ast.FunctionDef]:
