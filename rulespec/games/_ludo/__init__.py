@@ -1,0 +1,1 @@
+from .spec import ludo as ludo
