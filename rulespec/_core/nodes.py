@@ -186,7 +186,13 @@ def outside(a: Node, low: int, high: int) -> Node:
     return or_(lt(a, const(low)), lt(const(high), a))
 
 
+def _truth(a: Node) -> Node:
+    """A variable of 0 or 1 serves as a condition, and a wider number may be substituted for it."""
+    return a if a.low >= 0 and a.high <= 1 else ne(a, FALSE)
+
+
 def not_(a: Node) -> Node:
+    a = _truth(a)
     return a.args[0] if a.op == "not" else _node("not", (a,), 1 - a.high, 1 - a.low)
 
 
@@ -204,7 +210,7 @@ def implies(a: Node, b: Node) -> Node:
 
 def _connect(op: Op, conditions: Sequence[Node], neutral: Node, decisive: Node) -> Node:
     parts: dict[Node, None] = {}
-    for condition in conditions:
+    for condition in map(_truth, conditions):
         if condition is decisive:
             return decisive
         # Long operands stay whole: flattening them would undo their sharing.
@@ -228,6 +234,7 @@ def _connect(op: Op, conditions: Sequence[Node], neutral: Node, decisive: Node) 
 
 
 def ite(condition: Node, then: Node, otherwise: Node) -> Node:
+    condition = _truth(condition)
     if condition is TRUE or then is otherwise:
         return then
     if condition is FALSE:

@@ -264,5 +264,5 @@ def track(s):
 
 COMPONENTS = [
     second_number, cells, stock, piles, hands, die, luck, secret_choices, secret, guessing, deck,
-    deck, pool, looks, track,
+    deck, pool, looks, track, piles,
 ]  # fmt: skip

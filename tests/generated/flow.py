@@ -1,4 +1,4 @@
-"""Features that say what comes when: order, steps, restrictions, turns and repetition."""
+"""Features that say what comes when: order, steps, restrictions, restrictions, turns and repetition."""
 
 from dataclasses import replace
 
@@ -31,7 +31,7 @@ def restrictions(s):
             where = s.pick([("==", K, 0), ("xor", ("==", K, 0), safe.condition(0))])
             when = safe.condition(0) if kind == "must" and s.often(0.6) else True
             found[f"{kind}{number}"] = Restriction(kind, rule, where, when, s.often(0.7))
-            if s.often(0.4):
+            if s.often(0.6):
                 excused = rule if kind == "never" else s.pick(["play0", "play1"])
                 found[f"may{number}"] = Restriction(
                     "may", excused, safe.condition(0), despite=f"{kind}{number}"
@@ -56,5 +56,5 @@ def repetition(s):
     s.conditions += [lambda: (">", ("repeats",), 0)] * 3
 
 
-FLOW = [ordered, ordered, steps, steps, restrictions, turn_order, partners, repetition]
+FLOW = [ordered, ordered, steps, steps, restrictions, restrictions, turn_order, partners, repetition]
 SEATING = [turn_order, partners]  # these may change the number of players

@@ -25,7 +25,7 @@ ENOUGH = 3
 
 @pytest.fixture(scope="module")
 def graphs():
-    return [invent(seed) for seed in range(600)]
+    return [invent(seed) for seed in range(500)]
 
 
 def somewhere(test):

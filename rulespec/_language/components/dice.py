@@ -8,7 +8,7 @@ from rulespec._core import nodes
 from rulespec._language.arrays import Array
 from rulespec._language.draft import Cites
 from rulespec._language.effects import Cell, Effect, Effects, Rule, together, when
-from rulespec._language.expr import Expr, every, some, total
+from rulespec._language.expr import Expr, choose, every, some, total
 from rulespec._language.rules import Rules
 from rulespec._language.types import BOOL
 
@@ -86,4 +86,4 @@ class Dice(Array[Cell]):
     @property
     def total(self) -> Expr:
         """The sum of the faces."""
-        return total(die.map(int, none=0) for die in self)
+        return total(choose(die.is_empty, 0, die) for die in self)

@@ -225,8 +225,7 @@ def test_generated_games_agree_with_the_interpreter():
             assert getattr(exact, name) == truth
             bound = rough.turns_error if name == "mean_turns" else rough.error
             assert truth is None or abs(Fraction(getattr(rough, name)) - truth) <= bound <= 1e-9
-        sides = [tuple(range(game.players))] if game.team else [(s,) for s in range(game.players)]
-        for seat, side in enumerate(sides):
+        for seat, side in enumerate(game.sides):
             won = tree.chance(lambda o, side=side: isinstance(o, Result) and o.winners == side)
             assert exact.wins[seat] == won
             assert abs(Fraction(rough.wins[seat]) - won) <= rough.error
