@@ -62,9 +62,8 @@ class Game(Places):
         counts = self._hand(Place.called(name), of, 1, [], hidden)
         self._lay_out(name, "hand", {"": counts}, per=counts._counts)
         heap = Discards(counts, self.variable(f"{name}.top", of=[None, *values_of(of)]))
-        self._draft.hints += [
-            (heap.top == card).implies(heap.has(card))._node for card in heap._kinds()
-        ]
+        # One hint for all cards: a hint for each would be tested against every card's moves.
+        self._draft.hints.append((heap.top.is_empty | heap.has(heap.top))._node)
         if isinstance(of, Deck):
             of._add_place(heap)
         return heap
