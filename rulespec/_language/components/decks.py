@@ -62,6 +62,7 @@ class Deck(Hand):
         self._takers: dict[Place, _Taker] = {}
         self._gathered = False
         self._refill: tuple[Expr, Effect, Cites] | None = None  # how many cards, and their moving
+        self._refills_at_once = False
         self._short = Expr(nodes.own(f"{self._name}=is short", 0, 1), BOOL)
         self._losing = {card: self.remove(card) for card in self._copies}
         game._draft.claim("property", f"{self._name}-conserved")
@@ -82,8 +83,13 @@ class Deck(Hand):
         too_few = fault_if(some(short), f"`{self._name}` has too few cards")
         return together(owing, [] if or_fewer else too_few)
 
-    def refills_from(self, heap: Hand | Pile, *, keep_top: bool = False, cites: Cites = ()) -> None:
-        """When a card is to be drawn and there is none, these are shuffled to become the deck."""
+    def refills_from(
+        self, heap: Hand | Pile, *, keep_top: bool = False, at_once: bool = False, cites: Cites = ()
+    ) -> None:
+        """When a card is to be drawn and there is none, these are shuffled to become the deck.
+
+        With `at_once`, that happens as soon as the deck is empty and there are any to shuffle.
+        """
         if self._refill or not any(heap is place for place in self._places):
             raise mistake(
                 f"`{self._name}` is refilled from one of its own places.",
@@ -101,6 +107,7 @@ class Deck(Hand):
         else:
             losses = [emptied(heap)]
         self._refill = heap.size - ~top.is_empty, together(gains, losses), cites
+        self._refills_at_once = at_once
 
     @property
     def available(self) -> Expr:
@@ -163,6 +170,7 @@ class Deck(Hand):
             when(turn).then(count.add(-1)) for turn, count in zip(is_next, owed, strict=True)
         )
         spare, refill, refill_cites = self._refill or (lift(0), Effect(), ())
+        busy = drawing | (self.is_empty & (spare > 0)) if self._refills_at_once else drawing
 
         def gives(card: object) -> Rule:
             """This card is drawn."""
@@ -176,7 +184,7 @@ class Deck(Hand):
         def runs_out() -> Rule:
             """It is refilled if it can be. Otherwise no more cards are drawn."""
             nothing_more = when(spare <= 0).then(count.set(0) for count in owed)
-            return when(drawing, self.is_empty).then(refill, nothing_more)
+            return when(busy, self.is_empty).then(refill, nothing_more)
 
         names = f"{self._name}_gives", f"{self._name}_runs_out"
         game._declare_moves(
@@ -185,7 +193,7 @@ class Deck(Hand):
         game._declare_moves(
             runs_out, names[1], refill_cites, [()], kind="under way", optional=not self._refill
         )
-        draft.under_way[names] = drawing._node
+        draft.under_way[names] = busy._node
         draft.countdowns += [total(owed)._node, self.is_empty._node]
         for count in owed:
             draft.at_rest[count._node] = FALSE

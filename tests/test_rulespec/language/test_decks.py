@@ -15,7 +15,7 @@ def held(state, name):
     return "".join(card * state[f"{name}[{card}]"] for card in "abc")
 
 
-def table(effects, *, refill=None, dealt=False):
+def table(effects, *, refill=None, at_once=False, dealt=False):
     """Each of the effects is a rule."""
 
     @built(players=2)
@@ -23,7 +23,7 @@ def table(effects, *, refill=None, dealt=False):
         deck = game.deck("deck", CARDS)
         hands, heap = game.hands("hand", of=deck, private=True), game.discards("heap", of=deck)
         if refill is not None:
-            deck.refills_from(heap, keep_top=refill)
+            deck.refills_from(heap, keep_top=refill, at_once=at_once)
         if dealt:
             game.deal(deck, into=[hands, heap], each=1)
         made = effects(deck, hands, heap)
@@ -74,6 +74,20 @@ def test_a_refill_takes_the_discards(keep_top, weights):
     expected = {card: Fraction(n, sum(weights.values())) for card, n in weights.items()}
     assert odds_of(state, lambda s: held(s, "hand[0]")) == expected
     assert odds_of(state, lambda s: s["heap.top"]) == {"c" if keep_top else None: 1}
+
+
+@pytest.mark.parametrize(("at_once", "sizes"), [(False, (0, 0)), (True, (0, 1))])
+def test_a_refill_at_once_comes_as_soon_as_there_is_a_card_to_shuffle(at_once, sizes):
+    def effects(deck, hands, heap):
+        lay = {card: hands[0].give(card, to=heap) for card in "bc"}
+        return {"all": deck.draw(4, to=hands[0]), **lay}
+
+    state = play(table(effects, refill=True, at_once=at_once), "do(all)")
+    while state.chances:
+        state = state.apply(state.legal_moves[0])
+    for move, size in zip(["do(b)", "do(c)"], sizes, strict=True):
+        (state,) = after_chance(state.apply(move))
+        assert state.view(0)["deck.size"] == size
 
 
 def test_a_draw_may_take_what_its_own_move_gathers():
