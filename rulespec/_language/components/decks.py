@@ -60,7 +60,7 @@ class Deck(Hand):
         self._game, self._copies, self._cites = game, Counter(cards), cites
         self._places: list[Stored] = []
         self._takers: dict[Place, _Taker] = {}
-        self._gathered = False
+        self._gathered = self._counted = False
         self._refill: tuple[Expr, Effect, Cites] | None = None  # how many cards, and their moving
         self._refills_at_once = False
         self._short = Expr(nodes.own(f"{self._name}=is short", 0, 1), BOOL)
@@ -95,6 +95,11 @@ class Deck(Hand):
                 f"`{self._name}` is refilled from one of its own places.",
                 f"Say so once, of a place declared with of={self._name}.",
             )
+        if self._counted:
+            raise mistake(
+                f"`{self._name}.available` was read before this refill was declared.",
+                "Declare it sooner.",
+            )
         if keep_top and not isinstance(heap, Discards | Pile):
             raise mistake("A hand has no top card to keep.", "Use game.discards(...).")
         top = heap.top if keep_top and isinstance(heap, Discards | Pile) else lift(None)
@@ -112,6 +117,7 @@ class Deck(Hand):
     @property
     def available(self) -> Expr:
         """How many cards can be drawn, with those that a refill would bring."""
+        self._counted = True
         return self.size + (self._refill[0] if self._refill else 0)
 
     @property

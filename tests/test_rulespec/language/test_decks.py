@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from rulespec import FaultError, in_order, start, when
+from rulespec import FaultError, RulespecError, in_order, start, when
 from tests.small_games import after_chance, built, odds_of, play
 from verify import check
 
@@ -88,6 +88,16 @@ def test_a_refill_at_once_comes_as_soon_as_there_is_a_card_to_shuffle(at_once, s
     for move, size in zip(["do(b)", "do(c)"], sizes, strict=True):
         (state,) = after_chance(state.apply(move))
         assert state.view(0)["deck.size"] == size
+
+
+def test_a_refill_comes_before_the_count_that_it_would_change():
+    def effects(deck, hands, heap):
+        everything = deck.draw(deck.available, to=hands[0])
+        deck.refills_from(heap)
+        return {"all": everything}
+
+    with pytest.raises(RulespecError, match="read before this refill"):
+        table(effects)
 
 
 def test_a_draw_may_take_what_its_own_move_gathers():
