@@ -1,0 +1,1 @@
+from .spec import crazy_eights as crazy_eights
