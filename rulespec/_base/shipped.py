@@ -11,4 +11,7 @@ SHIPPED = (
     "pig",
     "first-orchard",
     "kuhn-poker",
+    "ludo",
+    "crazy-eights",
+    "yacht",
 )

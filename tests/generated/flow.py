@@ -56,5 +56,15 @@ def repetition(s):
     s.conditions += [lambda: (">", ("repeats",), 0)] * 3
 
 
-FLOW = [ordered, ordered, steps, steps, restrictions, restrictions, turn_order, partners, repetition]
+FLOW = [
+    ordered,
+    ordered,
+    steps,
+    steps,
+    restrictions,
+    restrictions,
+    turn_order,
+    partners,
+    repetition,
+]
 SEATING = [turn_order, partners]  # these may change the number of players

@@ -25,15 +25,13 @@ def crazy_eights(game: Game) -> None:
     last_pass = game.players + (house.blocked == "one-more")
 
     deck = game.deck("deck", CARDS * packs, cites="a pack of 52 cards")
-    hands = game.hands("hand", of=deck, private=True)
-    game.cite("Keep your hand to yourself")
+    hands = game.hands("hand", of=deck, private=True, cites="Keep your hand to yourself")
     discards = game.discards("discards", of=deck)
     game.deal(deck, into=[hands, discards], each=7 if game.players == 2 else 5, cites="Deal five")
     if house.empty_deck != "never":
         at_once = house.empty_deck == "at-once"
         deck.refills_from(discards, keep_top=True, at_once=at_once, cites="make a new one")
-    order = game.turn_order(reversible=True)
-    game.cite("Turns pass to the left")
+    order = game.turn_order(reversible=True, cites="Turns pass to the left")
     phase = game.phases("starting", "playing", "acting")  # acting: the top card has yet to act
     named = game.variable("named-suit", of=[None, *SUITS])
     drawn = game.variable("drawn", of=range(limit + 1))

@@ -55,8 +55,8 @@ def yacht(game: Game) -> None:
         cites="adds up their boxes",
     )
 
-    sheet = game.array("sheet", per=product(game.seats, BOXES), of=[None, *range(51)])
-    game.cite("a sheet of twelve empty boxes")
+    boxes = product(game.seats, BOXES)
+    sheet = game.array("sheet", per=boxes, of=[None, *range(51)], cites="twelve empty boxes")
     dice = game.dice("dice", 5, rolling=True, cites="throw five dice")
     throws = game.variable("throws", of=range(1, 4), start=1)
     mine = {box: sheet[game.mover, box] for box in BOXES}

@@ -188,3 +188,10 @@ def test_a_pickled_game_plays_on_and_keeps_its_nodes():
     copy = pickle.loads(pickle.dumps(game))
     assert [move.guard for move in copy.moves] == [move.guard for move in game.moves]
     assert play(copy, "roll", "shows(6)", "roll", "shows(3)").result.winners == (0,)
+
+
+def test_a_number_substituted_for_a_flag_becomes_a_condition():
+    flag, other, n = nodes.var("flag", 0, 1), nodes.var("other", 0, 1), nodes.var("n", -1, 2)
+    uses = [nodes.not_(flag), nodes.and_(flag, other), nodes.ite(flag, n, other)]
+    is_set = nodes.ne(n, nodes.FALSE)
+    assert nodes.substitute(uses, {flag: n}) == nodes.substitute(uses, {flag: is_set})
