@@ -1,4 +1,4 @@
-"""Features that say what comes when: order, steps, restrictions, restrictions, turns and repetition."""
+"""Features that say what comes when: order, steps, restrictions, turns and repetition."""
 
 from dataclasses import replace
 

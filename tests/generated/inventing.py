@@ -17,7 +17,7 @@ FEATURES = COMPONENTS + FLOW
 FEWEST_POSITIONS, MOST_POSITIONS = 12, 200
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1000)
 def invent(seed, *, faults=True):
     """The model's graph of the game. Its `recipe` is the spec."""
     random = Random(seed)

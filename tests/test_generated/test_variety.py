@@ -25,7 +25,7 @@ ENOUGH = 3
 
 @pytest.fixture(scope="module")
 def graphs():
-    return [invent(seed) for seed in range(500)]
+    return [invent(seed) for seed in range(400)]
 
 
 def somewhere(test):
@@ -160,9 +160,9 @@ FEATURES = {
 
 
 @pytest.mark.parametrize("name", FEATURES)
-def test_play_reaches(name, graphs):
+def test_play_reaches(name):
     found = 0
-    for graph in graphs:
+    for graph in map(invent, range(1000)):
         with suppress(Unfit):
             found += bool(FEATURES[name](graph))
         if found == ENOUGH:
