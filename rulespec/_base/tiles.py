@@ -41,14 +41,21 @@ GAP = Tile(shape="label")
 
 @dataclass(frozen=True, init=False)
 class Panel:
-    """Rows of tiles under a title, lined up in columns. A text is a label, and None a gap."""
+    """Rows of tiles under a title, lined up in columns. A text is a label, and None a gap.
+
+    If it is `slanted`, each row lies half a tile right of the one above, as on a hexagonal grid.
+    """
 
     title: str
     rows: tuple[tuple[Tile, ...], ...]
+    slanted: bool
 
-    def __init__(self, title: str, rows: Iterable[Iterable[Tile | str | None]]) -> None:
+    def __init__(
+        self, title: str, rows: Iterable[Iterable[Tile | str | None]], *, slanted: bool = False
+    ) -> None:
         object.__setattr__(self, "title", str(title))
         object.__setattr__(self, "rows", tuple(tuple(map(_as_tile, row)) for row in rows))
+        object.__setattr__(self, "slanted", slanted)
 
 
 def _as_tile(item: Tile | str | None) -> Tile:

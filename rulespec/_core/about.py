@@ -105,6 +105,7 @@ class Component:
     kind: Literal["variable", "phases", "array", "grid", "pile", "hand", "internal"]
     rows: tuple[tuple[str, tuple[str, ...]], ...]
     columns: tuple[str, ...] = ()
+    hexagonal: bool = False
 
 
 class Correction(NamedTuple):

@@ -22,7 +22,7 @@ def default_picture(game: System, view: View) -> Iterator[Panel]:
             singles.append(component.name)
         elif component.kind == "grid":
             face = _coloured(game, component.rows[0][1][0])
-            yield Panel(component.name, _table(component, view, face))
+            yield Panel(component.name, _table(component, view, face), slanted=component.hexagonal)
         elif component.kind == "array":
             yield Panel(component.name, _array(component, view))
         elif component.kind == "pile" or (component.kind == "hand" and _few(game, component)):

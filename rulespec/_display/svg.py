@@ -71,17 +71,19 @@ def lay_out(panel: Panel) -> Layout:
     heights = [max((h for _, h in row), default=0) for row in sizes]
     lefts = list(accumulate((w + _SPACE for w in widths), initial=_SPACE))
     tops = list(accumulate((h + _SPACE for h in heights), initial=_TITLE))
+    slant = (max(widths, default=0) + _SPACE) * panel.slanted
     title = (
         '<text text-anchor="start" font-size="12" font-weight="600" fill="currentColor">'
         f"{escape(printable(panel.title))}</text>"
     )
     places = [
-        Placed(left + w // 2, top + h // 2, _draw(tile, w, h), (r, c, tile))
+        Placed(left + w // 2 + r * slant // 2, top + h // 2, _draw(tile, w, h), (r, c, tile))
         for r, (row, top, h) in enumerate(zip(panel.rows, tops, heights, strict=False))
         for c, (tile, left, w) in enumerate(zip(row, lefts, widths, strict=False))
         if tile != GAP
     ]
-    wide = max(lefts[-1], round(width(panel.title) * _LETTER * 1.2) + 2 * _SPACE)
+    right = lefts[-1] + (len(heights) - 1) * slant // 2
+    wide = max(right, round(width(panel.title) * _LETTER * 1.2) + 2 * _SPACE)
     return Layout(wide, tops[-1], (Placed(_SPACE, 13, title), *places))
 
 

@@ -34,6 +34,10 @@ def _block(panel: Panel) -> list[Line]:
     rows = [[[_spell(tile)] for tile in row] for row in panel.rows]
     widths = [_width(column) + 1 for column in zip_longest(*rows, fillvalue=[])]
     title: list[Line] = [[(printable(panel.title), "bold")]] if panel.title else []
+    if panel.slanted:  # half a column must be a whole number of characters
+        half = (max(widths[1:], default=0) + 1) // 2
+        widths = [0, *widths[:1], *[2 * half] * len(widths[1:])]
+        rows = [[[(" " * half * number, "")], *row] for number, row in enumerate(rows)]
     return title + [_join(row, widths) for row in rows]
 
 

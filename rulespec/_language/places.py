@@ -86,7 +86,7 @@ class Places(Restrictions):
             str(row + 1): Array(place, {str(Field(row, c))[0]: grid[row, c] for c in range(cols)})
             for row in range(rows)
         }
-        self._lay_out(name, "grid", lines, per=lines["1"], of=of)
+        self._lay_out(name, "grid", lines, per=lines["1"], of=of, hexagonal=hexagonal)
         return grid
 
     def pile(
@@ -249,13 +249,14 @@ class Places(Restrictions):
         rows: Mapping[Any, Stored],
         per: Array[Any] | None = None,
         of: Finite = None,
+        hexagonal: bool = False,
     ) -> None:
         self._draft.claim("component", name)
         lines = (
             (str(label(k)), tuple(c._node.name for c in row._cells())) for k, row in rows.items()
         )
         columns = tuple(str(label(key)) for key, _ in per.items()) if per else ()
-        self._draft.components.append(Component(name, kind, tuple(lines), columns))
+        self._draft.components.append(Component(name, kind, tuple(lines), columns, hexagonal))
         for row in rows.values() if isinstance(of, Deck) else ():
             if any(
                 self._draft.variables[c._node].start is not nodes.const(c._node.low)

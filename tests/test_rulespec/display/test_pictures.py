@@ -43,6 +43,24 @@ def test_a_grid_is_drawn_with_its_coordinates():
     assert str(state.draw()).splitlines() == ["board", "  a b c", "1 · · o", "2 · x ·", "3 · · ·"]
 
 
+def test_each_row_of_a_hexagonal_grid_is_drawn_half_a_field_further_right():
+    @spec(players=1)
+    def comb(game: Game):
+        game.grid("comb", rows=2, cols=2, of=["x"], hexagonal=True)
+
+        @game.rule()
+        def wait():
+            return when().then()
+
+    picture = start(load(comb)).draw()
+    assert str(picture).splitlines() == ["comb", "  a b", " 1 x x", "  2 x x"]
+    root = ElementTree.fromstring(picture.to_svg())
+    tiles = [group for group in root if group.find("{*}rect") is not None]
+    a1, b1, a2, b2 = (int(t.get("transform").removeprefix("translate(").split()[0]) for t in tiles)
+    assert a2 == pytest.approx((a1 + b1) / 2, abs=1)
+    assert b2 + (b1 - a1) / 2 <= int(root.get("width"))
+
+
 def test_piles_and_hands_get_a_default_picture():
     assert str(start(with_picture(None)).draw(0)).splitlines() == [
         "deck    hand         bank",
