@@ -1,8 +1,9 @@
 """Shorthands for tests that write a game of their own."""
 
 from collections import Counter
+from random import Random
 
-from rulespec import load, spec, start
+from rulespec import Trace, load, spec, start
 
 
 def built(define=None, *, players=1):
@@ -17,6 +18,15 @@ def play(game, *moves, deal=None):
     for move in moves:
         state = state.apply(move)
     return state
+
+
+def random_play(game, seed, *opening):
+    """A whole game, of one that has no deal."""
+    state, moves, random = play(game, *opening), list(opening), Random(seed)
+    while state.legal_moves:
+        moves.append(random.choice(state.legal_moves))
+        state = state.apply(moves[-1])
+    return Trace(game, moves)
 
 
 def contents(state, name):
