@@ -1,8 +1,9 @@
 """The pieces that the rulebook games are drawn with."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from string import ascii_lowercase
 from typing import Any
 
 from rulespec import Field, Panel, System, Tile, View
@@ -42,6 +43,15 @@ def board(view: View, rows: int = 3, cols: int = 3, lifted: object = None) -> Pa
         [str(r + 1), *(field(Field(r, c)) for c in range(cols))] for r in range(rows)
     ]
     return Panel("Board", [[None, *(str(Field(0, c))[0] for c in range(cols))], *lines])
+
+
+def lettered(view: View, size: int, face: Callable[[Any], Tile]) -> Iterator[Row]:
+    """A square grid called `board`, with its coordinates on all four sides."""
+    letters = ascii_lowercase[:size]
+    yield [None, *letters]
+    for row in map(str, range(1, size + 1)):
+        yield [row, *(view.tile(f"board[{letter}{row}]", face) for letter in letters), row]
+    yield [None, *letters]
 
 
 def under_pyramids(view: View) -> Iterator[Panel]:

@@ -1,0 +1,1 @@
+from .spec import reversi as reversi
