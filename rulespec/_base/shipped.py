@@ -14,4 +14,7 @@ SHIPPED = (
     "ludo",
     "crazy-eights",
     "yacht",
+    "kalah",
+    "reversi",
+    "hex",
 )

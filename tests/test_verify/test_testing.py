@@ -24,7 +24,7 @@ TestTicTacToe = game_machine("tic-tac-toe", max_moves=9).TestCase
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_every_reading_of_a_shipped_game_passes(name):
-    game = load(name)
+    game = load(name, parameters={"size": 6} if name == "hex" else {})
     counts = game.about.spec.players
     readings = [{}] + [{a.name: r} for a in game.ambiguities for r in list(a.readings)[1:]]
     for number, reading in enumerate(readings):

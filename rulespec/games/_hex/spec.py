@@ -19,8 +19,8 @@ def hex(game: Game) -> None:
     )
     size = game.parameter("size", 11, allowed=range(2, 20), meaning="Hexagons along each edge")
 
-    game.cite("eleven by eleven hexagons", "Red begins")
-    board = game.grid("board", rows=size, cols=size, of=[None, "red", "blue"], hexagonal=True)
+    stones, set_up = [None, "red", "blue"], ["eleven by eleven hexagons", "Red begins"]
+    board = game.grid("board", rows=size, cols=size, of=stones, hexagonal=True, cites=set_up)
     swapped = game.variable("swapped", of=bool)
     red_seat = choose(swapped & (swapping == "colours"), 1, 0)
     empty = board.count(None)
