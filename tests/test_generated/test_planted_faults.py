@@ -19,10 +19,10 @@ from tests.generated.recipe import rewritten
 from tests.generated.terms import MOVER, NEXT
 
 
-def assert_caught(name, monkeypatch, wanted=lambda case: True):
+def assert_caught(name, monkeypatch, wanted=lambda case: True, first=0):
     """Some case fails an assertion of the check, and passes once the fault is taken out."""
     check, _ = CHECKS[name]
-    for seed in range(400):
+    for seed in range(first, 2000):
         if wanted(tried := Case(seed)) and outcome(check, tried)[1].startswith("AssertionError"):
             monkeypatch.undo()
             assert outcome(check, Case(seed))[0] == "checked"
@@ -61,6 +61,9 @@ def replacing(old, new):
         ("deals", lambda deal: deal._replace(cards=[*deal.cards, deal.cards[0]])),
         ("sights", lambda sight: sight._replace(to=None)),
         ("rules", replacing(("go_again",), ("both",))),
+        ("rules", replacing(("skip",), ("end_turn",))),
+        ("rules", lambda rule: rule._replace(kind="chance") if rule.kind == "step" else rule),
+        ("restrictions", lambda sentence: sentence._replace(if_able=False)),
         ("rules", lambda rule: rule._replace(weights=rule.weights and [1] * len(rule.over))),
     ],
 )
@@ -147,7 +150,10 @@ def test_a_best_reply_that_peeks_is_caught(monkeypatch):
     real = solving.odds
     monkeypatch.setattr(solving, "odds", lambda game, **kw: real(game, **kw | {"all_seeing": True}))
     assert_caught(
-        "best-reply", monkeypatch, lambda case: {"secret", "called"} <= set(case.recipe.parts)
+        "best-reply",
+        monkeypatch,
+        lambda case: {"secret", "called"} <= set(case.recipe.parts),
+        first=700,  # such cases are rare, and the seeds before these have none
     )
 
 
