@@ -12,7 +12,7 @@ def look(system, goal, **limits):
 
 def test_three_discs_take_seven_moves():
     tower = load("hanoi", parameters={"discs": 3})
-    solved = tower.properties[-1].holds
+    solved = tower.goals["solved"]
     assert look(tower, solved, max_moves=6) == Search(None, 6, exhausted=False)
     found = look(tower, solved, max_moves=20)
     assert (len(confirm(found.trace, solved).moves), found.depth) == (7, 6)
