@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 import click
@@ -129,8 +130,9 @@ def test_a_spec_that_never_returns_is_stopped(heaps):
 def test_a_check_that_is_killed_keeps_what_it_had_settled(heaps):
     def kill_the_search(line):
         for child in psutil.Process().children():
-            if "watching" in " ".join(child.cmdline()):
-                child.kill()
+            with suppress(psutil.NoSuchProcess):  # an earlier line may have killed it
+                if "watching" in " ".join(child.cmdline()):
+                    child.kill()
 
     found = verify.check(
         heaps, properties=["no-peeking", "never-stuck"], time_limit=60, progress=kill_the_search
