@@ -60,7 +60,7 @@ def docs(session):
     """Build the manual into docs/_build/html, and run its examples."""
     session.install("-e", EXTRAS, *group("docs"))
     for builder in ("html", "doctest"):
-        session.run("sphinx-build", "-q", "-W", "-b", builder, "docs", f"docs/_build/{builder}")
+        session.run("sphinx-build", "-M", builder, "docs", "docs/_build", "-q", "-W")
 
 
 @nox.session

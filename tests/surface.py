@@ -16,6 +16,7 @@ import click
 
 import rulespec
 import verify
+from rulespec.games import SHIPPED
 from verify._cli import COMMANDS, application, main
 
 MODULES = ("rulespec", "verify", "verify.testing")
@@ -144,8 +145,8 @@ def _keys(path, value):
             yield from _keys(path, part)
 
 
-def shipped_names():
-    for usual in verify.list_games().games:
+def shipped_names(games=SHIPPED):
+    for usual in map(rulespec.load, games):
         game = rulespec.load(usual, players=usual.about.spec.players[-1])
         others = [{a.name: reading} for a in game.ambiguities for reading in list(a.readings)[1:]]
         for variant in [game, *(rulespec.load(game, readings=other) for other in others)]:

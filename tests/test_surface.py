@@ -36,7 +36,8 @@ def test_every_json_key_and_exit_code_is_still_there():
 
 
 def test_the_shipped_games_keep_their_names_of_moves_and_state():
-    assert lost("game ", surface.shipped_names()) == []
+    games = {line.split()[1] for line in RELEASED if line.startswith("game ")}
+    assert lost("game ", surface.shipped_names(games)) == []
 
 
 def test_a_renamed_argument_is_noticed(monkeypatch):

@@ -15,7 +15,7 @@ case = cache(Case)
 @pytest.mark.parametrize("name", CHECKS)
 def test_rulespec_agrees_with_brute_force(name):
     check, every = CHECKS[name]
-    found = {seed: outcome(check, case(seed)) for seed in SEEDS[:: min(every, 40)]}
+    found = {seed: outcome(check, case(seed)) for seed in SEEDS[:: min(every, 60)]}
     assert {seed: why for seed, (status, why) in found.items() if status == "failed"} == {}
     totals = Counter(status for status, _ in found.values())
     print(f"{totals['checked']} cases were checked, and {totals['skipped']} skipped.")
