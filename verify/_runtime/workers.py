@@ -1,9 +1,11 @@
 """Running tasks in this process, in worker processes, on any executor or on a Dask cluster."""
 
+import math
 import os
 import pickle
 import subprocess
 import threading
+import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,6 +20,7 @@ T = TypeVar("T")
 
 _SECONDS_TO_CONNECT = 10
 _TRIES = 2
+_LONGEST_WAIT = 0.2  # seconds; a Ctrl-C that another thread catches does not end a wait
 
 DIED = "A worker process died, perhaps for lack of memory"
 
@@ -61,11 +64,12 @@ class Workers:
 
     def wait(self, futures: Collection[Future[T]], timeout: float | None = None) -> list[Future[T]]:
         """Those of the futures that are done, as soon as any is. None are, after a timeout."""
+        deadline = time.monotonic() + (math.inf if timeout is None else timeout)
         while futures and not any(future.done() for future in futures):
-            try:
-                self._news.get(timeout=None if timeout is None else min(timeout, 3600))
-            except Empty:
+            if (left := deadline - time.monotonic()) <= 0:
                 break
+            with suppress(Empty):
+                self._news.get(timeout=min(left, _LONGEST_WAIT))
         return [future for future in futures if future.done()]
 
     def cancel(self) -> None:
