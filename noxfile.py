@@ -23,7 +23,7 @@ def tests(session):
 @nox.session
 def audit(session):
     """The audit of the four rulebook games finds what is known to be wrong with them."""
-    session.install("-e", ".", *group("tests"))
+    session.install("-e", ".[sphinx]", *group("tests"))
     session.run("pytest", "-q", "-m", "slow", *session.posargs)
 
 
