@@ -174,10 +174,7 @@ class Draft:
 
     def cell(self, place: Place, of: Finite, start: object = None, hidden: bool = False) -> Cell:
         name = str(place)
-        if len(self.variables) >= MOST_VARIABLES:
-            raise mistake(
-                f"A game has at most {MOST_VARIABLES:,} variables.", "Use a smaller game."
-            )
+        self._require_room()
         if ("variable", name) in self.names:
             self.claim("variable", name)
         self.names.add(("variable", name))
@@ -194,13 +191,16 @@ class Draft:
 
     def record(self, place: Place, domain: Domain, start: int) -> Node:
         """A variable that follows from what has been played, and so is in no view."""
+        self._require_room()
         node = nodes.own(str(place), domain.low, domain.high)
         self.variables[node] = Variable(node, domain, const(start), place)
-        if len(self.variables) > MOST_VARIABLES:
+        return node
+
+    def _require_room(self) -> None:
+        if len(self.variables) >= MOST_VARIABLES:
             raise mistake(
                 f"A game has at most {MOST_VARIABLES:,} variables.", "Use a smaller game."
             )
-        return node
 
     def players_rule(self, rule: object, word: str) -> DraftRule:
         """The rule that a `word` such as `prefer` or `must` is about."""

@@ -15,7 +15,7 @@ class Shuffles:
         self.under_way = or_(*(shuffle.under_way for shuffle in self._all))
         self.turn = {shuffle.rule: not_(self._waits(shuffle)) for shuffle in self._all}
         """For each shuffle's rule, that it need not wait for another."""
-        keys = {kept: key for shuffle in self._all for key, kept in shuffle.keys.items()}
+        keys = self._keys = {kept: key for s in self._all for key, kept in s.keys.items()}
         changing = self._changing(draft, keys) if keys else set()
         self._needless = {kept: key for kept, key in keys.items() if kept not in changing}
         self._rules = draft.rules
@@ -64,13 +64,12 @@ class Shuffles:
 
     def _changed_at_once(self) -> Iterator[tuple[str, Node]]:
         """A move that changes its own shuffle's key may now fault, or have nothing to swap."""
-        keys = {kept: key for shuffle in self._all for key, kept in shuffle.keys.items()}
         for declared in self._rules if self.variables else ():
             for name, (_, rule) in declared.moves.items():
                 changes = (
                     and_(keep.reached, write.reached, ne(write.value, write.variable))
                     for keep in rule._body._writes
-                    if keep.value is keys.get(keep.variable)
+                    if keep.value is self._keys.get(keep.variable)
                     for write in rule._body._writes
                     if write.variable is keep.value
                 )
