@@ -30,6 +30,7 @@ from ._results.findings import (
     Impact,
     Pair,
 )
+from ._results.questions import Question
 from ._results.witness import Witness
 from ._views.report import write_report
 
@@ -54,6 +55,7 @@ __all__ = [
     "Mismatch",
     "Odds",
     "Pair",
+    "Question",
     "Replay",
     "Route",
     "RuleUse",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from .nodes import Node
 
@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from .system import Move
 
 UNRULED = "unruled"
+
+QuestionKind = Literal[
+    "rules-clash", "endings-clash", "steps-clash", "leak", "forced-result", "stalling",
+    "dead-ending", "dead-effect", "same-moves", "unfair-seats", "many-ties",
+]  # fmt: skip
+QUESTION_KINDS: tuple[QuestionKind, ...] = get_args(QuestionKind)
+"""The gravest first."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from rulespec import Ambiguity, System
 from .encoding import Displayed, Encoded, Kind
 from .figures import Figure, Figures
+from .questions import Question
 from .witness import Witness
 
 Verdict = Literal["proved", "violated", "tested", "unknown"]
@@ -67,6 +68,8 @@ class Finding(Displayed):
     """For `can-finish`: whether players can go on for ever whatever chance does, if known."""
     closures: Mapping[str, Verdict] = field(default_factory=dict)
     """For each of `closed_by`, whether that is `proved` or `tested`."""
+    why: str = ""
+    """For a violated `can-finish`: what keeps the game from its end."""
     _restated: bool = field(default=False, repr=False)  # of what it cites
     _uses: Mapping[Any, Use] = field(default_factory=dict, repr=False)
     _cause: Cause | None = field(default=None, repr=False)
@@ -188,6 +191,10 @@ class GameAudit(Displayed):
     """The rulebook's sentences that nothing cites, under any reading."""
     figures: tuple[Figures, ...]
     """For each player count and policy."""
+    questions: tuple[Question, ...] = ()
+    """Those that are open, the gravest first."""
+    settled: tuple[Question, ...] = ()
+    """Those that the spec marks as intended."""
 
     _omitted = ("game",)
 
