@@ -25,7 +25,7 @@ _FILL_AND_EDGE = {
 }
 _INK, _MARK = "#26211a", "#e0397f"
 _LETTER, _LINE, _ICON, _SPACE, _TITLE = 6.4, 13, 21, 5, 20
-_LONGEST_LINE, _FITS_A_CHIP = 32, 8
+_LONGEST_LINE = 32
 _PAGE, _BETWEEN_PANELS = 720, 22
 
 
@@ -104,9 +104,7 @@ def _size(tile: Tile) -> tuple[int, int]:
     high = len(lines) * _LINE + bool(tile.icon) * _ICON
     if tile.shape == "label":
         return wide, high
-    least = {"square": (36, 36), "card": (36, 48), "chip": (52, 52), "pyramid": (52, 48)}
-    if tile.shape == "chip" and len(tile.text) <= _FITS_A_CHIP:
-        wide = 0
+    least = {"square": (36, 36), "card": (36, 48), "chip": (40, 40), "pyramid": (48, 44)}
     return max(least[tile.shape][0], wide + 10), max(least[tile.shape][1], high + 10)
 
 
@@ -133,8 +131,7 @@ def _draw(tile: Tile, room: int, headroom: int) -> str:
         drop = h // 6
     mark = f'<{outline} fill="none" stroke="{_MARK}" stroke-width="3"/>' * tile.marked
     ink = 'fill="currentColor" opacity=".8"' if tile.hidden else f'fill="{_INK}"'
-    small = ' font-size="9.5"' * (tile.shape == "chip")
-    return f"<{outline} {paint}/>{shade}{mark}<g {ink}{small}>{_writing(tile, drop)}</g>"
+    return f"<{outline} {paint}/>{shade}{mark}<g {ink}>{_writing(tile, drop)}</g>"
 
 
 def _writing(tile: Tile, drop: int = 0) -> str:

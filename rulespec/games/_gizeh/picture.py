@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rulespec import Panel, System, Tile, View
-from rulespec.games._shared.pictures import ICONS, NO_CARD, Row, seat_name
+from rulespec.games._shared.pictures import NO_CARD, Row, seat_name
 
 ROOMS_PER_LINE = 7
 
@@ -19,14 +19,13 @@ def picture(game: System, view: View) -> Iterator[Panel]:
         treasure = f"\n◆ {card['treasure']}" if card["treasure"] else ""
         colour: Any = "yellow" if treasure else "plain"
         if card["test"] == "scrolls":
-            return Tile(f"{scrolls(sum(map(int, needs)))}{treasure}", "card", colour, "📜")
-        icons = "".join(ICONS.get(need, "") for need in needs)
-        return Tile("\n".join(needs) + treasure, "card", colour, icons)
+            return Tile(f"{scrolls(sum(map(int, needs)))}{treasure}", "card", colour)
+        return Tile("\n".join(needs) + treasure, "card", colour)
 
     def character(number: int) -> Tile:
         card = tables["characters"][number - 1]
         text = f"{card['scarab']}\n{card['sky']}\n{scrolls(int(card['scrolls']))}"
-        return Tile(text, "card", card["scarab"], ICONS.get(card["sky"], ""))
+        return Tile(text, "card", card["scarab"])
 
     def row(seat: int) -> Row:
         names = [s.name for s in game.sights if s.name.startswith(f"row[{seat}][")]
@@ -48,7 +47,7 @@ def picture(game: System, view: View) -> Iterator[Panel]:
     rows = [row(seat) for seat in range(game.players)]
     steps = view["mummy[0]"]
     track = [
-        Tile(str(n), "card", "red", ICONS["mummy"], marked=True) if n == steps else Tile(str(n))
+        Tile(str(n), "card", "red", marked=True) if n == steps else Tile(str(n))
         for n in range(6, -1, -1)
     ]
     symbols = [name for name in view if name.startswith("symbols[")]

@@ -11,12 +11,6 @@ from .pyramids import PYRAMIDS
 
 Row = Sequence[Tile | str | None]
 
-ICONS = {
-    "mobile-phone": "📱", "scorpion": "🦂", "mummy": "🧟", "yellow-mummy": "🧟", "amulet": "🧿",
-    "cat": "🐈", "crown": "👑", "scarab": "🪲", "vase": "🏺", "pacifier": "🍼",
-    "red": "🔴", "green": "🟢", "yellow": "🟡", "blue": "🔵",
-    "sun": "🌞", "moon": "🌙", "sunrise": "🌅", "eclipse": "🌑",
-}  # fmt: skip
 SHORT_NAMES = {"mobile-phone": "phone", "yellow-mummy": "mummy"}
 NO_CHIP, NO_CARD = Tile(shape="chip"), Tile(shape="card")
 
@@ -27,7 +21,7 @@ def pyramid(number: Any) -> Tile:
 
 def chip(kind: str) -> Tile:
     colour: Any = "yellow" if kind == "yellow-mummy" else "plain"
-    return Tile(SHORT_NAMES.get(kind, kind), "chip", colour, ICONS[kind])
+    return Tile(SHORT_NAMES.get(kind, kind), "chip", colour)
 
 
 def board(view: View, rows: int = 3, cols: int = 3, lifted: object = None) -> Panel:
