@@ -31,6 +31,7 @@ _MARKS = {
     "unknown": ("?", "magenta"), "differ": ("≠", "bold red"), "same": ("=", "green"),
 }  # fmt: skip
 _INDENT = " " * 6
+_CITES_SHOWN = 4
 _MOVES_SHOWN = 24
 _ITEMS_SHOWN = 24
 _LONGEST_RUN = 3
@@ -82,8 +83,11 @@ def say_finding(
     say("  ", mark, " ", (finding.name, "bold"), where, "   ", sure)
     if finding.verdict in ("violated", "unknown"):
         say(_INDENT, finding.summary)
-    for phrase in finding.cites[:2] if finding.verdict == "violated" else ():
-        say(_INDENT, f'{game.about.spec.says} "{phrase}".')
+    if finding.why:
+        say(_INDENT, f"Why: {finding.why}")
+    for phrase in finding.cites[:_CITES_SHOWN] if finding.verdict == "violated" else ():
+        stop = "" if phrase.endswith((".", "!", "?")) else "."
+        say(_INDENT, f'{game.about.spec.says} "{phrase}"{stop}')
     if finding.witness and finding._cause is not Cause.HALTS:
         _say_witness(finding.witness, replay, len(finding.players) > 1)
     if finding.frequency:

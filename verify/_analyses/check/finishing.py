@@ -31,6 +31,8 @@ def can_finish(inquiry: Inquiry) -> Finding:
     bounded = any(inquiry.answer(name).verdict == "proved" for name in rankings)
     finding = _finding(inquiry, bounded)
     endless, note = (False, _NO_CIRCLES) if bounded else _by_choice(inquiry, finding)
+    if finding._cause is Cause.HOPELESS:  # the note would read as the trap's cause
+        note = ()
     return replace(finding, endless_by_choice=endless, details=(*finding.details, *note))
 
 

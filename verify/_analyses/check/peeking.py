@@ -24,6 +24,9 @@ from verify._results.witness import Witness, disagreement
 from verify._runtime.budget import Budget, Limit
 from verify._search.inquiry import Answer, Ground, Inquiry
 
+_IGNORES_MEMORY = (
+    "Only what is in view counts here. A player who remembers earlier moves may know more."
+)
 _MOVES_COMPARED = 60
 _TRIALS_PER_EFFORT = 400
 _LARGEST_GRAPH = 20_000_000  # states times things to see
@@ -45,7 +48,8 @@ def no_peeking(inquiry: Inquiry) -> Finding:
         f"Two positions that look alike to them differ in {listing(secrets, 4)}."
     )
     cites = one.game.about.cites_of(*rules)
-    return replace(as_finding(inquiry, "no-peeking", answer, summary), cites=cites)
+    finding = as_finding(inquiry, "no-peeking", answer, summary)
+    return replace(finding, cites=cites, details=(_IGNORES_MEMORY, *finding.details))
 
 
 def _answer(inquiry: Inquiry) -> Answer:
