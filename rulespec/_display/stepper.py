@@ -5,6 +5,7 @@ import os
 from collections.abc import Hashable, Sequence
 from html import escape
 from importlib.resources import files
+from itertools import zip_longest
 from typing import Any
 
 from rulespec._base.tiles import Panel
@@ -13,6 +14,7 @@ from rulespec._trace import Trace
 from . import svg
 from .picture import draw, image_or_text
 from .steps import Story, tell
+from .words import move_in_words, play_in_words
 
 MOST_STEPS = 500
 """Of a longer play, a stepper holds the last moves."""
@@ -29,15 +31,28 @@ class Stage:
         self._plays: list[Any] = []
 
     def stepper(
-        self, traces: Sequence[Trace], labels: Sequence[str] = (), *, still: bool = False
+        self,
+        traces: Sequence[Trace],
+        labels: Sequence[str] = (),
+        facts: Sequence[Sequence[str]] = (),
+        *,
+        still: bool = False,
     ) -> str:
-        """One play, or several side by side. With `still`, it shows its end without a script."""
-        stories = [tell(trace, MOST_STEPS) for trace in traces]
-        titles = labels or [""] * len(stories)
-        self._plays.append([self._side(*side) for side in zip(stories, titles, strict=True)])
+        """One play, or several side by side. With `still`, it shows its end without a script.
+
+        `facts` says for each what sets its end apart from the other's.
+        """
+        stories = [tell(trace, MOST_STEPS, worded=True) for trace in traces]
+        viewer = _viewer([story.final for story in stories])
+        sides = [
+            self._side(trace, story, viewer) | {"label": label or "", "facts": own or []}
+            for trace, story, label, own in zip_longest(traces, stories, labels, facts)
+        ]
+        self._plays.append({"sides": sides, "viewer": viewer})
         fallback = "".join(
-            f"{image_or_text(draw(story.final)) if still else ''}<p>{escape(story.outcome)}</p>"
-            for story in stories
+            f"{image_or_text(draw(story.final, viewer)) if still else ''}"
+            f"<p>{escape(' '.join(side['facts']) or story.outcome)}</p>"
+            for story, side in zip(stories, sides, strict=True)
         )
         return (
             f'<div class="rs-stepper" data-stage="{escape(self.name)}" '
@@ -61,30 +76,31 @@ class Stage:
             f"<script>(() => {{\n{code.read_text('utf-8')}\nstage({packed});\n}})();</script>"
         )
 
-    def _side(self, story: Story, label: str) -> dict[str, Any]:
+    def _side(self, trace: Trace, story: Story, viewer: list[int] | None) -> dict[str, Any]:
         opening = f"After {story.skipped:,} moves" if story.skipped else "The set-up"
-        frames = [self._frame(story.start, opening, "", "")]
+        sentences = play_in_words(trace)[story.skipped :]
+        frames = [self._frame(story.start, viewer, opening, "", "")]
         frames += [
-            self._frame(s.state, f"Turn {s.turn} · {s.actor}", s.move, s.summary)
-            for s in story.steps
+            self._frame(step.state, viewer, f"Turn {step.turn}", sentence, step.summary)
+            for step, sentence in zip(story.steps, sentences, strict=False)
         ]
+        legal = story.final.legal_moves if story.standing == "open" else ()
         return {
-            "label": label,
             "skipped": story.skipped,
             "frames": frames,
             "standing": story.standing,
             "outcome": story.outcome,
-            "legal": story.final.legal_moves if story.standing == "open" else [],
+            "legal": [move_in_words(trace.game, move) for move in legal],
         }
 
-    def _frame(self, state: State, *texts: str) -> list[int]:
-        return [*map(self._number, texts), *map(self._panel, draw(state).panels)]
+    def _frame(self, state: State, viewer: list[int] | None, *texts: str) -> list[int]:
+        return [*map(self._number, texts), *map(self._panel, draw(state, viewer).panels)]
 
     def _panel(self, panel: Panel) -> int:
         if panel not in self._panels:
             layout = svg.lay_out(panel)
             places = (
-                self._number((x, y, self._number(piece), self._identity(what)))
+                self._number((x, y, self._number(piece), self._identity(what or piece)))
                 for x, y, piece, what in layout.places
             )
             self._panels[panel] = self._number((layout.width, layout.height, *places))
@@ -95,6 +111,12 @@ class Stage:
 
     def _number(self, piece: Hashable) -> int:
         return self._pieces.setdefault(piece, len(self._pieces))
+
+
+def _viewer(ends: Sequence[State]) -> list[int] | None:
+    """Everything is shown, unless positions then look alike that some seat can tell apart."""
+    viewers = [None, *([seat] for seat in range(ends[0].game.players))] if ends[1:] else []
+    return next((v for v in viewers if len({draw(end, v) for end in ends}) > 1), None)
 
 
 def stepper_html(traces: Sequence[Trace], labels: Sequence[str] = (), name: str = "") -> str:

@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from rulespec._base.errors import FaultError, listing
@@ -13,6 +14,7 @@ from rulespec._interpreter.secrecy import as_seen
 from rulespec._interpreter.state import Result, State
 from rulespec._interpreter.view import Holder, View, holders
 from rulespec._trace import Trace
+from .words import place_in_words
 
 Standing = Literal["open", "over", "stuck", "fault"]
 
@@ -69,8 +71,13 @@ def tell(
     last: int,
     seats: Collection[int] | None = None,
     progress: Callable[[str], None] | None = None,
+    *,
+    worded: bool = False,
 ) -> Story:
-    """Play the whole trace, and describe its last moves as these seats see them."""
+    """Play the whole trace, and describe its last moves as these seats see them.
+
+    If `worded`, the summaries call places by their phrases for people.
+    """
     kept: deque[tuple[int, State, int]] = deque(maxlen=last + 1)
     with suppress(FaultError):
         for made, (state, turn) in enumerate(trace._steps()):
@@ -82,7 +89,8 @@ def tell(
     view = View(state, seats)
     for _, after, next_turn in list(kept)[1:]:
         made, before, view = made + 1, view, View(after, seats)
-        steps.append(step(made, turn, state, trace.moves[made - 1], after, seats, (before, view)))
+        move = trace.moves[made - 1]
+        steps.append(step(made, turn, state, move, after, seats, (before, view), worded))
         state, turn = after, next_turn
     kind, outcome = standing(state)
     if (
@@ -102,6 +110,7 @@ def step(
     after: State,
     seats: Collection[int] | None,
     views: tuple[View, View] | None = None,
+    worded: bool = False,
 ) -> Step:
     old, new = views or (View(state, seats), View(after, seats))
     chance = state.game.named[move].chance
@@ -113,7 +122,7 @@ def step(
         move if seats is None else as_seen(state, move, seats),
         changes,
         tuple(name for name in old if name not in new._shown),
-        listing(_in_words(changes, old, new), _MOST_CHANGES),
+        listing(_in_words(changes, old, new, worded), _MOST_CHANGES),
         after,
     )
 
@@ -141,9 +150,10 @@ def _verdict(game: System, result: Result) -> str:
     return win_in_words(result.winners) if result.winners else "nobody wins"
 
 
-def _in_words(changes: Mapping[str, Value], old: View, new: View) -> Iterator[str]:
+def _in_words(changes: Mapping[str, Value], old: View, new: View, worded: bool) -> Iterator[str]:
     """A pile or hand is told by what it gains and loses, not place by place."""
     game = new._game
+    call = partial(place_in_words, game) if worded else str
     told = {c.name for c in game.about.components if c.kind == "internal"}
     for name, holder in holders(game).items():
         touched = any(variable in changes for variable in holder.names)
@@ -152,13 +162,14 @@ def _in_words(changes: Mapping[str, Value], old: View, new: View) -> Iterator[st
             lost = [f"−{spell(item)}" for item in (before - after).elements()]
             gained = [f"+{spell(item)}" for item in (after - before).elements()]
             told.update(holder.names)
-            yield f"{name} {' '.join([*lost, *gained]) or 'reordered'}"
+            yield f"{call(name)} {' '.join([*lost, *gained]) or 'reordered'}"
         elif touched and all(variable in new._shown for variable in holder.names):
             told.update(holder.names)
-            yield f"{name} holds {' '.join(map(spell, _items(new, holder).elements())) or 'none'}"
+            held = " ".join(map(spell, _items(new, holder).elements()))
+            yield f"{call(name)} holds {held or 'none'}"
     for name, value in changes.items():
         if name not in told:
-            yield f"{name} {f'{spell(old[name])} →' if name in old else 'is'} {spell(value)}"
+            yield f"{call(name)} {f'{spell(old[name])} →' if name in old else 'is'} {spell(value)}"
 
 
 def _items(view: View, holder: Holder) -> Counter[Value]:

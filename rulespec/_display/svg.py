@@ -92,6 +92,10 @@ def _lines(tile: Tile) -> list[str]:
     return [s if len(s) <= _LONGEST_LINE else s[: _LONGEST_LINE - 1] + "…" for s in lines]
 
 
+def _length(line: str) -> int:
+    return round((width(line) + sum(map(line.count, "mwMW")) / 2) * _LETTER)
+
+
 def _is_large(tile: Tile) -> bool:
     """A number or a letter on its own is written larger."""
     return len(tile.text) <= 2 and not tile.icon and tile.shape != "label"
@@ -100,7 +104,7 @@ def _is_large(tile: Tile) -> bool:
 @lru_cache(maxsize=4096)
 def _size(tile: Tile) -> tuple[int, int]:
     lines = _lines(tile)
-    wide = max(round(max(map(width, lines), default=0) * _LETTER), _ICON * width(tile.icon) // 2)
+    wide = max(max(map(_length, lines), default=0), _ICON * width(tile.icon) // 2)
     high = len(lines) * _LINE + bool(tile.icon) * _ICON
     if tile.shape == "label":
         return wide, high

@@ -1,7 +1,7 @@
 """Findings and comparisons, as the terminal shows them."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, zip_longest
 
 from rulespec import System, Trace
@@ -19,6 +19,7 @@ from verify._results.wording import (
     how_sure,
     players_of,
     when_it_happens,
+    who_plays,
 )
 from verify._runtime.shell import quoted
 from .output import LIMIT_HIT, VIOLATED, say
@@ -73,11 +74,14 @@ def exit_code(verdicts: Iterable[str]) -> int:
 
 
 def say_finding(
-    game: System, finding: Finding, replay: Replay, among: Collection[int] = ()
+    game: System, finding: Finding, replay: Replay, among: Sequence[Finding] = ()
 ) -> None:
-    """`among` are all the player counts audited. A check's heading has its count and readings."""
+    """`among` are all an audit's findings. A check's heading has its count and readings."""
     settings = [f"{name}={reading}" for name, reading in finding.readings.items()]
-    settings += [players_of(finding.players)] if len(finding.players) < len(among) else []
+    if not settings and any(other.readings for other in among if other.name == finding.name):
+        settings = ["default readings"]
+    if any(set(other.players) - set(finding.players) for other in among):
+        settings.append(players_of(finding.players))
     where = f" ({', '.join(settings)})" if settings and among else ""
     mark, sure = _MARKS[finding.verdict], (how_sure(finding), "dim")
     say("  ", mark, " ", (finding.name, "bold"), where, "   ", sure)
@@ -91,7 +95,10 @@ def say_finding(
     if finding.witness and finding._cause is not Cause.HALTS:
         _say_witness(finding.witness, replay, len(finding.players) > 1)
     if finding.frequency:
-        say(_INDENT, how_often(finding.frequency, finding.policy))
+        say(
+            _INDENT,
+            how_often(finding.frequency, who_plays(game, finding.policy, finding.players[0])),
+        )
     for line in finding.details:
         say(_INDENT, line)
     if finding.closed_by:
@@ -107,10 +114,10 @@ def say_comparison(comparison: Comparison, replay: Replay, *, brief: bool = Fals
             say(_INDENT, (name, "bold"), f": {meaning}")
     for pair in comparison.pairs:
         several = sum(other.readings == pair.readings for other in comparison.pairs) > 1
-        _say_pair(pair, replay, brief, several)
+        _say_pair(comparison.game, pair, replay, brief, several)
 
 
-def _say_pair(pair: Pair, replay: Replay, brief: bool, several: bool) -> None:
+def _say_pair(game: System, pair: Pair, replay: Replay, brief: bool, several: bool) -> None:
     first, second = pair.readings
     where = f" ({players_of(pair.players)})" if brief and several else ""
     say("    ", _MARKS[pair.verdict], f" {first} / {second}{where}  ", pair.summary)
@@ -126,10 +133,11 @@ def _say_pair(pair: Pair, replay: Replay, brief: bool, several: bool) -> None:
         if brief and impact.figures[0].players != pair.players[0]:
             continue
         real = [describe_change(change) for change in impact.changes if not change.within_noise]
+        who = who_plays(game, impact.policy, impact.figures[0].players)
         if impact.reached:
-            say(_INDENT, how_often(impact.reached, impact.policy, "They part in"))
+            say(_INDENT, how_often(impact.reached, who, "They part in"))
         elif real or not brief:
-            say(_INDENT, f"Under {impact.policy} play:")
+            say(_INDENT, f"With {who}:")
         if not brief:
             real = [describe_change(change) for change in impact.changes]
         for line in real:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rulespec import System
 from rulespec._base.errors import counted
-from rulespec._language.policy import UNIFORM
+from rulespec._display.words import policy_in_words
 from verify._runtime.budget import Limit
 from .figures import Figure
 from .findings import Change, Finding
@@ -31,21 +31,34 @@ def how_sure(finding: Finding) -> str:
     }[finding.verdict]
 
 
-def how_often(share: Figure, policy: str, opening: str = "Happens in") -> str:
-    games = "random games" if policy == UNIFORM else f"games under the policy {policy}"
-    source = "computed" if share.kind == "computed" else f"{share.games:,} played"
-    if share.value == 0 and share.kind == "sampled":
-        most = f"likely fewer than 1 in {int(1 / share.high):,}"
-        return f"{opening} none of {share.games:,} {games}, so {most}."
+def who_plays(game: System, policy: str, players: int) -> str:
+    """Such as `2 players who choose at random`."""
+    return f"{players} " * (players > 1) + policy_in_words(game, policy)
+
+
+def share_of_games(share: Figure, who: str) -> str:
     if share.value == 0:
-        amount = "none of the"
+        amount = f"none of {share.games:,}" if share.kind == "sampled" else "no"
     elif share.value == 1:
         amount = "all"
     elif share.value < 0.1:
         amount = f"about 1 of {round(1 / share.value):,}"
     else:
         amount = f"{min(share.value, 0.999):.1%} of"
-    return f"{opening} {amount} {games} ({source})."
+    return f"{amount} games of {who}"
+
+
+def how_often(
+    share: Figure, who: str, opening: str = "Happens in", *, interval: bool = False
+) -> str:
+    """`who` is from :func:`who_plays`."""
+    told = f"{opening} {share_of_games(share, who)}"
+    if share.kind == "computed":
+        return f"{told} (computed)."
+    if share.value == 0:
+        return f"{told}, so likely fewer than 1 in {int(1 / share.high):,}."
+    spread = f"; 95% interval {share.low:.1%} to {share.high:.1%}" * interval
+    return f"{told} ({share.games:,} played{spread})."
 
 
 def digits_for(least: int, *values: float, whole: float = 100) -> int:

@@ -1,4 +1,4 @@
-"""An audit written to a folder: its JSON, its witnesses as traces, and one page."""
+"""An audit written to a folder: its JSON, its witnesses as traces, a page, and the questions."""
 
 import json
 import re
@@ -8,27 +8,33 @@ from typing import Any
 
 from rulespec import System, Trace
 from rulespec._base.files import StrPath, check_folder_writable, check_writable, write_text
-from verify._results.findings import Audit, GameAudit
+from verify._results.findings import Audit, Finding, GameAudit
 from verify._results.naming import file_stems
+from verify._results.questions import Question
 from verify._results.witness import Witness
 
 FORMAT = "rulespec-report"
 VERSION = 1
-PAGE, DATA = "index.html", "report.json"
+PAGE, DATA, QUESTIONS = "index.html", "report.json", "questions.md"
 
 
 def write_report(audit: Audit, folder: StrPath, *, overwrite: bool = False) -> Path:
-    """Write `index.html`, `report.json` and a trace for each witness. Returns the page's path."""
+    """Write `index.html`, `questions.md`, `report.json` and a trace for each witness.
+
+    Returns the page's path.
+    """
+    from verify._views.markdown import questions_for_an_editor
     from verify._views.pages.page import Page  # start-up counts
 
     traces, paths = _traces(audit), witness_paths(audit)
-    for name in (PAGE, DATA, *traces):
+    for name in (PAGE, DATA, QUESTIONS, *traces):
         check_folder_writable(Path(folder, name).parent)
         check_writable(Path(folder, name), overwrite=overwrite)
     document = json.dumps(_document(audit, paths), indent=1, allow_nan=False)
     for name, trace in traces.items():
         trace.save(Path(folder, name), overwrite=overwrite)
     write_text(Path(folder, DATA), document + "\n", overwrite=overwrite)
+    write_text(Path(folder, QUESTIONS), questions_for_an_editor(audit, paths), overwrite=overwrite)
     # Last, so that a mistake in a spec's picture does not cost the results.
     page = Page("report", paths, still=False).render("report.html", audit=audit)
     write_text(Path(folder, PAGE), re.sub(r"\n\s+", "\n", page.lstrip()), overwrite=overwrite)
@@ -38,7 +44,7 @@ def write_report(audit: Audit, folder: StrPath, *, overwrite: bool = False) -> P
 def check_folder(folder: StrPath, overwrite: bool = False, games: Sequence[System] = ()) -> None:
     """Refuse, before the long work, a folder that these games' report could not be written to."""
     check_folder_writable(folder)
-    for name in (PAGE, DATA):
+    for name in (PAGE, DATA, QUESTIONS):
         check_writable(Path(folder, name), overwrite=overwrite)
     for name in file_stems(game.name for game in games):
         inner = Path(folder, name)
@@ -63,10 +69,15 @@ def _traces(audit: Audit) -> dict[str, Trace]:
     return files
 
 
+def _told(audit: GameAudit) -> list[Finding | Question]:
+    return [*audit.results, *audit.questions, *audit.settled]
+
+
 def _named_traces(audit: GameAudit) -> Iterator[tuple[str, Trace]]:
-    for finding in audit.results:
-        if witness := finding.witness:
-            name = "-".join([finding.name, *(f"{a}-{r}" for a, r in finding.readings.items())])
+    for told in _told(audit):
+        if witness := told.witness:
+            names = [told.name] if isinstance(told, Finding) else [told.kind, *told.about]
+            name = "-".join([*names, *(f"{a}-{r}" for a, r in told.readings.items())])
             yield name, witness.trace
             if witness.twin:
                 yield f"{name}-twin", witness.twin
@@ -88,8 +99,9 @@ def _document(audit: Audit, paths: dict[int, str]) -> dict[str, Any]:
 
     document = audit.to_json()
     for game, entry in zip(audit.games, document["games"], strict=True):
-        for finding, result in zip(game.results, entry["results"], strict=True):
-            locate(finding.witness, result)
+        entries = [*entry["results"], *entry["questions"], *entry["settled"]]
+        for told, result in zip(_told(game), entries, strict=True):
+            locate(told.witness, result)
         for comparison, ambiguity in zip(game.ambiguities, entry["ambiguities"], strict=True):
             for pair, listed in zip(comparison.pairs, ambiguity["pairs"], strict=True):
                 locate(pair.witness, listed)

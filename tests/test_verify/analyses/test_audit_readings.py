@@ -193,5 +193,5 @@ def test_a_stuck_game_is_one_finding(tmp_path, cli):
 def stuck(game):
     game.ending("never", when=game.variable("done", of=bool))
 """)
-    run = cli("audit", tmp_path / "stuck.py", "--jobs", 1)
+    run = cli("audit", tmp_path / "stuck.py", "--jobs", 1, "--verbose")
     assert "1 finding;" in run.out and "can-finish is violated" not in run.err

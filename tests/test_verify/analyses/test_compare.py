@@ -230,4 +230,4 @@ def test_a_rare_parting_is_not_rounded_to_nothing():
     rare, never = computed(1e-8, 1e-16), computed(0, 0)
     change = Change("wins", rare, never, difference(rare, never))
     assert describe_change(change) == "wins: 0.000001% → 0.000000% (computed)"
-    assert "none of 20,000 random games" in how_often(share(0, 20_000), "uniform")
+    assert "none of 20,000 games of 2 players" in how_often(share(0, 20_000), "2 players")

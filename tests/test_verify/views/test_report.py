@@ -13,6 +13,8 @@ from verify._views.pages.figures import histogram
 from verify._views.pages.rulebook import Mark, Marked
 from verify._views.report import check_folder, witness_paths, write_report
 
+FILES = ("index.html", "report.json", "questions.md")
+
 
 def files_in(folder):
     return {p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file()}
@@ -21,12 +23,21 @@ def files_in(folder):
 def test_every_witness_is_saved_where_the_json_says(audit, tmp_path):
     out = tmp_path / "out"
     write_report(audit, out)
-    assert files_in(out) == {"index.html", "report.json", *witness_paths(audit).values()}
+    assert files_in(out) == {*FILES, *witness_paths(audit).values()}
     game = json.loads((out / "report.json").read_text())["games"][0]
     stuck, parting = game["results"][1]["witness"], game["ambiguities"][0]["pairs"][0]["witness"]
     assert stuck["trace"] == "steps/never-stuck-top-unruled.json"
     assert Trace.load(out / stuck["trace"]).final.legal_moves == ()
     assert [Trace.load(out / parting[key]).final["height"] for key in ("trace", "twin")] == [1, 2]
+
+
+def test_a_question_s_witness_is_saved_where_the_json_says(well, tmp_path):
+    write_report(well, tmp_path)
+    game = json.loads((tmp_path / "report.json").read_text())["games"][0]
+    for key in ("questions", "settled"):
+        witness = game[key][0]["witness"]
+        assert list(Trace.load(tmp_path / witness["trace"]).moves) == witness["moves"]
+    assert game["questions"][0]["witness"]["trace"] == "well/endings-clash-out-water.json"
 
 
 def test_the_json_keeps_all_that_version_1_had(audit, tmp_path):
@@ -51,12 +62,12 @@ def test_file_names_are_safe_and_unique_whatever_things_are_called(audit, tmp_pa
     )
     twice = Audit((replace(game, results=results, ambiguities=()), game))
     write_report(twice, tmp_path / "out")
-    traces = files_in(tmp_path / "out") - {"index.html", "report.json"}
+    traces = files_in(tmp_path / "out") - set(FILES)
     assert len(traces) == len(names) + 4
     assert all(re.fullmatch(r"steps(-2)?/(?!nul\.)[a-z0-9-]{1,90}\.json", t) for t in traces)
 
 
-@pytest.mark.parametrize("name", ["index.html", "report.json", "steps/in-range.json"])
+@pytest.mark.parametrize("name", [*FILES, "steps/in-range.json"])
 def test_a_file_in_the_way_is_refused_before_anything_is_written(audit, tmp_path, name):
     out = tmp_path / "out"
     (out / "steps").mkdir(parents=True)
@@ -94,12 +105,13 @@ def test_sampled_and_computed_figures_are_written_differently(audit, tmp_path):
 
 def test_a_rulebook_is_cut_into_blocks_and_overlapping_marks_all_show():
     text = "# Title\n<!-- no\nrule -->\n\nOne two\nthree.\n- An item\n  goes on.\n2) Next."
-    wide, narrow = Mark((26, 39), "gap", "a", "a"), Mark((30, 33), "differ", "b", "b")
+    wide, narrow = Mark((26, 39), "gap", "a", "a"), Mark((30, 33), "unclear", "b", "b")
     book = Marked(Rulebook(text), [narrow, wide])
     title, paragraph, *items = book.blocks
     assert (title.kind, book.runs(title.span)[0].text) == ("heading", "Title")
     assert book.runs(paragraph.span) == [
-        ("One ", wide, ()), ("two", narrow, (narrow,)), ("\nthree", wide, (wide,)), (".", None, ()),
+        ("One ", wide, (), 26), ("two", narrow, (narrow,), 30), ("\nthree", wide, (wide,), 33),
+        (".", None, (), 39),
     ]  # fmt: skip
     assert [(i.bullet, book.runs(i.children[0].span)[0].text) for i in items] == [
         ("•", "An item\n  goes on."),

@@ -7,6 +7,7 @@ from itertools import combinations
 from rulespec import Ambiguity, System
 from rulespec._base.errors import counted
 from rulespec._core.about import UNRULED
+from rulespec._display.words import policy_in_words
 from verify._analyses.check.usage import excused
 from verify._analyses.compare.survey import weighed
 from verify._results.findings import Cause, Comparison, Finding, GameAudit, Pair, Verdict
@@ -93,7 +94,9 @@ def _merged(evidence: Evidence, group: Sequence[tuple[Variant, Finding]]) -> Fin
 def _also(finding: Finding) -> str:
     if not (finding.witness and finding.frequency):
         return ""
-    often = how_often(finding.frequency, finding.policy)
+    often = how_often(
+        finding.frequency, policy_in_words(finding.witness.trace.game, finding.policy)
+    )
     doubt = "" if finding.witness.shortest else "; a shorter play may exist"
     players = counted(finding.players[0], "player")
     return f"With {players}: seen in turn {_turns(finding)}{doubt}. {often}"

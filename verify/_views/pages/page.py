@@ -1,25 +1,31 @@
 """What the templates may use while they make one page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
+from math import inf
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from rulespec import Trace
-from rulespec._core.about import UNRULED
 from rulespec._core.sides import win_labels
 from rulespec._display.overview import settings
 from rulespec._display.stepper import Stage
 from verify._results import wording
-from verify._results.findings import Change, Comparison, Finding, GameAudit, Impact, Pair
+from verify._results.findings import Audit, Comparison, Difference, Finding, GameAudit
 from verify._results.witness import Witness
 from verify._runtime.shell import quoted
+from verify._views.items.agenda import agenda, audited_for, glossary, gravity, tally
+from verify._views.items.conditions import conditions
+from verify._views.items.contrast import contrast
+from verify._views.items.defects import defect
+from verify._views.items.item import Item, code_spans
+from verify._views.items.phrases import meanings, pair_conditions, phrase, players_in
 from . import figures
 from .rulebook import Mark, Marked
 
-_GRAVEST_FIRST = ("differ", "unknown", "same")
+_PLAYED_ON = '<p class="quiet">Both plays go on a little here, until the difference shows.</p>'
 
 
 class Page:
@@ -32,16 +38,21 @@ class Page:
         self._paths = paths or {}
         self._still = still
         self._anchors: dict[int, str] = {}
+        self._agendas: dict[int, list[Item]] = {}
         self._prefix = f"{self._stage.name}-" * still  # a notebook holds many pages
 
     def render(self, template: str, **values: Any) -> str:
         return _environment().get_template(template).render(page=self, **values)
 
-    def stepper(self, witness: Witness, labels: tuple[str, ...] = ()) -> Markup:
+    def stepper(
+        self, witness: Witness, labels: Sequence[str] = (), found: Sequence[Difference] = ()
+    ) -> Markup:
         if witness.twin is None:
             return self.play(witness.trace)
-        traces, labels = [witness.trace, witness.twin], labels or ("This play", "Its twin")
-        return Markup(self._stage.stepper(traces, labels, still=self._still))
+        traces, facts = zip(*contrast(witness, found), strict=True)
+        titles = labels or ("One play", "Another play")
+        note = _PLAYED_ON if traces[0] is not witness.trace else ""
+        return Markup(note + self._stage.stepper(traces, titles, facts, still=self._still))
 
     def play(self, trace: Trace) -> Markup:
         return Markup(self._stage.stepper([trace], still=self._still))
@@ -56,24 +67,28 @@ class Page:
     def anchor(self, thing: object) -> str:
         return self._anchors.setdefault(id(thing), f"{self._prefix}at-{len(self._anchors)}")
 
+    def agenda(self, audit: GameAudit) -> list[Item]:
+        if id(audit) not in self._agendas:
+            self._agendas[id(audit)] = agenda(audit)
+        return self._agendas[id(audit)]
+
+    def glossary(self, audit: Audit) -> list[tuple[str, str]]:
+        return list(glossary(audit, list(map(self.agenda, audit.games))))
+
+    def gravest_first(self, audits: Sequence[GameAudit]) -> list[GameAudit]:
+        return sorted(audits, key=lambda a: min(map(gravity, self.agenda(a)), default=inf))
+
     def rulebook(self, audit: GameAudit) -> Marked | None:
         book = audit.game.about.spec.rulebook
         if book is None:
             return None
         marks = [
-            Mark(span, "violated", finding.name, self.anchor(finding))
-            for finding in audit.results
-            if finding.verdict == "violated" and not gap_of(finding)
-            for phrase in finding.cites
-            for span in book.find(phrase)
+            Mark(quote.span, item.kind, str(item.number), self.anchor(item.source), item.name)
+            for item in self.agenda(audit)
+            for quote in item.quotes
+            if quote.span
         ]
-        for comparison in audit.ambiguities:
-            if about := comparison.ambiguity:
-                shown = [f for f in audit.results if f.witness and gap_of(f) == about.name]
-                kind: Any = "gap" if shown else verdict_of(comparison)
-                anchor = self.anchor(shown[0] if shown else comparison)
-                spans = (span for phrase in about.cites for span in book.find(phrase))
-                marks += [Mark(span, kind, about.name, anchor) for span in spans]
+        marks.sort(key=lambda mark: mark.span[1] - mark.span[0])  # a phrase shows in its sentence
         uncited = set(audit.uncited)
         marks += [
             Mark(span, "uncited", "uncited", f"{self.anchor(audit)}-uncited")
@@ -83,45 +98,25 @@ class Page:
         return Marked(book, marks)
 
 
-def gap_of(finding: Finding) -> str | None:
-    """The gap that the finding shows to be real, if it is about one."""
-    gaps = (name for name, reading in finding.readings.items() if reading == UNRULED)
-    return next(gaps, None) if finding.name == "never-stuck" else None
+def comparison_of(item: Item, audit: GameAudit | None) -> Comparison | None:
+    """The readings to show side by side in the item's card."""
+    if isinstance(item.source, Comparison):
+        return item.source
+    compared = audit.ambiguities if audit and item.kind == "gap" else ()
+    return next((c for c in compared if c.ambiguity and c.ambiguity.name == item.name), None)
 
 
-def verdict_of(comparison: Comparison) -> Any:
-    verdicts = [pair.verdict for pair in comparison.pairs]
-    return min(verdicts, key=_GRAVEST_FIRST.index, default="unknown")
+def failures(finding: Finding, items: Sequence[Item]) -> list[Item]:
+    """The items that are about the same property."""
+    return [i for i in items if isinstance(i.source, Finding) and i.source.name == finding.name]
 
 
-def largest_change(comparison: Comparison) -> tuple[Pair, Impact, Change] | None:
-    """Of the changes beyond noise, the largest in a share of games, or else in length."""
-    changes = [
-        (pair, impact, change)
-        for pair in comparison.pairs
-        for impact in pair.impacts
-        for change in impact.changes
-        if not change.within_noise
-    ]
-    return max(
-        changes,
-        key=lambda found: (found[2]._unit == "share", abs(found[2].difference.value)),
-        default=None,
+def prose(text: str) -> Markup:
+    """Text stays text, and what stands in backticks is set as code."""
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if is_code else part
+        for part, is_code in code_spans(text)
     )
-
-
-def tally(audit: GameAudit) -> dict[str, int]:
-    """How many there are of each kind of result."""
-    counts = dict.fromkeys(["violated", "gap", "differ", "unknown", "tested", "proved", "same"], 0)
-    for finding in audit._defects:
-        counts["gap" if gap_of(finding) else "violated"] += 1
-    for finding in audit.results:
-        counts[finding.verdict] += finding.verdict != "violated"
-    gaps = {gap_of(finding) for finding in audit.results if finding.verdict == "violated"}
-    for comparison in audit.ambiguities:
-        if not (comparison.ambiguity and comparison.ambiguity.name in gaps):
-            counts[verdict_of(comparison)] += 1
-    return counts
 
 
 @cache
@@ -133,6 +128,10 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (gap_of, verdict_of, largest_change, tally, settings, quoted, win_labels)
+    helpers = (
+        audited_for, comparison_of, conditions, defect, failures, meanings, pair_conditions, phrase,
+        players_in, quoted, settings, tally, win_labels,
+    )  # fmt: skip
     environment.globals.update({f.__name__: f for f in helpers}, words=wording, figures=figures)
+    environment.filters["prose"] = prose
     return environment

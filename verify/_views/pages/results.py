@@ -33,6 +33,7 @@ def display(result: Any) -> str:
         result=result,
         heading=Markup(heading_html(game) if isinstance(game, System) else ""),
         picture=Markup(_seats_picture(result)),
+        game=game or (witness and witness.trace.game),
         chart=result._figures if getattr(result, "lengths", None) else None,
         data={k: v for k, v in data.items() if not drawn.get(k) and v not in (None, [], (), {})},
         witness=witness,

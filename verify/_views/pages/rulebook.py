@@ -8,19 +8,22 @@ from typing import Literal, NamedTuple
 
 from rulespec._base.blocks import Span
 from rulespec._base.rulebook import Rulebook
+from verify._views.items.item import ItemKind
 
 
 class Mark(NamedTuple):
     span: Span
-    kind: Literal["violated", "gap", "differ", "same", "unknown", "uncited"]
+    kind: ItemKind | Literal["uncited"]
     label: str
     anchor: str
+    name: str = ""
 
 
 class Run(NamedTuple):
     text: str
     mark: Mark | None  # the first of those that cover it
     ending: tuple[Mark, ...]  # those that end with it
+    start: int
 
 
 class Marked:
@@ -36,15 +39,16 @@ class Marked:
                 self._covering.setdefault(stretch, mark)
 
     def runs(self, span: Span) -> list[Run]:
-        """Any markup within a block stays as it is written, apart from bold."""
+        """Any markup within a block stays as it is written, apart from bold and backticks."""
         start, end = span
         first = bisect_right(self._cuts, start)
         cuts = [start, *self._cuts[first : bisect_left(self._cuts, end)], end]
         return [
             Run(
-                self._prose[a:b].replace("**", ""),
+                self._prose[a:b].replace("**", "").replace("`", ""),
                 self._covering.get(stretch),
                 tuple(self._ending[b].values()),
+                a,
             )
             for stretch, (a, b) in enumerate(pairwise(cuts), first)
         ]

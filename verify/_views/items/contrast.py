@@ -1,0 +1,106 @@
+"""What differs at the ends of two plays, in the game's words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from rulespec import RulespecError, State, Trace
+from rulespec._base.errors import listing
+from rulespec._core.system import spell
+from rulespec._display.steps import standing
+from rulespec._display.words import move_in_words, place_in_words
+from verify._analyses.compare.differences import differences
+from verify._results.findings import Difference
+from verify._results.witness import Witness
+
+_MOST_NAMED = 3
+_MOST_ADDED = 60
+
+
+class Side(NamedTuple):
+    trace: Trace
+    """It goes on past the witness, if the difference shows only then."""
+    facts: tuple[str, ...]
+    """What is true at its end, and not at the other's."""
+
+
+def contrast(witness: Witness, found: Sequence[Difference] = ()) -> list[Side]:
+    """A side for each play of the witness. `found` is what they differ in, if that is known."""
+    if witness.twin is None:
+        return [Side(witness.trace, ())]
+    first, second = witness.trace, witness.twin
+    found = found or differences(first, second, [sight.name for sight in first.game.sights])
+    if any(difference.aspect == "turn" for difference in found):
+        first, second = _played_on(first, second)
+        seen = [name for name in first.final.view() if name in second.final.view()]
+        found = differences(first, second, seen) or found
+    ours, theirs = first.final, second.final
+    return [
+        Side(first, tuple(_facts(ours, theirs, ((d.aspect, d.first) for d in found)))),
+        Side(second, tuple(_facts(theirs, ours, ((d.aspect, d.second) for d in found)))),
+    ]
+
+
+def _played_on(first: Trace, second: Trace) -> tuple[Trace, Trace]:
+    """Both with a move that ends the turn in one only, and all that follows it unasked."""
+    a, b = first.final, second.final
+    with suppress(RulespecError):
+        for move in (move for move in a.legal_moves if move in b.legal_moves):
+            if a._step(move)[1] != b._step(move)[1]:
+                moves = [move, *_unasked(a.apply(move), b.apply(move))]
+                first, second = (replace(t, moves=[*t.moves, *moves]) for t in (first, second))
+                break
+    return first, second
+
+
+def _unasked(a: State, b: State) -> Iterator[str]:
+    for _ in range(_MOST_ADDED):
+        common = [move for move in a.chances if move in b.chances]
+        if not common:
+            return
+        yield common[0]
+        a, b = a.apply(common[0]), b.apply(common[0])
+
+
+def _facts(state: State, other: State, aspects: Iterable[tuple[str, str]]) -> Iterator[str]:
+    for aspect, as_found in aspects:
+        if aspect in ("result", "mover"):
+            kind, outcome = standing(state)
+            yield "The game goes on." if (aspect, kind) == ("result", "open") else outcome
+        elif aspect == "legal moves":
+            yield _options(state, other)
+        elif aspect == "view":
+            yield _sights(state, other) or f"{as_found}."
+        else:
+            yield f"{aspect.capitalize()}: {as_found.removesuffix('.')}."
+
+
+def _options(state: State, other: State) -> str:
+    own = [move for move in state.legal_moves if move not in other.legal_moves]
+    if not state.legal_moves:
+        return "No move is allowed."
+    if own:
+        return f"Allowed: {_moves(state, own)}."
+    lacking = [move for move in other.legal_moves if move not in state.legal_moves]
+    return f"Not allowed: {_moves(other, lacking)}."
+
+
+def _moves(state: State, moves: Iterable[str]) -> str:
+    return listing((f"“{move_in_words(state.game, move)}”" for move in moves), _MOST_NAMED)
+
+
+def _sights(state: State, other: State) -> str:
+    """For the first seat that can tell the two apart."""
+    game = state.game
+    for seat in range(game.players):
+        ours, theirs = state.view(seat), other.view(seat)
+        names = [s.name for s in game.sights if s.name != game.mover.name]
+        unlike = [name for name in names if ours.get(name, ...) != theirs.get(name, ...)]
+        seen = [f"{place_in_words(game, n)} is {spell(ours[n])}" for n in unlike if n in ours]
+        unseen = [place_in_words(game, name) for name in unlike if name not in ours]
+        told = [f"Seat {seat} sees that {listing(seen, _MOST_NAMED)}."] * bool(seen)
+        told += [f"Seat {seat} cannot see {listing(unseen, _MOST_NAMED)}."] * bool(unseen)
+        if told:
+            return " ".join(told)
+    return ""
