@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import groupby
+from textwrap import indent
 
-from rulespec import Trace
-from rulespec._base.errors import counted
+from rulespec import SpecError, System, Trace
 from rulespec._base.tiles import printable
-from rulespec._display.steps import tell
+from rulespec._display.picture import draw
+from rulespec._display.stepper import MOST_STEPS
+from rulespec._display.steps import Step, tell
 from rulespec._display.words import play_in_words
 from verify._results.findings import Audit, Comparison, GameAudit
 from verify._results.witness import Witness
@@ -18,7 +21,7 @@ from .items.contrast import contrast
 from .items.item import Item, code_spans
 from .items.quotes import Quote
 
-_MOST_MOVES = 24
+_MOST_TURNS, _LONGEST_RUN = 12, 3
 # What Markdown, with GitHub's additions, would read as markup, a link or an entity.
 _MARKUP = re.compile(r"[\\`*\[\]<>&#|~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=])")
@@ -108,17 +111,34 @@ def _witness(item: Item, witness: Witness) -> Iterator[str]:
 
 
 def _play(trace: Trace, *, with_outcome: bool = True) -> Iterator[str]:
-    story = tell(trace, _MOST_MOVES)
-    sentences = zip(story.steps, play_in_words(trace)[story.skipped :], strict=False)
-    turns = [f"The first {counted(story.skipped, 'move')}: see the replay."] * bool(story.skipped)
-    turns += [
-        f"Turn {turn}: {text(' '.join(sentence for _, sentence in own))}"
-        for turn, own in groupby(sentences, key=lambda told: told[0].turn)
+    story = tell(trace, MOST_STEPS)
+    told = zip(story.steps, play_in_words(trace)[story.skipped :], strict=False)
+    turns = [
+        f"Turn {turn}: {text(' '.join(_condensed(trace.game, own)))}"
+        for turn, own in groupby(told, key=lambda pair: pair[0].turn)
     ]
+    if story.skipped or turns[_MOST_TURNS:]:
+        turns = ["The earlier turns are in the replay.", *turns[-_MOST_TURNS:]]
     if with_outcome and story.standing != "open":
         turns.append(text(story.outcome))
     if turns:
         yield _bullets(turns)
+    with suppress(SpecError):  # a mistake in the picture is reported when the page is made
+        if with_outcome and (picture := str(draw(story.final))):
+            yield "The position then" + (
+                ", with hidden things in braces:" if "{" in picture else ":"
+            )
+            yield indent(picture, "    ")
+
+
+def _condensed(game: System, told: Iterable[tuple[Step, str]]) -> Iterator[str]:
+    """A shuffle takes many steps of one rule, and nobody wants to read them all."""
+    for _, run in groupby(told, key=lambda pair: game.named[pair[0].move].rule):
+        steps, sentences = zip(*run, strict=True)
+        if steps[0].seat is None and sentences[_LONGEST_RUN:]:
+            yield f"{sentences[0]} ({len(sentences) - 1} more such steps follow.)"
+        else:
+            yield from sentences
 
 
 def _nested(lines: Sequence[str]) -> str:

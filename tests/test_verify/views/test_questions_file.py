@@ -73,7 +73,7 @@ def test_markup_in_any_part_of_an_item_stays_text(well, tmp_path):
     audit = replace(well, games=(replace(game, questions=(question,), settled=(question,)),))
     page = write_report(audit, tmp_path).with_name("questions.md")
     html = MARKDOWN.render(page.read_text("utf-8"))
-    allowed = {"h1", "h2", "h3", "p", "ul", "li", "blockquote", "strong", "code"}
+    allowed = {"h1", "h2", "h3", "p", "ul", "li", "blockquote", "strong", "code", "pre"}
     assert set(re.findall(r"<(\w+)", html)) == allowed
     assert html.count("x &lt;b&gt;y&lt;/b&gt; [a](b) ![c](d) ~~e~~ _f_ # g &lt;script&gt;") == 8
 

@@ -15,6 +15,7 @@ from rulespec import State, System, Trace, random_deal, start
 from rulespec._base.errors import listing
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, eq, ne, not_, or_
+from rulespec._display.words import move_in_words, place_in_words
 from verify._analyses.answers import as_finding
 from verify._engines.bots import pick_evenly, play_on
 from verify._engines.graph.found import Found
@@ -41,10 +42,11 @@ def no_peeking(inquiry: Inquiry) -> Finding:
     one, other = answer.witness.trace.final, answer.witness.twin.final
     moves = sorted(set(one.legal_moves) ^ set(other.legal_moves))
     ours, theirs = one.view(), other.view()
-    secrets = [name for name in ours if ours[name] != theirs[name]]
+    secrets = [place_in_words(one.game, name) for name in ours if ours[name] != theirs[name]]
     rules = {move.rule for move in one.game.moves if move.name in moves}
+    named = listing((f"“{move_in_words(one.game, move)}”" for move in moves), 3)
     summary = (
-        f"Whether seat {one.mover} may play {listing(moves, 3)} depends on what they cannot see. "
+        f"Whether seat {one.mover} may play {named} depends on what they cannot see. "
         f"Two positions that look alike to them differ in {listing(secrets, 4)}."
     )
     cites = one.game.about.cites_of(*rules)

@@ -81,9 +81,9 @@ def _options(state: State, other: State) -> str:
     if not state.legal_moves:
         return "No move is allowed."
     if own:
-        return f"Allowed: {_moves(state, own)}."
+        return f"This is allowed: {_moves(state, own)}."
     lacking = [move for move in other.legal_moves if move not in state.legal_moves]
-    return f"Not allowed: {_moves(other, lacking)}."
+    return f"This is not allowed: {_moves(other, lacking)}."
 
 
 def _moves(state: State, moves: Iterable[str]) -> str:

@@ -56,7 +56,8 @@ def defect(game: System, finding: Finding, others: Sequence[Finding] = ()) -> It
     )
     if gap:
         what = f"A rule is missing. It could be: {gap.readings[gap.default]}"
-        return replace(item, kind="gap", name=gap.name, what=what)
+        stuck = f"The game can get stuck. {why}"
+        return replace(item, kind="gap", name=gap.name, what=what, why=(stuck,))
     if rivals:
         answers = (
             Answer(meaning, f"{rival.name}={name}", "leads to this" * (name == chosen))
@@ -81,6 +82,8 @@ def _what_and_why(finding: Finding) -> tuple[str, str]:
         moment = f"In turn {witness.turns}" if witness.moves else "Right after the set-up"
         moment += "".join(f", after “{move_in_words(game, move)}”" for move in chosen[-1:])
         return summary, f"{moment}, no ending applies and no rule allows a move."
+    if finding.name not in _ASKS:
+        return summary, f"The spec claims that `{finding.name}` always holds, and here it does not."
     end = next((end for _, end in split(summary, 0, len(summary))), len(summary))
     return summary[:end], summary[end:].strip()
 
