@@ -7,7 +7,7 @@ share, which takes next to no time to make.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from threading import Lock
 
 from .circuit import LANES, Circuit, Wire
@@ -18,6 +18,9 @@ _MOST_FUSED = 6000  # operations; LLVM's time grows faster than their number
 
 Shape = tuple[str, int, int]
 """An operation, the bits of its result and the bits of its last operand."""
+
+Pause = Callable[[], object]
+"""Called now and then during long work, which it may stop by raising an error."""
 
 _kernels: dict[Shape, tuple[int, Code]] = {}
 _adding_kernels = Lock()
@@ -44,11 +47,36 @@ ret i64 %result
 _END: Shape = ("end", 0, 0)
 
 
-class Routine:
-    """Computes the `outputs`, then sets each column in `latches` to its wire, all at once.
+class Tape:
+    """Steps that compiled code runs with `call(tape.function, frame, tape.tape)`.
 
-    Compiled code runs it with `call(routine.function, frame, routine.tape)`.
+    It keeps alive what the steps point to. `cost` is about how many gates take as long.
     """
+
+    def __init__(self, steps: Sequence[int], needs: object = None, *, cost: int) -> None:
+        self._steps, self._needs, self.cost = array("q", [*steps, *_ending()]), needs, cost
+        self.function = self._steps[0]
+        self.tape = self._steps.buffer_info()[0]
+
+    def fused(self, pause: Pause = bool) -> "Tape":
+        """The same work on the same frame, done faster. Compiling it may take seconds."""
+        return self
+
+
+class Chain(Tape):
+    """One tape after another."""
+
+    def __init__(self, *parts: Tape) -> None:
+        self._parts = parts
+        steps = [word for part in parts for word in part._steps[:-1]]
+        super().__init__(steps, cost=sum(part.cost for part in parts))
+
+    def fused(self, pause: Pause = bool) -> Tape:
+        return Chain(*(part.fused(pause) for part in self._parts))
+
+
+class Routine(Tape):
+    """Computes the `outputs`, then sets each column in `latches` to its wire, all at once."""
 
     def __init__(
         self,
@@ -64,13 +92,12 @@ class Routine:
             if new is not column
         }
         operations = _needed(circuit, [*map(circuit.keep, outputs), *changes.values()])
-        if quick or not can_fuse(circuit):
-            self._steps = _tape(circuit, operations, changes)
+        cost = sum(wire.bits for wire in operations)
+        if quick or not operations or not can_fuse(circuit):
+            super().__init__(_tape(circuit, operations, changes), cost=cost)
         else:
             self._code = Code(_fused(operations, changes))
-            self._steps = array("q", [self._code.address("fused"), *[0] * 4, *_ending()])
-        self.function = self._steps[0]
-        self.tape = self._steps.buffer_info()[0]
+            super().__init__([self._code.address("fused"), *[0] * 4], cost=cost)
 
 
 def can_fuse(circuit: Circuit) -> bool:
@@ -86,7 +113,7 @@ def _needed(circuit: Circuit, roots: Iterable[Wire]) -> list[Wire]:
     return [wire for wire in circuit.wires.values() if wire.args and wire in needed]
 
 
-def _tape(circuit: Circuit, operations: list[Wire], latches: Mapping[Wire, Wire]) -> "array[int]":
+def _tape(circuit: Circuit, operations: list[Wire], latches: Mapping[Wire, Wire]) -> list[int]:
     last_user: dict[Wire, Wire | None] = {arg: wire for wire in operations for arg in wire.args}
     last_user |= dict.fromkeys(latches.values())
     places = {wire: circuit.keep(wire).offset for wire in last_user if not wire.args}
@@ -106,8 +133,7 @@ def _tape(circuit: Circuit, operations: list[Wire], latches: Mapping[Wire, Wire]
     for column, new in latches.items():
         steps.append((("or", new.bits, new.bits), [column.offset, places[new], places[new]]))
     _add_kernels({_END, *(shape for shape, _ in steps)})
-    words = [word for shape, at in steps for word in (_kernels[shape][0], *at, 0, 0)[:5]]
-    return array("q", words + _ending())
+    return [word for shape, at in steps for word in (_kernels[shape][0], *at, 0, 0)[:5]]
 
 
 def _ending() -> list[int]:
@@ -149,7 +175,9 @@ def _kernel(name: str, shape: Shape) -> str:
 
 
 def _fused(operations: Sequence[Wire], latches: Mapping[Wire, Wire]) -> str:
-    body = _Body(_FUSED_LANES)
+    narrowest = min((wire.bits for wire in operations if wire.bits > 1), default=8)
+    lanes = min(max(256 // narrowest, 8), _FUSED_LANES)
+    body = _Body(lanes)
 
     def column(wire: Wire) -> str:
         return body.emit(f"getelementptr i8, ptr %frame, i64 {wire.offset}")
@@ -163,7 +191,7 @@ def _fused(operations: Sequence[Wire], latches: Mapping[Wire, Wire]) -> str:
             body.store(wire, column(wire))
     for latch, new in latches.items():
         body.store(new, column(latch))
-    return _KERNEL.format(name="fused", offsets="", body=body, rounds=LANES // _FUSED_LANES)
+    return _KERNEL.format(name="fused", offsets="", body=body, rounds=LANES // lanes)
 
 
 _CASTS = ("sext", "zext", "trunc")
@@ -205,6 +233,9 @@ class _Body:
             text = f"select {', '.join(map(self._typed, args))}"
         elif op in _CASTS:
             text = f"{op} {self._typed(args[0])} to {self._type(wire)}"
+        elif op == "smax":
+            larger = self.emit(f"icmp sgt {self._typed(args[0])}, {self._name(args[1])}")
+            text = f"select <{self._lanes} x i1> {larger}, {', '.join(map(self._typed, args))}"
         elif op == "sdiv" and wire.bits <= 32:  # only floats have a vector division; it is exact
             real = f"<{self._lanes} x {'float' if wire.bits <= 16 else 'double'}>"
             a, b = (self.emit(f"sitofp {self._typed(arg)} to {real}") for arg in args)

@@ -136,11 +136,6 @@ def fill(frame: memoryview, column: Wire, value: int) -> None:
     frame[column.offset : column.offset + len(data)] = data
 
 
-def first_lane(frame: memoryview, column: Wire) -> int:
-    data = frame[column.offset : column.offset + column.bits // 8]
-    return int.from_bytes(data, "little", signed=True)
-
-
 class Expressions:
     """Core expressions as wires, given the wires of their variables."""
 

@@ -1,16 +1,22 @@
 """The inner loops of playouts. They are compiled by `subset`, never run as Python.
 
-Each lane plays one game, and takes the next when that one ends. Games are set up `LANES` at a
-time, in columns of their own. `frame`, `columns` and `numbers` are all the frame.
+Each lane plays one game after another. Setting games up costs the same for one lane as for all,
+so lanes whose games are over wait until their waiting has cost as much. `columns` and `numbers`
+are both the frame.
 """
 
 from .circuit import LANES, MASK_WORDS
-from .subset import I64, U8, U32, call, count_bits, lowest_bit
+from .subset import I64, U32, call, count_bits, lowest_bit, unrolled
 
-BEGUN, ENDED, SET_UP, DEAL, ATTEMPTS = range(5)  # in `counts`
+# In `counts`. PATIENCE is in gates times lanes, and DEALING says that a set-up is under way.
+BEGUN, ENDED, PATIENCE, DEALING, DEAL, ATTEMPTS, COUNTS = range(7)
 
-# A row of `deals`. The last two say where in `deals` its cards and its slots' places are listed.
-FUNCTION, TAPE, ACCEPTED, CARDS, SLOTS, DECK, PLACES, ROW = range(8)
+# A row of `tapes`, and their order there.
+FUNCTION, TAPE, COST, ENTRY = range(4)
+BEGIN, MOVE, COUNT, OUTCOME = range(0, 4 * ENTRY, ENTRY)
+
+# A row of `deals` goes on. The last two say where in `deals` its cards and its slots are listed.
+CARDS, SLOTS, DECK, PLACES, ROW = range(ENTRY, ENTRY + 5)
 
 # SplitMix64, by Steele, Lea and Flood.
 GAMMA = 0x9E3779B97F4A7C15
@@ -19,84 +25,119 @@ SECOND_FACTOR = 0x94D049BB133111EB
 
 
 def play(
-    function: int, tape: int, frame: U8, columns: U32, numbers: I64, counts: I64, rounds: int,
-    games: int, playing: I64, game_in: I64, copies: int, copied: I64, ended: int,
-    moves: int, chosen: I64, fired: I64, outputs: int, places: I64, results: I64,
-    seed: int, first: int, streams: int, stages: int, deals: I64, pending: I64, order: I64,
+    tapes: I64, columns: U32, numbers: I64, counts: I64, rounds: int, games: int, playing: int,
+    fresh: int, taken: I64, game_in: I64, counters: int, counted: I64, outputs: int, places: I64,
+    results: I64, moves: int, chosen: int, fired: I64, watches: int, hits: int, hit_at: I64,
+    seed: int, first: int, streams: int, stages: int, deals: I64, accepted: int, pending: I64,
+    order: I64,
 ) -> int:  # fmt: skip
-    """Make up to `rounds` moves in every lane, or return early if dealing takes long."""
-    for _ in range(rounds):
-        for part in range(MASK_WORDS):
-            idle = ~playing[part]
-            while (idle != 0) & (counts[BEGUN] < games):
-                game = counts[BEGUN]
-                if game == counts[SET_UP]:
-                    if counts[DEAL] + counts[ATTEMPTS] == 0:
-                        for lane in range(LANES):
-                            numbers[streams + lane] = mix(seed + (first + game + lane) * GAMMA)
-                    if set_up(numbers, counts, games, streams, stages, deals, pending, order) == 0:
-                        return 0
-                lane = 64 * part + lowest_bit(idle)
-                begin(frame, copies, copied, game & LANES - 1, lane)
-                game_in[lane] = game
-                counts[BEGUN] = game + 1
-                idle &= idle - 1
-                playing[part] = ~idle
-        call(function, frame, tape)
-        for part in range(MASK_WORDS):
-            for move in range(moves):
-                fired[move] += count_bits(numbers[chosen[move] + part] & playing[part])
-            over = numbers[ended + part] & playing[part]
-            playing[part] ^= over
-            counts[ENDED] += count_bits(over)
-            while over:
-                lane = 64 * part + lowest_bit(over)
-                over &= over - 1
-                for output in range(outputs):
-                    signed = (columns[places[output] + lane] ^ 1 << 31) - (1 << 31)
-                    results[output * games + game_in[lane]] = signed
-        if counts[ENDED] == games:
-            break
-    return 0
+    """Make up to `rounds` moves in every lane, but pause if dealing takes long. Returns how many.
+
+    `counted` has each counter's place and its first value, and `places` each output's place and
+    width. `results` has a row for each of both.
+    """
+    for played in range(rounds):
+        idle = LANES - lanes_in(numbers, playing)
+        counts[PATIENCE] -= idle * tapes[MOVE + COST]
+        is_due = (idle == LANES) | (counts[PATIENCE] < 0) & (counts[BEGUN] < games)
+        if is_due & (counts[DEALING] == 0):
+            counts[PATIENCE] = 0
+            run(tapes, OUTCOME, numbers, counts)
+            for part in range(MASK_WORDS):
+                over = taken[part] & ~numbers[playing + part]
+                counts[ENDED] += count_bits(over)
+                taken[part] ^= over
+                while over:
+                    lane = 64 * part + lowest_bit(over)
+                    over &= over - 1
+                    game = game_in[lane]
+                    for n in range(outputs):
+                        results[n * games + game] = get(numbers, places, 2 * n, lane)
+                    for n in range(counters):
+                        results[(outputs + n) * games + game] = columns[counted[2 * n] + lane]
+                numbers[fresh + part] = 0
+                while (taken[part] != ~0) & (counts[BEGUN] < games):
+                    bit = lowest_bit(~taken[part])
+                    taken[part] |= 1 << bit
+                    numbers[fresh + part] |= 1 << bit
+                    lane = 64 * part + bit
+                    game_in[lane] = counts[BEGUN]
+                    numbers[streams + lane] = mix(seed + (first + counts[BEGUN]) * GAMMA)
+                    for n in range(counters):
+                        columns[counted[2 * n] + lane] = counted[2 * n + 1]
+                    counts[BEGUN] += 1
+            if counts[ENDED] == games:
+                return played
+            counts[DEALING] = 1
+        if counts[DEALING]:
+            if set_up(numbers, counts, fresh, streams, stages, deals, accepted, pending, order):
+                return played
+            run(tapes, BEGIN, numbers, counts)
+        call(tapes[MOVE + FUNCTION], numbers, tapes[MOVE + TAPE])
+        for move in range(moves):
+            fired[move] += lanes_in(numbers, chosen + MASK_WORDS * move)
+        note_hits(columns, numbers, games, game_in, counted, watches, hits, hit_at)
+        call(tapes[COUNT + FUNCTION], numbers, tapes[COUNT + TAPE])
+    return rounds
 
 
-def begin(frame: U8, copies: int, copied: I64, source: int, lane: int) -> None:
-    """`copied` has a row for each byte of a game: where from, where to, and its column's size."""
-    for byte in range(copies):
-        size = copied[3 * byte + 2]
-        frame[copied[3 * byte + 1] + lane * size] = frame[copied[3 * byte] + source * size]
+def run(tapes: I64, entry: int, numbers: I64, counts: I64) -> None:
+    """Run a tape of the set-up."""
+    call(tapes[entry + FUNCTION], numbers, tapes[entry + TAPE])
+    counts[PATIENCE] += LANES * tapes[entry + COST]
+
+
+def lanes_in(numbers: I64, column: int) -> int:
+    lanes = 0
+    for part in unrolled(MASK_WORDS):
+        lanes += count_bits(numbers[column + part])
+    return lanes
+
+
+def note_hits(
+    columns: U32, numbers: I64, games: int, game_in: I64, counted: I64, watches: int, hits: int,
+    hit_at: I64,
+) -> None:  # fmt: skip
+    """`hit_at` takes the first two counters, with a row for each watch."""
+    for watch in range(watches):
+        for part in range(MASK_WORDS):
+            mask = numbers[hits + MASK_WORDS * watch + part]
+            while mask:
+                lane = 64 * part + lowest_bit(mask)
+                mask &= mask - 1
+                for n in unrolled(2):
+                    at = (n * watches + watch) * games + game_in[lane]
+                    hit_at[at] = columns[counted[2 * n] + lane]
 
 
 def set_up(
-    numbers: I64, counts: I64, games: int, streams: int, stages: int, deals: I64, pending: I64,
-    order: I64,
+    numbers: I64, counts: I64, fresh: int, streams: int, stages: int, deals: I64, accepted: int,
+    pending: I64, order: I64,
 ) -> int:  # fmt: skip
-    """Shuffle for each deal until every lane has an acceptable one. Returns 0 for a pause."""
+    """Shuffle for each deal until every fresh lane has an acceptable one. Returns 1 for a pause."""
     while counts[DEAL] < stages:
         row = counts[DEAL] * ROW
         for part in range(MASK_WORDS):
             if counts[ATTEMPTS] == 0:
-                pending[part] = ~0
-                if games - counts[SET_UP] < 64 * part + 64:
-                    pending[part] = (1 << max(games - counts[SET_UP] - 64 * part, 0)) - 1
-            mask = pending[part]
+                pending[part] = numbers[fresh + part]
+            mask = pending[part] * (deals[row + SLOTS] > 0)
             while mask:
                 shuffle(numbers, streams, deals, row, order, 64 * part + lowest_bit(mask))
                 mask &= mask - 1
-        call(deals[row + FUNCTION], numbers, deals[row + TAPE])
+        run(deals, row, numbers, counts)
         left = 0
         for part in range(MASK_WORDS):
-            pending[part] &= ~numbers[deals[row + ACCEPTED] + part]
+            pending[part] &= ~numbers[accepted + part]
             left |= pending[part]
         counts[ATTEMPTS] += 1
         if left == 0:
             counts[DEAL] += 1
             counts[ATTEMPTS] = 0
         elif counts[ATTEMPTS] & 255 == 0:
-            return 0
+            return 1
     counts[DEAL] = 0
-    counts[SET_UP] += LANES
-    return 1
+    counts[DEALING] = 0
+    return 0
 
 
 def shuffle(numbers: I64, streams: int, deals: I64, row: int, order: I64, lane: int) -> None:
@@ -109,9 +150,27 @@ def shuffle(numbers: I64, streams: int, deals: I64, row: int, order: I64, lane: 
     for slot in range(deals[row + SLOTS]):
         stream += GAMMA
         card = slot + ((mix(stream) >> 20) * (cards - slot) >> 44)
-        numbers[deals[places + slot] + lane] = order[card]
+        put(numbers, deals, places + 2 * slot, lane, order[card])
         order[card] = order[slot]
     numbers[streams + lane] = stream
+
+
+def get(numbers: I64, places: I64, at: int, lane: int) -> int:
+    """A lane's value in a register, whose place and width are in `places` from `at` on."""
+    word = places[at] + (lane >> 6)
+    value = 0
+    for digit in range(places[at + 1]):
+        value |= (numbers[word + MASK_WORDS * digit] >> (lane & 63) & 1) << digit
+    sign = 1 << places[at + 1] - 1
+    return (value ^ sign) - sign
+
+
+def put(numbers: I64, places: I64, at: int, lane: int, value: int) -> None:
+    word = places[at] + (lane >> 6)
+    for _ in range(places[at + 1]):
+        numbers[word] = numbers[word] & ~(1 << (lane & 63)) | (value & 1) << (lane & 63)
+        word += MASK_WORDS
+        value >>= 1
 
 
 def mix(bits: int) -> int:

@@ -1,10 +1,11 @@
 """Random games, each with a stream of random numbers of its own."""
 
+import math
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import accumulate
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,18 +15,20 @@ from rulespec._core.deals import MOST_REDEALS, decode
 from rulespec._core.nodes import Node
 from rulespec._core.system import Values
 from . import play
-from .backends import Routine
-from .circuit import LANES, MASK_WORDS, Circuit, fill
+from .backends import Pause, Tape
+from .circuit import LANES, MASK_WORDS, Circuit, Wire, fill
 from .dealer import Dealer
-from .machine import zeros
-from .step import Status, Step
+from .rounds import Round
+from .step import Status
 from .subset import compiled
 
 __all__ = ["Batch", "Playouts", "Status"]
 
 LARGEST_CAP = 2**31 - 2
 
-_WORK_BETWEEN_CHECKS = 2**21  # operations times moves: some hundredths of a second
+_WORK_BETWEEN_CHECKS = 2**24  # gates times moves: some hundredths of a second
+_FUSED_AT_ONCE = 6000  # gates: under a second of compiling
+_WORTH_FUSING = 60_000  # rounds, which take half as long as compiling one does, at any size
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +58,7 @@ class Playouts:
 
     `watch` has conditions to look for in every position, and `tally` groups of moves, by index,
     to count in each game. Neither they, nor `quick`, nor asking for `scores` changes any game.
+    With `quick` nothing is fused. Without it, a large system is once it has been played a while.
     """
 
     def __init__(
@@ -67,19 +71,18 @@ class Playouts:
         scores: bool = False,
     ) -> None:
         self.system = system
-        self._rows = list(accumulate([len(watch), len(watch), len(tally)]))
         self._circuit = circuit = Circuit()
-        self._dealer = Dealer(circuit, system)
-        self._step = step = Step(circuit, system, watch, tally, system.scores if scores else ())
-        outputs = [step.ended, *step.chosen, *step.results]
-        self._routine = Routine(circuit, outputs, step.latches, quick=quick)
+        self._round = step = Round(circuit, system, watch, tally, quick=quick)
+        self._dealer = Dealer(circuit, system, step.starts)
+        outcome, outputs = step.outcome(system.scores if scores else ())
+        self._outputs = [step.status, *outputs]
+        self._tapes = [step.begin, step.move, step.count, outcome]
+        self._fused: Tape | None = None  # in place of `step.move`
+        self._fusing = Lock()
+        self._rounds_left = math.inf if quick else _WORTH_FUSING
+        if not quick and step.move.cost <= _FUSED_AT_ONCE:
+            self._fused = step.move.fused()
         self._play = compiled(play.play)
-
-        # Where each of a game's columns is copied from when it begins.
-        self._streams = circuit.column(64)
-        self._given = [circuit.column_for(node) for node in system.nodes]
-        fixed = {c: circuit.keep(circuit.const(c.bits, c.value)) for c in step.latches}
-        self._sources = {**fixed, step.stream: self._streams}
 
     def run(
         self,
@@ -97,19 +100,19 @@ class Playouts:
         A game ends when the watch number `stop` holds. `cancelled` is asked many times a second,
         and a yes raises `LimitError`.
         """
-        results = np.empty((len(self._step.results), games), np.int64)
-        fired = np.zeros(len(self.system.moves), np.int64)
-        rounds = max(_WORK_BETWEEN_CHECKS // (len(self._circuit.wires) + 500), 1)
-        frame = self._frame(cap, start, stop)
-        for _ in self._rounds(frame, seed, first, start, results, fired, rounds):
+        rounds = max(_WORK_BETWEEN_CHECKS // (self._round.move.cost + 2000), 1)
+        batch, playing = self._playing(self._frame(cap, start, stop), seed, first, games, start)
+
+        def pause() -> None:
             if cancelled():
                 raise LimitError("The time limit was hit before these games were over.")
-        status, ending, winners, moves, turns = results[:5]
-        hit_move, hit_turn, tallies, halves = np.split(results[5:], self._rows)
-        scores = halves[1::2] << 32 | halves[::2] & 0xFFFFFFFF
-        return Batch(
-            status, ending, winners, moves, turns, hit_move, hit_turn, tallies, fired, scores
-        )
+
+        for played in playing(rounds):
+            pause()
+            self._rounds_left -= played
+            if self._rounds_left < 0:
+                self._fuse(pause)
+        return batch
 
     def trace(
         self,
@@ -121,65 +124,83 @@ class Playouts:
         stop: int | None = None,
     ) -> Trace:
         """One game as `run` plays it. With a `start`, only the moves mean anything."""
-        results = np.empty((len(self._step.results), 1), np.int64)
-        fired = np.zeros(len(self.system.moves), np.int64)
         frame, names = self._frame(cap, start, stop), []
-        for _ in self._rounds(frame, seed, number, start, results, fired, 1):
-            for move in fired.nonzero()[0]:
+        batch, playing = self._playing(frame, seed, number, 1, start)
+        for _ in playing(1):
+            for move in batch.fired.nonzero()[0]:
                 names.append(self.system.moves[move].name)
-                fired[move] = 0
+                batch.fired[move] = 0
         return Trace(self.system, names, decode(self.system, self._dealer.first_deal(frame)))
 
+    def _fuse(self, pause: Pause) -> None:
+        """One thread compiles, and the others play on."""
+        if not self._fused and self._fusing.acquire(blocking=False):
+            try:
+                self._fused = self._fused or self._round.move.fused(pause)
+            finally:
+                self._fusing.release()
+
     def _frame(self, cap: int, start: Values | None, stop: int | None) -> memoryview:
-        frame = self._circuit.new_frame()
-        fill(frame, self._step.cap, min(max(cap, 0), LARGEST_CAP))
+        frame, step = self._circuit.new_frame(), self._round
+        fill(frame, step.cap, min(max(cap, 0), LARGEST_CAP))
         if stop is not None:
-            fill(frame, self._step.stops[stop], 1)
+            fill(frame, step.stops[stop], 1)
         if start is not None:
-            for column, value in zip(self._given, start, strict=True):
-                fill(frame, column, int(value))
+            for place, value in zip(step.starts.values(), start, strict=True):
+                for n, digit in enumerate(place):
+                    fill(frame, digit, int(value) >> n & 1)
         return frame
 
-    def _rounds(
-        self,
-        frame: memoryview,
-        seed: int,
-        first: int,
-        start: Values | None,
-        results: NDArray[np.int64],
-        fired: NDArray[np.int64],
-        rounds: int,
-    ) -> Iterator[None]:
-        step, dealer, games = self._step, self._dealer, results.shape[1]
-        starts = dealer.starts if start is None else self._given
-        sources = self._sources | dict(zip(step.variables.values(), starts, strict=True))
-        copied = [
-            word
-            for column, source in sources.items()
-            for byte in range(column.bits // 8)
-            for word in (source.offset + byte, column.offset + byte, column.bits // 8)
-        ]
-        counts = _words([0] * 5)
-        run = self._play.bind(
-            function=self._routine.function, tape=self._routine.tape, frame=frame, columns=frame,
-            numbers=frame, counts=counts, rounds=rounds, games=games,
-            playing=_words([0] * MASK_WORDS), game_in=_words([0] * LANES),
-            copies=len(copied) // 3, copied=_words(copied), ended=step.ended.offset // 8,
-            moves=len(fired), chosen=_words([wire.offset // 8 for wire in step.chosen]),
-            fired=fired.data, outputs=len(results), results=results.data,
-            places=_words([wire.offset // 4 for wire in step.results]),
-            seed=_scrambled(seed), first=int(first), streams=self._streams.offset // 8,
-            stages=dealer.stages if start is None else 0, deals=memoryview(dealer.table),
-            pending=_words([0] * MASK_WORDS), order=zeros("q", dealer.most_cards),
-        )  # fmt: skip
-        while counts[play.ENDED] < games:
-            run()
-            if counts[play.ATTEMPTS] >= MOST_REDEALS:
-                name = self.system.deals[counts[play.DEAL]].name
-                raise RulespecError(
-                    f"None of {MOST_REDEALS:,} deals of {name!r} met its `such_that`."
-                )
-            yield
+    def _playing(
+        self, frame: memoryview, seed: int, first: int, games: int, start: Values | None
+    ) -> tuple[Batch, Callable[[int], Iterator[int]]]:
+        """An empty batch, and a loop that fills it. That yields how many rounds each run made."""
+        step, dealer, outputs = self._round, self._dealer, self._outputs
+        results = np.empty((len(outputs) + len(step.counters), games), np.int64)
+        hit_at = np.full((2, len(step.hits), games), -1, np.int64)
+        fired = np.zeros(len(self.system.moves), np.int64)
+        counts = _words([0] * play.COUNTS)
+
+        def playing(rounds: int) -> Iterator[int]:
+            tapes = _words([n for t in self._tapes for n in (t.function, t.tape, t.cost)])
+            run = self._play.bind(
+                tapes=tapes, columns=frame, numbers=frame, counts=counts, rounds=rounds,
+                playing=step.playing.offset // 8, fresh=step.fresh.offset // 8, games=games,
+                taken=_words([0] * MASK_WORDS), game_in=_words([0] * LANES),
+                counters=len(step.counters), outputs=len(outputs), results=results.data,
+                counted=_words([n for c in step.counters for n in (c.offset // 4, c.value)]),
+                places=_words([n for at in outputs for n in (_place(at), len(at))]),
+                moves=len(fired), chosen=_place(step.chosen), fired=fired.data,
+                watches=len(step.hits), hits=_place(step.hits), hit_at=hit_at.data,
+                seed=_scrambled(seed), first=int(first), streams=step.stream.offset // 8,
+                stages=dealer.stages if start is None else 0, deals=memoryview(dealer.table),
+                accepted=dealer.accepted.offset // 8, pending=_words([0] * MASK_WORDS),
+                order=_words([0] * dealer.most_cards),
+            )  # fmt: skip
+            while counts[play.ENDED] < games:
+                if fused := self._fused:
+                    tapes[play.MOVE + play.FUNCTION] = fused.function
+                    tapes[play.MOVE + play.TAPE] = fused.tape
+                played = run()
+                if counts[play.ATTEMPTS] >= MOST_REDEALS:
+                    name = self.system.deals[counts[play.DEAL]].name
+                    raise RulespecError(
+                        f"None of {MOST_REDEALS:,} deals of {name!r} met its `such_that`."
+                    )
+                yield played
+
+        (status, ending, winners), scores, (moves, turns), tallies, _ = np.split(
+            results, [3, len(outputs), len(outputs) + 2, -1]
+        )
+        hit_move, hit_turn = hit_at
+        return Batch(
+            status, ending, winners, moves, turns, hit_move, hit_turn, tallies, fired, scores
+        ), playing
+
+
+def _place(conditions: Sequence[Wire]) -> int:
+    """The word of the frame at which columns begin that lie side by side."""
+    return conditions[0].offset // 8 if conditions else 0
 
 
 def _words(values: list[int]) -> memoryview:

@@ -2,19 +2,22 @@
 
 import gc
 import weakref
+from functools import cache
 from random import Random
 
 import pytest
 
 from rulespec._core import nodes
 from rulespec._core.evaluate import Program
-from verify._engines.native import backends, machine
+from verify._engines.native import backends, fusing, machine, schedule
 from verify._engines.native.backends import Routine
 from verify._engines.native.circuit import LANES, Circuit, Expressions, bits_for
+from verify._engines.native.slices import Slices, register
 from verify._engines.native.subset import I64, U8, Compiled, call, compiled, unrolled
 
 NARROW = [(0, 1), (-1, 2), (0, 127), (-128, 127), (3, 200), (-(2**15), 9), (-(2**31), 2**31 - 1)]
 WIDE = [*NARROW, (-(2**63), 2**63 - 1), (0, 2**64), (-(2**100), 5)]
+TINY = [(0, 1), (-1, 0), (-1, 2), (0, 5), (3, 12), (-9, -2), (-8, 7)]
 TERMS = 3
 
 
@@ -56,7 +59,7 @@ def random_nodes(random, variables, most_bits):
     return numbers + conditions
 
 
-def natively(roots, variables, rows, quick):
+def by_words(roots, variables, rows, quick):
     circuit = Circuit()
     columns = {variable: circuit.column_for(variable) for variable in variables}
     expressions = Expressions(circuit, columns)
@@ -79,15 +82,45 @@ def natively(roots, variables, rows, quick):
     ]
 
 
-def agree(seed, ranges, most_bits, quick):
+def by_gates(roots, variables, rows, quick):
+    circuit = Circuit()
+    given = {v: register(circuit, v.low, v.high) for v in variables}
+    slices = Slices(circuit, given)
+    outputs = [register(circuit, root.low, root.high) for root in roots]
+    for place, root in zip(outputs, roots, strict=True):  # a stage each, which share their gates
+        slices.gates.write(dict(zip(place, slices.number(root), strict=True)))
+    tape = backends.Chain(*schedule.scheduled(slices.gates))
+    tape = tape if quick else tape.fused()
+    frame = circuit.new_frame()
+
+    def column(digit):
+        return frame[digit.offset :][: LANES // 8]
+
+    for place, values in zip(given.values(), zip(*rows, strict=True), strict=True):
+        for n, digit in enumerate(place):
+            lanes = sum((value >> n & 1) << lane for lane, value in enumerate(values))
+            column(digit)[:] = lanes.to_bytes(LANES // 8, "little")
+    compiled(run_routine)(function=tape.function, frame=frame, tape=tape.tape)
+
+    def values(place):
+        *digits, sign = (int.from_bytes(column(digit), "little") for digit in place)
+        return [
+            sum((d >> lane & 1) << n for n, d in enumerate(digits))
+            - ((sign >> lane & 1) << len(digits))
+            for lane in range(LANES)
+        ]
+
+    return [list(row) for row in zip(*map(values, outputs), strict=True)]
+
+
+def agree(seed, ranges, most_bits, quick, natively=by_words):
     random = Random(seed)
     variables = [nodes.var(f"v{i}", *bounds) for i, bounds in enumerate(ranges)]
     roots = random_nodes(random, variables, most_bits)
 
     def awkward(v):
-        return random.choice(
-            [v.low, v.high, max(v.low, -1), max(v.low, 0), random.randint(v.low, v.high)]
-        )
+        value = random.choice([v.low, v.high, -1, 0, random.randint(v.low, v.high)])
+        return min(max(value, v.low), v.high)
 
     rows = [[awkward(variable) for variable in variables] for _ in range(LANES)]
     return natively(roots, variables, rows, quick) == list(map(Program(roots, variables), rows))
@@ -103,12 +136,43 @@ def test_fused_code_computes_what_the_evaluator_does(seed):
     assert agree(seed, NARROW, 32, quick=False)
 
 
+@pytest.mark.parametrize(
+    ("seed", "ranges", "most_bits"),
+    [*((seed, TINY, 16) for seed in range(8)), (0, NARROW, 32), (1, WIDE, 128)],
+)
+def test_gates_compute_what_the_evaluator_does(seed, ranges, most_bits):
+    assert agree(seed, ranges, most_bits, True, by_gates)
+
+
+def test_gates_that_are_fused_in_pieces_do_so_too(monkeypatch):
+    monkeypatch.setattr(fusing, "_PIECE", 7)
+    assert agree(8, TINY, 8, False, by_gates)
+
+
+def test_a_wrong_gate_would_be_noticed(monkeypatch):
+    monkeypatch.setattr(Slices, "equal", Slices.less)
+    assert not agree(0, TINY, 16, True, by_gates)
+
+
+def test_the_writes_of_a_stage_all_read_the_old_values():
+    circuit = Circuit()
+    a, b, c = circuit.column(1, 1), circuit.column(1), circuit.column(1, 1)
+    gates = Slices(circuit, {}).gates
+    old_a, old_b, old_c = map(gates.read, (a, b, c))
+    gates.write({a: old_b, b: old_a, c: gates.xor(old_a, old_c)})
+    [tape], frame = schedule.scheduled(gates), circuit.new_frame()
+    compiled(run_routine)(function=tape.function, frame=frame, tape=tape.tape)
+    assert [frame[column.offset] for column in (a, b, c)] == [0, 255, 0]
+
+
 @pytest.mark.parametrize("quick", [True, False])
 def test_the_plainest_processor_gives_the_same_results(monkeypatch, quick):
     target = machine._host()[0]
     monkeypatch.setattr(machine, "_host", lambda: (target, "", ""))
     monkeypatch.setattr(backends, "_kernels", {})
+    monkeypatch.setattr(schedule, "_loop", cache(schedule._loop.__wrapped__))
     assert agree(0, NARROW, 32, quick)
+    assert agree(0, TINY[:3], 8, quick, by_gates)
 
 
 def test_a_wrong_operation_would_be_noticed(monkeypatch):

@@ -61,6 +61,17 @@ def test_a_game_depends_only_on_the_seed_and_its_number():
     assert (table(plain.run(8, 0, 1000, cap=300)) != whole).any()
 
 
+def test_fusing_in_the_middle_of_a_run_changes_no_game(monkeypatch):
+    game = load("ludo")
+    expected = table(Playouts(game, quick=True).run(7, 0, 600, cap=500))
+    for name, value in [("_FUSED_AT_ONCE", 0), ("_WORTH_FUSING", 200), ("_WORK_BETWEEN_CHECKS", 0)]:
+        monkeypatch.setattr(playouts, name, value)
+    engine = Playouts(game)
+    assert not engine._fused
+    assert (table(engine.run(7, 0, 600, cap=500)) == expected).all()
+    assert engine._fused
+
+
 def test_watches_give_the_move_and_turn_of_their_first_hit_and_can_stop_the_game():
     game = load("tic-tac-toe")
     watch = [nodes.TRUE, nodes.eq(game.mover, nodes.TRUE), nodes.FALSE, game.over]
