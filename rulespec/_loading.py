@@ -148,15 +148,12 @@ def _run(
     if count not in spec.players:
         allowed = " or ".join(listing(spec.players).rsplit(", ", 1))
         raise RulespecError(f"{spec.name} is for {allowed} player(s), not {count}.")
-    for keeps_groups in (True, False):  # only the finished spec shows whether its boards can
-        draft = Draft(spec, count, parameters, readings, keeps_groups=keeps_groups)
-        with authors_code(spec), noting_effects() as made:
-            if spec.define:
-                spec.define(Game(draft))
-            for finish in draft.finishers:
-                finish()
-        if draft.keeps_groups == keeps_groups:
-            break
+    draft = Draft(spec, count, parameters, readings)
+    with authors_code(spec), noting_effects() as made:
+        if spec.define:
+            spec.define(Game(draft))
+        for finish in draft.finishers:
+            finish()
     draft.notes += warnings(spec, made)
     return draft
 

@@ -150,7 +150,6 @@ class Draft:
     sentences: list[RestrictionInfo] = field(default_factory=list)  # each must, never and may
     recorders: list[Callable[[Made], Mapping[Node, Node]]] = field(default_factory=list)
     finishers: list[Callable[[], None]] = field(default_factory=list)  # for when all is declared
-    keeps_groups: bool = True  # boards may track what is connected, unless that proves unsound
     direction: Node | None = None  # the variable that says whether play is reversed
     policies: dict[str, Callable[[Player], None]] = field(default_factory=dict)
     parameters: list[Parameter] = field(default_factory=list)

@@ -109,7 +109,7 @@ class Game(Places):
             for other in others:
                 near[place][other] = near.setdefault(other, {})[place] = None
         cells = self.array(name, per=list(near), of=of, start=start, hidden=hidden)
-        return Board(self._draft, cells, {place: list(others) for place, others in near.items()})
+        return Board(cells, {place: list(others) for place, others in near.items()})
 
     def track(
         self,
@@ -125,7 +125,6 @@ class Game(Places):
         """Places in a line, or in a `loop`, numbered from 0."""
         self._draft.cite(cites, "set-up", name)
         return Track(
-            self._draft,
             self.array(name, per=range(length), of=of, start=start, hidden=hidden),
             loop,
         )

@@ -79,9 +79,7 @@ class Places(Restrictions):
             )
         fields = (Field(row, col) for row in range(rows) for col in range(cols))
         place = Place.called(name)
-        grid = Grid(
-            self._draft, one_per(place, fields, self._cell_maker(of, start, hidden)), hexagonal
-        )
+        grid = Grid(one_per(place, fields, self._cell_maker(of, start, hidden)), hexagonal)
         lines = {
             str(row + 1): Array(place, {str(Field(row, c))[0]: grid[row, c] for c in range(cols)})
             for row in range(rows)

@@ -6,11 +6,11 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from rulespec._language.arrays import Array
-from rulespec._language.draft import Draft
 from rulespec._language.effects import Cell
 from rulespec._language.expr import Expr
 from rulespec._language.mistakes import mistake
-from .connection import Graph, connected
+from rulespec._language.types import BOOL
+from .connection import connected
 
 _ACROSS, _DOWN, _FALLING, _RISING = (0, 1), (1, 0), (1, 1), (-1, 1)
 
@@ -30,9 +30,9 @@ class Field(NamedTuple):
 class Board(Array[Cell]):
     """An array with one cell for each place, which knows its neighbours."""
 
-    def __init__(self, draft: Draft, cells: Array[Cell], near: Mapping[Any, Sequence[Any]]) -> None:
+    def __init__(self, cells: Array[Cell], near: Mapping[Any, Sequence[Any]]) -> None:
         super().__init__(cells._name, dict(cells.items()))
-        self._draft, self._near = draft, near
+        self._near = near
 
     @property
     def fields(self) -> list[Any]:
@@ -50,24 +50,25 @@ class Board(Array[Cell]):
         sides = [list(one_side), list(other_side)]
         for field in (*sides[0], *sides[1]):
             self[field]  # refuses what is no place
-        graph = Graph(
-            list(self), [[number[near] for near in self._near[field]] for field in number]
+        holds = [cell == piece for cell in self]
+        chain = connected(
+            [test._node for test in holds],
+            [[number[near] for near in self._near[field]] for field in number],
+            [[number[field] for field in side] for side in sides],
         )
-        return connected(
-            self._draft, graph, piece, [{number[field] for field in side} for side in sides]
-        )
+        return Expr(chain, BOOL, *(test._hazards for test in holds))
 
 
 class Track(Board):
     """Places in a line or a loop, numbered from 0."""
 
-    def __init__(self, draft: Draft, cells: Array[Cell], loop: bool) -> None:
+    def __init__(self, cells: Array[Cell], loop: bool) -> None:
         self._length, self._loop = len(cells), loop
         near = {
             p: [q for q in {self._place(p - 1): 0, self._place(p + 1): 0} if q not in (None, p)]
             for p in range(len(cells))
         }
-        super().__init__(draft, cells, near)
+        super().__init__(cells, near)
 
     def ahead(self, place: Expr | int, steps: Expr | int = 1) -> Any:
         """The place so many steps on, or back if negative. Past the end of a line it is None."""
@@ -86,9 +87,9 @@ class Grid(Board):
     On a hexagonal grid each row lies half a field further right than the one above.
     """
 
-    def __init__(self, draft: Draft, cells: Array[Cell], hexagonal: bool) -> None:
+    def __init__(self, cells: Array[Cell], hexagonal: bool) -> None:
         self._hexagonal = hexagonal
-        super().__init__(draft, cells, {})
+        super().__init__(cells, {})
         self._near = {field: self.neighbours(field) for field in self._items}
 
     def __getitem__(self, key: object) -> Cell:

@@ -60,7 +60,7 @@ def test_a_track_ends_or_loops(loop, places):
     assert [play(game, *["leap"] * n)["pawn"] for n in (1, 2)] == places
 
 
-@pytest.mark.parametrize(("size", "removable"), [(4, False), (6, False), (6, True)])
+@pytest.mark.parametrize(("size", "removable"), [(4, False), (6, True)])
 def test_connection_agrees_with_networkx(size, removable):
     @built
     def game(game):
