@@ -33,7 +33,7 @@ def how_sure(finding: Finding) -> str:
 
 def who_plays(game: System, policy: str, players: int) -> str:
     """Such as `2 players who choose at random`."""
-    return f"{players} " * (players > 1) + policy_in_words(game, policy)
+    return f"{players if players > 1 else 'lone'} {policy_in_words(game, policy)}"
 
 
 def share_of_games(share: Figure, who: str) -> str:

@@ -35,6 +35,12 @@ def test_the_summary_counts_what_it_leaves_out_and_says_where_the_files_are(run,
     assert str(tmp_path / "out" / "questions.md") in out
 
 
+def test_readings_that_a_limit_left_uncompared_are_no_items(run, well):
+    [game] = well.games
+    untried = tuple(replace(comparison, pairs=()) for comparison in game.ambiguities)
+    assert "phrase" not in run(games=(replace(game, ambiguities=untried),)).out
+
+
 def test_verbose_lists_verdicts_with_their_conditions_and_every_question(run):
     out = run("--verbose").out
     for part in (

@@ -32,10 +32,11 @@ _VERDICTS = {
 def agenda(audit: GameAudit) -> list[Item]:
     """The gravest first, and those that are settled last."""
     game, gaps = audit.game, set(map(gap_of, audit._defects))
+    compared = (c for c in audit.ambiguities if c.pairs)  # a limit may have left some out
     items = [
         *(defect(game, finding, audit.results) for finding in audit._defects),
         *(question(game, raised) for raised in audit.questions),
-        *(phrase(c) for c in audit.ambiguities if not (c.ambiguity and c.ambiguity.name in gaps)),
+        *(phrase(c) for c in compared if not (c.ambiguity and c.ambiguity.name in gaps)),
         *(question(game, raised, settled=True) for raised in audit.settled),
     ]
     items.sort(key=gravity)
