@@ -64,6 +64,7 @@ class Parameter:
     default: object
     meaning: str
     is_table: bool = False
+    switches: tuple[object, ...] = ()  # its other values, if it is one of a few
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class RuleInfo:
     effects: Source | None  # the call of `then`
     kind: str = ""
     optional: bool = False  # it is no defect if it never applies
+    weighted: bool = False  # the spec gives its outcomes weights
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,28 @@ class RestrictionInfo:
     @property
     def name(self) -> str:
         return f"{self.kind} {' or '.join(self.rules)}"
+
+
+class Clash(NamedTuple):
+    """Where a `must` demands what another sentence forbids, and so no move obeys both."""
+
+    demand: RestrictionInfo
+    other: RestrictionInfo
+    condition: Node
+
+
+class EndingInfo(NamedTuple):
+    name: str
+    cites: tuple[str, ...]
+    holds: Node  # whether it would apply if it were declared first
+
+
+class Intention(NamedTuple):
+    """The author's answer to the questions of one kind that are about all these names."""
+
+    kind: QuestionKind
+    about: tuple[str, ...]
+    why: str
 
 
 @dataclass(frozen=True)
@@ -136,6 +160,9 @@ class About:
     notes: tuple[str, ...]
     corrections: tuple[Correction, ...] = ()
     restrictions: tuple[RestrictionInfo, ...] = ()
+    clashes: tuple[Clash, ...] = ()
+    endings: tuple[EndingInfo, ...] = ()
+    intentions: tuple[Intention, ...] = ()
 
     def cites_of(self, *rules: str) -> tuple[str, ...]:
         return tuple(phrase for rule in self.rules if rule.name in rules for phrase in rule.cites)

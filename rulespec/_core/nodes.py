@@ -8,6 +8,7 @@ Equal nodes are the same object. Make them with the functions here, which simpli
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from random import Random
 from threading import Lock
 from typing import Any, Literal, TypeVar
 from weakref import WeakValueDictionary
@@ -18,6 +19,7 @@ Op = Literal[
 
 _BAND = 40
 _FLATTEN_UP_TO = 8
+_DIGESTED = 2**16 + 1
 
 
 class Node:
@@ -286,6 +288,12 @@ _MAKERS: dict[str, Callable[..., Node]] = {
 def rebuild(node: Node, args: Sequence[Node]) -> Node:
     """The same operator on other operands."""
     return node if tuple(args) == node.args else _MAKERS[node.op](*args)
+
+
+def digest(values: Iterable[Node]) -> Node:
+    """A number of at most 64 bits that almost surely differs where any of the values does."""
+    random, modulus = Random(0), const(_DIGESTED)
+    return add(*(mul(mod(value, modulus), const(random.getrandbits(30))) for value in values))
 
 
 def walk(roots: Iterable[Node], known: Container[Node] = ()) -> list[Node]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rulespec._base.errors import RulespecError, require
 from rulespec._base.notebook import Shown
-from .nodes import FALSE, TRUE, Node, add, and_, eq, ite, not_, or_, walk
+from .nodes import FALSE, TRUE, Node, add, and_, const, eq, ite, not_, or_, pick, walk
 from .sides import Sides
 
 if TYPE_CHECKING:
@@ -126,6 +126,15 @@ class Fault:
 
 
 @dataclass(frozen=True)
+class Branch:
+    """A conditional effect of a move, which happens under `condition`."""
+
+    condition: Node
+    source: Source  # of its `when`
+    otherwise: bool
+
+
+@dataclass(frozen=True)
 class Condition:
     """One argument of a rule's `when`, or a `must` or `never`: why a move may be illegal."""
 
@@ -174,6 +183,7 @@ class Move:
     conditions: tuple[Condition, ...] = ()
     settles: bool = False  # it never starts a turn
     arguments: tuple[int | str, ...] = ()  # the rule's, as its name spells them
+    branches: tuple[Branch, ...] = ()
 
     @cached_property
     def faulty(self) -> Node:
@@ -337,6 +347,12 @@ class System(Shown):
     @property
     def hides_nothing(self) -> bool:
         return all(seen is TRUE for sight in self.sights for seen in sight.seen)
+
+    @cached_property
+    def movers_view(self) -> list[Node]:
+        """The mover, and a number for each thing to see: below its range if they do not see it."""
+        sights = ((pick(self.mover, *sight.seen), sight.value) for sight in self.sights)
+        return [self.mover, *(ite(seen, value, const(value.low - 1)) for seen, value in sights)]
 
     @cached_property
     def over(self) -> Node:

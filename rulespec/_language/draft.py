@@ -14,6 +14,7 @@ from rulespec._core.about import (
     Assumption,
     Citation,
     Component,
+    Intention,
     Parameter,
     RestrictionInfo,
 )
@@ -23,7 +24,7 @@ from rulespec._core.source import Source
 from rulespec._core.spec import Spec
 from rulespec._core.system import Deal, Domain, Place, Property, Sight, Variable
 from .effects import Cell, Rule, convert, plain_cell
-from .expr import Expr, Hazards, condition
+from .expr import Expr, Hazards, condition, lift, some
 from .mistakes import mistake
 from .types import Finite, declare
 
@@ -84,6 +85,12 @@ class Restriction:
     _about: RestrictionInfo
     _exceptions: list[Mapping[str, Expr]]
 
+    def _means(self, move: str) -> Expr:
+        return self._where.get(move, lift(False))
+
+    def _excuses(self, move: str) -> Expr:
+        return some(exception.get(move, False) for exception in self._exceptions)
+
 
 class Made(NamedTuple):
     """A move, as a component that keeps records sees it."""
@@ -103,6 +110,7 @@ class DraftEnding:
     hazards: Hazards  # of the result
     at_once: bool
     draw: bool
+    cites: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -155,9 +163,14 @@ class Draft:
     parameters: list[Parameter] = field(default_factory=list)
     ambiguities: list[Ambiguity] = field(default_factory=list)
     assumptions: list[Assumption] = field(default_factory=list)
+    intentions: list[Intention] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     names: set[tuple[str, str]] = field(default_factory=set)
+
+    @property
+    def mover(self) -> Node:
+        return next(iter(self.variables))  # `Rules` declares it before the spec can declare any
 
     @property
     def sides(self) -> Sides:

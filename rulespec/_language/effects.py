@@ -1,5 +1,6 @@
 """Cells, the effects that change them, and rules: `when(...).then(...)`."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, Self, TypeAlias
@@ -8,6 +9,7 @@ from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node
 from rulespec._core.source import Source
 from rulespec._core.system import Condition, Place
+from .branches import branch
 from .expr import (
     Expr,
     Hazards,
@@ -23,7 +25,7 @@ from .expr import (
     overlap,
     recode,
 )
-from .mistakes import here, mistake, refuse_forgotten_effect
+from .mistakes import here, is_library, mistake, refuse_forgotten_effect
 from .types import BOOL, INT, Type
 
 Effects: TypeAlias = "Effect | Iterable[Effects]"
@@ -183,13 +185,19 @@ def convert(value: object, target: Type) -> tuple[Expr, Node]:
 class When:
     """Conditions that wait for their effects."""
 
-    def __init__(self, conditions: Sequence[object]) -> None:
+    def __init__(self, conditions: Sequence[object], is_authors: bool) -> None:
         source = here()
         if any(isinstance(given, Effect) for given in conditions):
             raise mistake("A condition is needed here, not an effect.", "Move it to then(...).")
-        tests = [every(condition(part) for part in flatten([given])) for given in conditions]
+        groups = [flatten([given]) for given in conditions]
+        parts = [part for group in groups for part in group]
+        tests = [every(map(condition, group)) for group in groups]
         self._guard = every(tests)
         self._conditions = tuple(Condition(test._node, source, i) for i, test in enumerate(tests))
+        # Plain Booleans are settled by the readings and parameters, so they are dead on purpose.
+        plain = [part for part in parts if not isinstance(part, Expr)]
+        is_switch = len(plain) == len(parts) or not all(plain)
+        self._branching = source if is_authors and not is_switch else None
 
     def then(self, *effects: Effects) -> "Rule":
         """The effects happen all at once, and all read the state before the move."""
@@ -198,7 +206,7 @@ class When:
 
 def when(*conditions: Expr | bool | Iterable[Expr | bool]) -> When:
     """Begin a rule that applies when all the conditions hold."""
-    return When(conditions)
+    return When(conditions, is_authors=not is_library(sys._getframe(1).f_code.co_filename))
 
 
 class Rule(Effect):
@@ -206,7 +214,8 @@ class Rule(Effect):
 
     def __init__(self, head: When, body: Effect, source: Source, weight: object = None) -> None:
         guarded = body._if(head._guard._node)
-        super().__init__(guarded._writes, head._guard._hazards, guarded._hazards)
+        taken = branch(head._guard._node, head._branching if body._writes else None)
+        super().__init__(guarded._writes, head._guard._hazards, guarded._hazards, taken)
         self._head = head
         self._body = body
         self._source = source
@@ -214,7 +223,9 @@ class Rule(Effect):
 
     def otherwise(self, *effects: Effects) -> Effect:
         """For a conditional effect: what happens if the conditions do not hold."""
-        return together(self, together(*effects)._if(nodes.not_(self._head._guard._node)))
+        body, fails = together(*effects), nodes.not_(self._head._guard._node)
+        taken = branch(fails, self._head._branching if body._writes else None, otherwise=True)
+        return together(self, body._if(fails), Effect((), taken))
 
     def weighted(self, weight: object) -> "Rule":
         """For a chance rule: how likely this outcome is beside the others.

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rulespec._core import nodes
-from rulespec._core.about import About, Correction, RuleInfo
+from rulespec._core.about import About, Correction, EndingInfo, RuleInfo
 from rulespec._core.nodes import FALSE, Node, and_, const, not_, or_
 from rulespec._core.system import Ending, Fault, Move, Property, Sight, System, only_one
+from .clashes import clashes
 from .draft import NO_SEAT, SETTLED, Draft, DraftEnding
 from .expr import Hazards, merge, only_if
 from .moves import as_faults, common_denominator, lower_rule, with_records
@@ -19,9 +20,8 @@ def lower(draft: Draft) -> System:
     scale = common_denominator(draft)
     shuffles = Shuffles(draft)
     lowered = [made for rule in draft.rules for made in lower_rule(draft, rule, scale, shuffles)]
-    choices, choice_hazards = restricted(
-        [m for m, _ in lowered if not m.chance], draft.restrictions
-    )
+    unrestricted = [move for move, _ in lowered if not move.chance]
+    choices, choice_hazards = restricted(unrestricted, draft.restrictions)
     own = list(({move.name: move for move, _ in lowered} | {m.name: m for m in choices}).values())
     first = Precedence(draft, own, shuffles)
     endings, ending_hazards = _lower_endings(draft.endings, first.unsettled)
@@ -65,20 +65,25 @@ def lower(draft: Draft) -> System:
     ]
     waiting = [m.guard for m in outcomes] + [e.test._node for e in draft.endings if not e.at_once]
     corrections = [*shuffles.corrections(or_(*waiting)), _no_seat(faults)]
+    about = replace(
+        _about(draft, moves, corrections),
+        clashes=clashes(unrestricted, draft.restrictions, and_(going, first.players_turn, sound)),
+        endings=tuple(_by_itself(ending, first.unsettled, sound) for ending in draft.endings),
+    )
     return System(
         players=draft.players,
         sides=draft.sides,
         variables=(*draft.variables.values(), *shuffles.variables),
         deals=tuple(draft.deals),
         moves=possible,
-        mover=next(iter(draft.variables)),
+        mover=draft.mover,
         endings=tuple(replace(e, condition=and_(e.condition, sound)) for e in endings),
         sights=(*sights, *draft.shown),
         faults=faults,
         properties=(*claims, *rankings),
         hints=tuple(draft.hints),
         settling=_settling(possible),
-        about=_about(draft, moves, corrections),
+        about=about,
     )
 
 
@@ -101,6 +106,13 @@ def _lower_endings(
         hazards += [only_if(tested, ending.test._hazards), only_if(applies, ending.hazards)]
         endings.append(Ending(ending.name, applies, ending.winners, ending.scores, ending.draw))
     return endings, merge(*hazards)
+
+
+def _by_itself(ending: DraftEnding, unsettled: Node, sound: Node) -> EndingInfo:
+    waits = FALSE if ending.at_once else unsettled
+    has_no_value = or_(*ending.test._hazards.values(), *ending.hazards.values())
+    holds = and_(ending.test._node, not_(waits), not_(has_no_value), sound)
+    return EndingInfo(ending.name, ending.cites, holds)
 
 
 def _settling(moves: Sequence[Move]) -> Node:
@@ -151,6 +163,7 @@ def _about(draft: Draft, moves: Sequence[Move], corrections: Sequence[Correction
             next((made._source for _, made in rule.moves.values()), None),
             rule.kind,
             rule.optional,
+            any(made._weight is not None for _, made in rule.moves.values()),
         )
         for rule in draft.rules
     ]
@@ -165,5 +178,6 @@ def _about(draft: Draft, moves: Sequence[Move], corrections: Sequence[Correction
         policies=tuple(draft.policies),
         notes=tuple(draft.notes),
         restrictions=tuple(draft.sentences),
+        intentions=tuple(draft.intentions),
         corrections=tuple(c for c in corrections if c.condition is not FALSE),
     )

@@ -57,14 +57,14 @@ _MAKES_AN_EFFECT = {
 
 
 End = tuple[int | None, int | None]
-Made = set[tuple[str, End]]
+Makers = set[tuple[str, End]]
 """The expressions that have made an effect, by their file and where they end."""
 
-_MADE: ContextVar[Made] = ContextVar("made")
+_MADE: ContextVar[Makers] = ContextVar("made")
 
 
 @contextmanager
-def noting_effects() -> Iterator[Made]:
+def noting_effects() -> Iterator[Makers]:
     token = _MADE.set(set())
     try:
         yield _MADE.get()

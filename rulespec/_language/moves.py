@@ -7,6 +7,7 @@ from math import lcm
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, Node, and_, or_, replaced
 from rulespec._core.system import Fault, Move
+from .branches import split_off
 from .draft import TURN_ENDS, Draft, DraftRule, Made
 from .effects import Effect, Rule, resolve
 from .expr import Expr, Hazards, lift, merge, number, only_if
@@ -27,12 +28,14 @@ def lower_rule(
         if declared.kind != "under way":
             updates, failures = _with_afterwards(draft, updates, failures)
         updates, failures = shuffles.without_needless_keys(updates, failures)
+        failures, branches = split_off(failures)
         ends_turn = nodes.substitute([updates.pop(TURN_ENDS, FALSE)], {TURN_ENDS: FALSE})[0]
         changes = tuple((old, new) for old, new in updates.items() if new is not old)
         faults = as_faults({k: c for k, c in failures.items() if and_(guard._node, c) is not FALSE})
         move = Move(
             name, declared.name, guard._node, changes, declared.chance, weight._node, ends_turn,
             faults, rule._head._conditions, arguments=tuple(map(label, arguments)),
+            branches=branches,
         )  # fmt: skip
         negative = {("a weight is negative", rule._source): nodes.lt(weight._node, FALSE)}
         lowered.append(
@@ -94,8 +97,7 @@ def _with_afterwards(
 def _check_direction(draft: Draft, rule: Rule) -> None:
     writes = [write for write in rule._body._writes if write.cell]  # not those that are in order
     turning = [write for write in writes if write.variable is draft.direction]
-    mover = next(iter(draft.variables))
-    for write in (write for write in writes if turning and write.variable is mover):
+    for write in (write for write in writes if turning and write.variable is draft.mover):
         at_once = any(and_(write.reached, other.reached) is not FALSE for other in turning)
         if at_once and draft.direction in nodes.support([write.value]):
             raise mistake(

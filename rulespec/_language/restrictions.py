@@ -9,7 +9,7 @@ from rulespec._core.nodes import FALSE, and_, not_, or_
 from rulespec._core.system import Condition, Move
 from .draft import Cites, Restriction
 from .effects import Rule
-from .expr import Expr, Hazards, condition, lift, merge, only_if, some
+from .expr import Expr, Hazards, condition, lift, merge, only_if
 from .mistakes import here, mistake
 from .rules import Rules
 
@@ -99,8 +99,7 @@ def restricted(
             able = (and_(m.guard, where[m.name]._node) for m in open_ if m.name in where)
             applies = and_(applies, or_(*able))
         for move in open_:
-            excused = some(exception.get(move.name, False) for exception in restriction._exceptions)
-            meant = restriction._where.get(move.name, lift(False))
+            meant, excused = restriction._means(move.name), restriction._excuses(move.name)
             tested = and_(move.guard, restriction._when._node)
             if restriction._kind == "never":
                 banned = ~excused & meant

@@ -149,7 +149,7 @@ class Rules(Settings):
         """
         draft = self._draft
         draft.claim("game ending", name)
-        draft.cite(cites, "ending", name)
+        phrases = draft.cite(cites, "ending", name)
         if not isinstance(draw, bool):
             raise mistake("`draw` is True or False.", "Give the draw an ending of its own.")
         if draw and winners is not False:
@@ -177,7 +177,7 @@ class Rules(Settings):
         hazards += [part._hazards for part in (*won, *points)]
         result = tuple(w._node for w in won), tuple(p._node for p in points), merge(*hazards)
         draw = draw and len(draft.sides) == 1  # rivals draw whenever nobody wins
-        draft.endings.append(DraftEnding(name, condition(when), *result, at_once, draw))
+        draft.endings.append(DraftEnding(name, condition(when), *result, at_once, draw, phrases))
 
     def always(self, name: str, claim: Claim, *, settled: bool = False, cites: Cites = ()) -> None:
         """Claim that a condition holds in every position. A dict names its clauses.

@@ -6,13 +6,23 @@ from fractions import Fraction
 from typing import Any, TypeVar, cast
 
 from rulespec._base.errors import RulespecError, listing, require, unknown
-from rulespec._core.about import UNRULED, Ambiguity, Assumption, Parameter
+from rulespec._core.about import (
+    QUESTION_KINDS,
+    UNRULED,
+    Ambiguity,
+    Assumption,
+    Intention,
+    Parameter,
+    QuestionKind,
+)
 from rulespec._core.system import spell
 from .draft import Cites, Draft
 from .mistakes import mistake
 from .tables import YES_OR_NO, Column, is_copy, load_table
 
 P = TypeVar("P", int, bool, str, Fraction)
+
+_MOST_SWITCHES = 8
 
 
 class Reading(str):
@@ -66,7 +76,11 @@ class Settings:
             )
             raise RulespecError(f"The parameter {name} must be {choice}, not {value}.")
         stored = [str(v) if isinstance(v, Fraction) else v for v in (value, default)]
-        self._draft.parameters.append(Parameter(name, stored[0], stored[1], meaning))
+        few = [False, True] if isinstance(default, bool) else allowed or ()
+        switches = tuple(v for v in few if v != value) if len(few) <= _MOST_SWITCHES else ()
+        self._draft.parameters.append(
+            Parameter(name, stored[0], stored[1], meaning, switches=switches)
+        )
         return cast(P, value)
 
     def table(
@@ -139,6 +153,18 @@ class Settings:
         self._draft.assumptions.append(
             Assumption(text, self._draft.cite(cites, "assumption", text))
         )
+
+    def intended(self, kind: QuestionKind, *about: str, why: str) -> None:
+        """Settle the audit's questions of one kind, with the reason.
+
+        With the names of endings, rules or places, it settles only the questions `about` them all.
+        """
+        if kind not in QUESTION_KINDS:
+            raise mistake(unknown("kind of question", kind, QUESTION_KINDS))
+        if not (isinstance(why, str) and why.strip()):
+            raise mistake("A settled question needs a reason.", 'Give one: why="...".')
+        names = tuple(str(getattr(name, "__name__", name)) for name in about)
+        self._draft.intentions.append(Intention(kind, names, why))
 
     def cite(self, *phrases: str) -> None:
         """Mark phrases as covered by the declarations nearby, such as a list of components."""

@@ -62,7 +62,7 @@ class Applies(NamedTuple):
         return f"the rule {self.rule}"
 
 
-Claim = str | Applies
+Claim = str | Applies | Node
 
 
 class Ground(Enum):

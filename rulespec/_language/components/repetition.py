@@ -19,7 +19,7 @@ def repetitions(draft: Draft, name: str, of: Sequence[Cell], within: int) -> Exp
             f"A game can remember 1 to {MOST_TURNS} turns.", "Give a number for `within`."
         )
     draft.claim("component", name)
-    mover = next(iter(draft.variables))
+    mover = draft.mover
     now = list(dict.fromkeys([mover, *(variable for cell in of for _, variable in cell._targets)]))
     past = [
         [

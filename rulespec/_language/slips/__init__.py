@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from rulespec._core.source import Source
 from rulespec._core.spec import Spec
-from rulespec._language.mistakes import Made
+from rulespec._language.mistakes import Makers
 from .declarations import dice_that_never_land, strange_readings
 from .effects import Dropped
 from .syntax import Slip, Syntax
 
 
-def warnings(spec: Spec, made: Made) -> list[str]:
+def warnings(spec: Spec, made: Makers) -> list[str]:
     """The notes for a spec whose function has just run, and made effects in these places."""
     code = getattr(spec.define, "__code__", None)
     if code is None:

@@ -34,7 +34,7 @@ class Evidence:
                 self.other_pairs[count, key] = result
             elif kind[0] == "trial":
                 self.trials += [(key, finding) for finding in result]
-            else:
+            elif kind[0] == "check":
                 self.findings += [(key, finding) for finding in result]
 
     def copy(self) -> "Evidence":

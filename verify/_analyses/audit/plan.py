@@ -20,6 +20,7 @@ from verify._transforms.playable import Playable
 from .closing import Closing, Trial, nothing_new
 from .conclusions import across_counts, conclude, merged_findings
 from .evidence import DEFAULTS, Evidence, Variant, gap_in
+from .questions.asking import Asking, watching
 
 Tasks = Mapping[Any, Task]
 
@@ -38,13 +39,15 @@ class Plan:
         self._playables: dict[tuple[int, Variant], Playable] = {}
         self._systems = {(count, DEFAULTS): base for count, base in bases.items()}
         self._evidence = Evidence(bases, systems=self._systems)
+        self._asking = Asking(self._evidence, self._quick, self._playable)
         self._fresh: dict[Any, Any] = {}  # the results of a round that is not over
 
     def rounds(self) -> Rounds[GameAudit]:
         counts, evidence = self._bases, self._evidence
         yield from self._round(self._surveying(count, DEFAULTS) for count in counts)
-        yield from self._round(chain(self._open_gaps(), *map(self._main_work, counts)))
-        yield from self._round(self._follow_ups())
+        main_work = chain(self._open_gaps(), *map(self._main_work, counts))
+        yield from self._round(chain(main_work, self._asking.under_defaults()))
+        yield from self._round(chain(self._follow_ups(), self._asking.follow_ups()))
         yield from self._round(self._at_other_counts())
         findings = merged_findings(evidence)
         for finding in findings if len(counts) > 1 else ():
@@ -52,13 +55,13 @@ class Plan:
                 self._tell(finding)
         closings = [Closing(evidence, finding, self._effort.level > 1) for finding in findings]
         yield from self._round(self._trying(trial) for c in closings for trial in c.trials())
-        return conclude(evidence, [closing.closed() for closing in closings])
+        return self._asking.added_to(conclude(evidence, [c.closed() for c in closings]))
 
     def so_far(self) -> GameAudit:
         evidence = self._evidence.copy()
         evidence.add(self._fresh)
         closings = (Closing(evidence, f, self._effort.level > 1) for f in merged_findings(evidence))
-        return conclude(evidence, [closing.closed() for closing in closings])
+        return self._asking.added_to(conclude(evidence, [c.closed() for c in closings]))
 
     def _open_gaps(self) -> Iterator[Tasks]:
         surveys = self._evidence.surveys.items()
@@ -219,7 +222,7 @@ class Plan:
                 gap: self._system(count, tuple(sorted((*variant, (gap, UNRULED)))))
                 for gap in self._gaps(count, variant)
             }
-            order = replace(order, gaps=gaps, defects=True)
+            order = replace(order, gaps=gaps, defects=True, watching=watching(variant))
         return partial(survey, order)
 
     def _pair(self, count: int, name: str, first: str, second: str) -> Callable[[], Survey]:

@@ -8,12 +8,12 @@ from rulespec._core.nodes import not_, or_
 from rulespec._language.policy import UNIFORM
 from verify._analyses.answers import as_finding
 from verify._engines.graph.found import Found
-from verify._engines.graph.structure import can_go_on, hopeless
+from verify._engines.graph.structure import hopeless
 from verify._results.figures import share
 from verify._results.findings import Cause, Finding, Method
 from verify._results.witness import Witness
 from verify._runtime.budget import Limit
-from verify._search.endless import find_circle
+from verify._search.endless import circles, circles_near
 from verify._search.inquiry import COMPUTED_STATES, Answer, Ground, Inquiry
 from verify._search.traps import Trap, TrapFinder
 
@@ -110,15 +110,15 @@ def _with_frequency(finding: Finding, inquiry: Inquiry, halting: bool) -> Findin
 
 
 def _by_choice(inquiry: Inquiry, finding: Finding) -> tuple[bool | None, tuple[str, ...]]:
-    graph = inquiry.graph
-    circles = can_go_on(graph, inquiry.system) if graph and graph.complete else None
-    if circles is False:
-        return False, _NO_CIRCLES
-    starts = [sample.play(0, _OPENING)._sound_states() for sample in islice(inquiry.samples(), 1)]
-    if finding.witness:
-        starts.append(iter([finding.witness.trace.final]))
-    for near in starts:
-        if loop := find_circle(inquiry.system, near, inquiry.effort.budget):
-            example = ", ".join(loop[:8]) + ", ..." * (len(loop) > 8)
-            return True, (f"Players can go on for ever by choice, such as by repeating {example}.",)
-    return circles, ("Players can go on for ever by choice.",) if circles else ()
+    system, graph = inquiry.system, inquiry.graph
+    if graph and graph.complete:
+        if not (circle := next(circles(graph, system), None)):
+            return False, _NO_CIRCLES
+    else:
+        plays = islice(inquiry.samples(), 1)
+        near = [state for sample in plays for state in sample.play(0, _OPENING)._sound_states()]
+        near += [finding.witness.trace.final] if finding.witness else []
+        if not (circle := next(circles_near(system, near, inquiry.effort.budget), None)):
+            return None, ()
+    example = ", ".join(circle.moves[:8]) + ", ..." * (len(circle.moves) > 8)
+    return True, (f"Players can go on for ever by choice, such as by repeating {example}.",)

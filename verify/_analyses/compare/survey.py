@@ -1,6 +1,6 @@
 """One set of playouts, put to every use: a system's figures, its rival, its gaps, its defects."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -39,6 +39,7 @@ class Order:
     polish: bool = True
     gaps: Mapping[str, System] = field(default_factory=dict)  # the system with each gap unruled
     defects: bool = False
+    watching: Callable[[System], Sequence[Node]] | None = None  # more conditions to look out for
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Survey:
     used: frozenset[Claim]
     capped: int  # games that went on past the move cap
     complete: bool
+    missed: frozenset[Node] = frozenset()  # of those that the order was watching
 
 
 def survey(order: Order) -> Survey:
@@ -76,12 +78,13 @@ def survey(order: Order) -> Survey:
 
     fails = breaches(system) if order.defects else {}
     wanted = hopes(system) if order.defects else {}
+    more = order.watching(system) if order.watching else ()
     inquiry = Inquiry(
         playable,
         {AGREE: agreement(rival)} if rival else {},
         order.effort,
         support=invariants(system),
-        watched=[*(gap.parted for gap in gaps.values()), *fails.values(), *wanted.values()],
+        watched=[*(gap.parted for gap in gaps.values()), *fails.values(), *wanted.values(), *more],
     )
     # A spec's own policies reach what random play does not. Without any, mixed play has to.
     wants_mixed = order.defects and (len(playable.chains) == 1 or order.effort.level > 1)
@@ -103,6 +106,7 @@ def survey(order: Order) -> Survey:
         used=used,
         capped=sum(len(sample.capped) for sample in played),
         complete=not order.effort.budget.expired,
+        missed=frozenset(node for node in more if not any(s.hits(node) for s in played)),
     )
 
 

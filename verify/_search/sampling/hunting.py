@@ -76,13 +76,17 @@ class Sample:
 
     def shortest(self, goal: Node) -> Trace | None:
         """Of the games that met the goal, the one that did so in fewest turns, up to there."""
+        return next(self.soonest(goal), None)
+
+    def soonest(self, goal: Node) -> Iterator[Trace]:
+        """Each game that met the goal, up to there. Those with the fewest turns come first."""
         if not self.hits(goal):
-            return None
+            return
         place = self._place[goal]
         moves, turns = self.batch.hit_move[place], self.batch.hit_turn[place]
         games = np.flatnonzero(moves >= 0)
-        best = games[np.lexsort((moves[games], turns[games]))[0]]
-        return self.play(int(best), int(moves[best]))
+        for game in games[np.lexsort((moves[games], turns[games]))]:
+            yield self.play(int(game), int(moves[game]))
 
     def play(self, game: int, moves: int) -> Trace:
         found = self.playouts.trace(self.seed, game, cap=max(moves, 1))

@@ -1,0 +1,112 @@
+"""`dead-ending` and `dead-effect`: what the spec declares, and what never happens."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from rulespec import System
+from rulespec._core.nodes import Node, and_, or_
+from rulespec._core.source import Source
+from verify._analyses.answers import basis
+from verify._results.figures import computed, share
+from verify._results.questions import Question
+from verify._search.inquiry import Answer, Effort
+from verify._transforms.playable import Playable
+from .scene import Scene
+from .wording import asked, on_endings
+
+
+class Effect(NamedTuple):
+    """A conditional effect. One in a loop or a shared function is one, wherever it is used."""
+
+    source: Source
+    otherwise: bool
+
+
+Event = str | Effect
+"""An ending's name, or an effect."""
+
+
+def events(system: System) -> dict[Event, Node]:
+    """When each happens."""
+    cases: dict[Event, list[Node]] = {e.name: [e.condition] for e in system.endings}
+    for move in system.moves:
+        for branch in move.branches:
+            taken = and_(move.guard, branch.condition)
+            cases.setdefault(Effect(branch.source, branch.otherwise), []).append(taken)
+    return {event: or_(*found) for event, found in cases.items()}
+
+
+def _occasion(system: System, event: Event) -> Node:
+    """When an effect's rule applies. If that never does, `rules-used` tells of it."""
+    return or_(*(move.guard for move in system.moves if move.rule in _rules_of(system, event)))
+
+
+def look_for(playable: Playable, effort: Effort, sought: Sequence[Event]) -> dict[Event, Answer]:
+    """For each event, the answer to the claim that it never happens."""
+    system = playable.system
+    happens = events(system)
+    occasions = {event: _occasion(system, event) for event in sought if event in happens}
+    scene = Scene(playable, effort, [*map(happens.__getitem__, occasions), *occasions.values()])
+    return {
+        event: scene.inquiry.answer(happens[event], polish=False)
+        for event, occasion in occasions.items()
+        if isinstance(event, str) or scene.meets(occasion)
+    }
+
+
+def never_happens(system: System, event: Event, answers: dict[int, Answer]) -> Question:
+    """`answers` are by player count, and none has a witness."""
+    tested = [answer for answer in answers.values() if answer.verdict != "proved"]
+    games = sum(answer.amount for answer in tested)
+    question = (
+        _dead_effect(system, event, not tested)
+        if isinstance(event, Effect)
+        else _dead_ending(system, event, not tested)
+    )
+    bases = {basis(answer) for answer in answers.values()}
+    return replace(
+        question,
+        players=tuple(answers),
+        verdict="tested" if tested else "proved",
+        basis=f"{games:,} plays" if tested else bases.pop() if len(bases) == 1 else "",
+        frequency=share(0, games) if tested else computed(0, 0),
+    )
+
+
+def _dead_ending(system: System, name: str, is_proved: bool) -> Question:
+    never = "can never happen" if is_proved else "was never seen to happen"
+    return asked(
+        system,
+        "dead-ending",
+        [name],
+        f"The ending `{name}` {never}.",
+        "Should the game be able to end in this way?",
+        ["No: the sentence is not needed.", "Yes: some other rule wrongly stands in its way."],
+        on_endings(system, name),
+    )
+
+
+def _dead_effect(system: System, effect: Effect, is_proved: bool) -> Question:
+    rules = _rules_of(system, effect)
+    condition = " and ".join(f"`{text}`" for text in effect.source.arguments()) or "its condition"
+    case = f"{condition} does not hold" if effect.otherwise else f"{condition} holds"
+    never = "can never come up" if is_proved else "was never seen to come up"
+    question = asked(
+        system,
+        "dead-effect",
+        rules,
+        f"The rule `{rules[0]}` provides for the case that {case}, but that case {never}.",
+        "Should this case be able to come up?",
+        [
+            "No: this part of the rule is not needed.",
+            "Yes: its condition or another rule is wrong.",
+        ],
+        system.about.cites_of(*rules),
+    )
+    return replace(question, details=(f"The spec has it at {effect.source}.",))
+
+
+def _rules_of(system: System, event: Event) -> list[str]:
+    users = (m for m in system.moves if any((b.source, b.otherwise) == event for b in m.branches))
+    return list(dict.fromkeys(move.rule for move in users))
