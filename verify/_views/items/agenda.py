@@ -20,8 +20,8 @@ _BASICS = {
     "play": "One game, from the set-up, move by move.",
 }
 _READING = {
-    "reading": "One way to understand a phrase. The default readings are those that the spec "
-    "thinks likeliest, with a rule supplied for each gap."
+    "reading": "One way to understand a phrase. The default readings are those that the spec's "
+    "author thinks likeliest, with a rule supplied for each gap."
 }
 _VERDICTS = {
     "proved": "True of every position that play can reach, for the players and readings stated.",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from rulespec import RulespecError, State, Trace
@@ -91,16 +92,19 @@ def _moves(state: State, moves: Iterable[str]) -> str:
 
 
 def _sights(state: State, other: State) -> str:
-    """For the first seat that can tell the two apart."""
+    """For the seat that has the least to tell the two apart by: it knows none of the secrets."""
     game = state.game
-    for seat in range(game.players):
-        ours, theirs = state.view(seat), other.view(seat)
-        names = [s.name for s in game.sights if s.name != game.mover.name]
-        unlike = [name for name in names if ours.get(name, ...) != theirs.get(name, ...)]
-        seen = [f"{place_in_words(game, n)} is {spell(ours[n])}" for n in unlike if n in ours]
-        unseen = [place_in_words(game, name) for name in unlike if name not in ours]
-        told = [f"Seat {seat} sees that {listing(seen, _MOST_NAMED)}."] * bool(seen)
-        told += [f"Seat {seat} cannot see {listing(unseen, _MOST_NAMED)}."] * bool(unseen)
-        if told:
-            return " ".join(told)
-    return ""
+    unlike = {seat: _unlike(state, other, seat) for seat in range(game.players)}
+    seat = min(unlike, key=lambda seat: len(unlike[seat]) or inf)
+    view = state.view(seat)
+    seen = [f"{place_in_words(game, n)} is {spell(view[n])}" for n in unlike[seat] if n in view]
+    unseen = [place_in_words(game, name) for name in unlike[seat] if name not in view]
+    told = [f"Seat {seat} sees that {listing(seen, _MOST_NAMED)}."] * bool(seen)
+    told += [f"Seat {seat} cannot see {listing(unseen, _MOST_NAMED)}."] * bool(unseen)
+    return " ".join(told)
+
+
+def _unlike(state: State, other: State, seat: int) -> list[str]:
+    ours, theirs = state.view(seat), other.view(seat)
+    names = (name for name in {**ours, **theirs} if name != state.game.mover.name)
+    return [name for name in names if ours.get(name, ...) != theirs.get(name, ...)]

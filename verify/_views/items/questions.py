@@ -13,6 +13,8 @@ from .quotes import quotes_of
 def question(game: System, raised: Question, *, settled: bool = False) -> Item:
     played = raised.witness.trace.game if raised.witness else game
     who, share = who_plays(played, raised.policy, raised.players[0]), raised.frequency
+    if share and share.kind == "computed" and not share.value:  # the summary says "never"
+        share = None
     who += ", not counting ties" * (raised.kind == "unfair-seats")  # its figure is of the wins
     names = ", ".join(json.dumps(name, ensure_ascii=False) for name in (raised.kind, *raised.about))
     settling = f'If it is meant, say so in the spec: `game.intended({names}, why="...")`.'
