@@ -86,14 +86,25 @@ class Choice:
                 reached, test = self._one_of(cases.pop(node)), slices.condition(node.args[0])
                 for branch, way in zip(node.args[1:], (test, test ^ 1), strict=True):
                     cases.setdefault(branch, []).append(gates.and_(reached, way))
-        result = slices.number(variable)
+        cases.pop(variable, None)
+        result, fixed = slices.number(variable), []
         for new, ways in cases.items():
-            if new is not variable:
-                result = slices.select(self._one_of(ways), slices.value_for(variable, new), result)
+            way, value = self._one_of(ways), slices.value_for(variable, new)
+            if new.op == "const":
+                fixed.append((way, value))
+            else:
+                result = slices.select(way, value, result)
+        if len(fixed) > 2:  # each digit is then put together from the ways that set it
+            digits = [[way for way, value in fixed if value[n]] for n in range(len(result))]
+            fixed = [(self._one_of([way for way, _ in fixed]), tuple(map(self._one_of, digits)))]
+        for way, value in fixed:
+            result = slices.select(way, value, result)
         return result
 
     def _one_of(self, bits: list[Bit]) -> Bit:
         """`any`, in half the gates, of conditions that exclude each other."""
+        if len(bits) == 1:
+            return bits[0]
         bits = [*bits, *[ZERO] * (1 - len(bits) % 2)]
         for first in range(0, 3 * (len(bits) // 2), 3):
             bits.append(self._slices.gates.xor(*bits[first : first + 3]))

@@ -37,17 +37,13 @@ class Gates:
 
     def write(self, values: Mapping[Wire, Bit]) -> None:
         """End a stage by setting these columns, all at once."""
-        changing = {self.read(column) for column in values}
-        rows = []
-        for column, value in values.items():
+        olds = [self.read(column) for column in values]
+        changing, rows = set(olds), []
+        for old, (column, value) in zip(olds, values.items(), strict=True):
             place, *operands = self.rows[value >> 1]
             if value & ~1 in changing:
                 operands = [ONE, self._gate((NOWHERE, ONE, value & ~1, 0, 0)), value & 1, 0]
-            elif (
-                value & 1
-                or place != NOWHERE
-                or changing.intersection(operands) - {self.read(column)}
-            ):
+            elif value & 1 or place != NOWHERE or changing.intersection(operands) - {old}:
                 operands = [ONE, value & ~1, value & 1, 0]
             s, a, b, c = operands  # if those of the value's own gate, that saves a copy
             rows.append((column.offset, s, a, b, c))

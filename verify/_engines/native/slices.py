@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from rulespec._core.nodes import Node, walk
+from rulespec._core.nodes import Node, add, const, walk
 from .circuit import Circuit, Wire
 from .gates import ONE, ZERO, Bit, Gates
 
@@ -12,6 +12,8 @@ Number = tuple[Bit, ...]
 
 Register = tuple[Wire, ...]
 """A number's place in the frame: a column for each digit, side by side."""
+
+_LARGEST_TABLE = 64
 
 
 def width_for(low: int, high: int) -> int:
@@ -214,8 +216,19 @@ class Slices(Arithmetic):
             case "mul":
                 return self.product(values[0], values[1], low, high)
             case "div" | "mod":
-                return fitted(self.divide(*values)[node.op == "mod"], low, high)
+                return fitted(self._divide(node), low, high)
         raise AssertionError(f"{node!r} is not a variable of this system.")
+
+    def _divide(self, node: Node) -> Number:
+        """Where the dividend has few values and the divisor one, a table takes fewer gates."""
+        (dividend, divisor), part = node.args, int(node.op == "mod")
+        has_offset = dividend.op == "add" and dividend.args[-1].op == "const"
+        offset = dividend.args[-1].low if has_offset else 0
+        index = add(dividend, const(-offset))
+        if divisor.low == divisor.high != 0 and index.low >= 0 and index.high < _LARGEST_TABLE:
+            table = [constant(divmod(n + offset, divisor.low)[part]) for n in range(index.high + 1)]
+            return self.pick(self.number(index), index.low, index.high, table)
+        return self.divide(self.number(dividend), self.number(divisor))[part]
 
     def _sum(self, terms: Iterable[Node], low: int, high: int) -> Number:
         scaled = (
