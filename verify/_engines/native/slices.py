@@ -206,9 +206,7 @@ class Slices(Arithmetic):
             case "ite":
                 return fitted(self.select(values[0][0], values[1], values[2]), low, high)
             case "pick":
-                return fitted(
-                    self.pick(values[0], args[0].low, args[0].high, values[1:]), low, high
-                )
+                return fitted(self._pick(args[0], values[1:]), low, high)
             case "add":
                 return self._sum(args, low, high)
             case "mul" if args[1].op == "const":
@@ -218,6 +216,14 @@ class Slices(Arithmetic):
             case "div" | "mod":
                 return fitted(self._divide(node), low, high)
         raise AssertionError(f"{node!r} is not a variable of this system.")
+
+    def _pick(self, index: Node, options: Sequence[Number]) -> Number:
+        """An index from a table, like that of `cells[mover, 3]`, leaves only a few options."""
+        if index.op in ("ite", "pick") and all(arg.op == "const" for arg in index.args[1:]):
+            keys = [arg.low if 0 <= arg.low < len(options) else -1 for arg in index.args[1:]]
+            options = [options[key] for key in (keys if index.op == "pick" else keys[::-1])]
+            index = index.args[0]
+        return self.pick(self.number(index), index.low, index.high, options)
 
     def _divide(self, node: Node) -> Number:
         """Where the dividend has few values and the divisor one, a table takes fewer gates."""

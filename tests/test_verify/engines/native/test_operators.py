@@ -42,6 +42,7 @@ def random_nodes(random, variables, most_bits):
     for _ in range(60):
         a, b, c = random.choices(numbers, k=3)
         p, q = random.choices(conditions, k=2)
+        small, other = map(nodes.const, random.sample(range(-2, 5), 2))
         conditions.append(
             random.choice(
                 [nodes.eq(a, b), nodes.lt(a, b), nodes.not_(p), nodes.and_(p, q), nodes.or_(p, q)]
@@ -51,7 +52,9 @@ def random_nodes(random, variables, most_bits):
             [
                 nodes.add(a, b, p), nodes.sub(a, b), nodes.mul(a, b), nodes.div(a, b),
                 nodes.mod(a, b), nodes.ite(p, a, b), nodes.pick(a, b, c, p, a),
-                nodes.ite(nodes.lt(a, b), a, b),
+                nodes.ite(nodes.lt(a, b), a, b), nodes.div(a, small), nodes.mod(a, small),
+                nodes.pick(nodes.ite(p, small, other), a, b, c),
+                nodes.pick(nodes.pick(a, other, small, nodes.TRUE), a, b, c),
             ]
         )  # fmt: skip
         if bits_for(number.low, number.high) <= most_bits:
