@@ -1,12 +1,12 @@
 """The inner loops of playouts. They are compiled by `subset`, never run as Python.
 
 Each lane plays one game after another. Setting games up costs the same for one lane as for all,
-so lanes whose games are over wait until their waiting has cost as much. `columns` and `numbers`
-are both the frame.
+so lanes whose games are over wait until their waiting has cost as much. `frame`, `columns` and
+`numbers` are all the frame.
 """
 
 from .circuit import LANES, MASK_WORDS
-from .subset import I64, U32, call, count_bits, lowest_bit, unrolled
+from .subset import I64, U8, U32, call, count_bits, lowest_bit, unrolled
 
 # In `counts`. PATIENCE is in gates times lanes, and DEALING says that a set-up is under way.
 BEGUN, ENDED, PATIENCE, DEALING, DEAL, ATTEMPTS, COUNTS = range(7)
@@ -29,7 +29,7 @@ def play(
     fresh: int, taken: I64, game_in: I64, counters: int, counted: I64, outputs: int, places: I64,
     results: I64, moves: int, chosen: int, fired: I64, watches: int, hits: int, hit_at: I64,
     seed: int, first: int, streams: int, stages: int, deals: I64, accepted: int, pending: I64,
-    order: I64,
+    order: I64, frame: U8,
 ) -> int:  # fmt: skip
     """Make up to `rounds` moves in every lane, but pause if dealing takes long. Returns how many.
 
@@ -70,7 +70,8 @@ def play(
                 return played
             counts[DEALING] = 1
         if counts[DEALING]:
-            if set_up(numbers, counts, fresh, streams, stages, deals, accepted, pending, order):
+            set_up(frame, numbers, counts, fresh, streams, stages, deals, accepted, pending, order)
+            if counts[DEALING]:
                 return played
             run(tapes, BEGIN, numbers, counts)
         call(tapes[MOVE + FUNCTION], numbers, tapes[MOVE + TAPE])
@@ -111,10 +112,10 @@ def note_hits(
 
 
 def set_up(
-    numbers: I64, counts: I64, fresh: int, streams: int, stages: int, deals: I64, accepted: int,
-    pending: I64, order: I64,
+    frame: U8, numbers: I64, counts: I64, fresh: int, streams: int, stages: int, deals: I64,
+    accepted: int, pending: I64, order: I64,
 ) -> int:  # fmt: skip
-    """Shuffle for each deal until every fresh lane has an acceptable one. Returns 1 for a pause."""
+    """Shuffle for each deal until every fresh lane has an acceptable one, or pause."""
     while counts[DEAL] < stages:
         row = counts[DEAL] * ROW
         for part in range(MASK_WORDS):
@@ -122,7 +123,7 @@ def set_up(
                 pending[part] = numbers[fresh + part]
             mask = pending[part] * (deals[row + SLOTS] > 0)
             while mask:
-                shuffle(numbers, streams, deals, row, order, 64 * part + lowest_bit(mask))
+                shuffle(frame, numbers, streams, deals, row, order, 64 * part + lowest_bit(mask))
                 mask &= mask - 1
         run(deals, row, numbers, counts)
         left = 0
@@ -134,13 +135,15 @@ def set_up(
             counts[DEAL] += 1
             counts[ATTEMPTS] = 0
         elif counts[ATTEMPTS] & 255 == 0:
-            return 1
+            return 0
     counts[DEAL] = 0
     counts[DEALING] = 0
     return 0
 
 
-def shuffle(numbers: I64, streams: int, deals: I64, row: int, order: I64, lane: int) -> None:
+def shuffle(
+    frame: U8, numbers: I64, streams: int, deals: I64, row: int, order: I64, lane: int
+) -> None:
     cards = deals[row + CARDS]
     deck = deals[row + DECK]
     places = deals[row + PLACES]
@@ -150,7 +153,8 @@ def shuffle(numbers: I64, streams: int, deals: I64, row: int, order: I64, lane: 
     for slot in range(deals[row + SLOTS]):
         stream += GAMMA
         card = slot + ((mix(stream) >> 20) * (cards - slot) >> 44)
-        put(numbers, deals, places + 2 * slot, lane, order[card])
+        for byte in range(deals[places + 2 * slot + 1]):
+            frame[deals[places + 2 * slot] + byte * LANES + lane] = order[card] >> 8 * byte
         order[card] = order[slot]
     numbers[streams + lane] = stream
 
@@ -163,14 +167,6 @@ def get(numbers: I64, places: I64, at: int, lane: int) -> int:
         value |= (numbers[word + MASK_WORDS * digit] >> (lane & 63) & 1) << digit
     sign = 1 << places[at + 1] - 1
     return (value ^ sign) - sign
-
-
-def put(numbers: I64, places: I64, at: int, lane: int, value: int) -> None:
-    word = places[at] + (lane >> 6)
-    for _ in range(places[at + 1]):
-        numbers[word] = numbers[word] & ~(1 << (lane & 63)) | (value & 1) << (lane & 63)
-        word += MASK_WORDS
-        value >>= 1
 
 
 def mix(bits: int) -> int:

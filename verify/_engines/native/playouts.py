@@ -175,7 +175,7 @@ class Playouts:
                 seed=_scrambled(seed), first=int(first), streams=step.stream.offset // 8,
                 stages=dealer.stages if start is None else 0, deals=memoryview(dealer.table),
                 accepted=dealer.accepted.offset // 8, pending=_words([0] * MASK_WORDS),
-                order=_words([0] * dealer.most_cards),
+                order=_words([0] * dealer.most_cards), frame=frame,
             )  # fmt: skip
             while counts[play.ENDED] < games:
                 if fused := self._fused:

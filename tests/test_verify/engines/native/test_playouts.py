@@ -135,6 +135,17 @@ def test_every_acceptable_deal_is_equally_likely():
     assert chisquare(list(counts.values())).pvalue > 0.001
 
 
+def test_a_card_may_take_more_than_a_byte():
+    @built
+    def one_card(game):
+        game.deal(range(300), into=game.variable("card", of=range(300)))
+
+    engine = Playouts(one_card, [nodes.lt(nodes.const(255), one_card.nodes[1])], quick=True)
+    is_high = engine.run(0, 0, 40, cap=1).hit_move[0] == 0
+    assert is_high.any()
+    assert is_high.tolist() == [engine.trace(0, n, cap=1).final["card"] > 255 for n in range(40)]
+
+
 def test_a_deal_that_is_never_acceptable_is_refused(monkeypatch):
     monkeypatch.setattr(playouts, "MOST_REDEALS", 1000)
     with pytest.raises(RulespecError, match="None of 1,000 deals"):
