@@ -1,6 +1,6 @@
 """Compiles a small subset of Python, so that the engine's inner loops can be read as Python.
 
-Every value is a 64-bit integer that wraps around, and `>>` shifts zeros in. A parameter is an
+Every value is a 64-bit integer that wraps around, unsigned for `>>` and `//`. A parameter is an
 `int` or an array (`U8`, `U32` or `I64`), whose indices are not checked. There are assignments,
 `if`, `while`, `for` over a `range`, `break`, `return`, and calls within the module. Names in
 capitals are constants, and a `for` over `unrolled(CONSTANT)` is written out in full.
@@ -31,7 +31,7 @@ call: Callable[[int, memoryview, int], None] = NotImplemented  # a function, by 
 _ELEMENTS = {"U8": "i8", "U32": "i32", "I64": "i64"}
 _OPERATORS = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitAnd: "and", ast.BitOr: "or",
-    ast.BitXor: "xor", ast.LShift: "shl", ast.RShift: "lshr",
+    ast.BitXor: "xor", ast.LShift: "shl", ast.RShift: "lshr", ast.FloorDiv: "udiv",
 }  # fmt: skip
 _COMPARISONS = {
     ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "slt", ast.LtE: "sle", ast.Gt: "sgt", ast.GtE: "sge",
@@ -196,6 +196,9 @@ class _Translation:
                 return self._emit(f"{_OPERATORS[type(operator)]} i64 {operands}")
             case ast.UnaryOp(ast.Invert(), operand):
                 return self._emit(f"xor i64 {self._value(operand)}, -1")
+            case ast.IfExp(test, then, otherwise):  # both are worked out
+                options = f"i64 {self._value(then)}, i64 {self._value(otherwise)}"
+                return self._emit(f"select i1 {self._test(test)}, {options}")
             case ast.Compare():
                 return self._emit(f"zext i1 {self._test(expression)} to i64")
             case ast.Call(ast.Name(name), arguments) if name in _INTRINSICS:

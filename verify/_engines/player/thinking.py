@@ -1,0 +1,152 @@
+"""Monte Carlo tree search, on all lanes at once."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from rulespec import System
+from rulespec._core import nodes
+from rulespec._core.nodes import const, ite
+from verify._engines.native.circuit import LANES, MASK_WORDS, Wire
+from verify._engines.native.machine import zeros
+from verify._engines.native.subset import compiled
+from . import tree
+from .lanes import Frame, Lanes, Positions
+from .seen import Sights
+from .worth import worth
+
+HORIZON = 2000
+"""A game that is tried out is cut off after so many moves."""
+
+_DARING = 1.2  # in standard deviations of the results
+_MOST_WORDS = 2**24  # in the tree; when it is full, the search goes on without growing it
+
+
+class Thinking:
+    """A game compiled for the search. `quick` is as for `Playouts`."""
+
+    def __init__(self, game: System, *, quick: bool) -> None:
+        self.lanes = lanes = Lanes(game, HORIZON)
+        self.play = lanes.moving([lanes.step.ended], quick=quick)
+        self.restart = lanes.restart(lanes.starts)
+        c, number = lanes.circuit, lanes.expressions.number
+
+        self.worth = worth(game, lanes.clock)
+        self.worths = [number(node, 32) for node in self.worth.by_side]
+        self.judge = lanes.routine(self.worths)
+
+        guards = [move.guard for move in game.moves]
+        self.mover = number(ite(game.chance_to_move, const(game.players), game.mover), 32)
+        self.choices = number(nodes.add(*guards), 32)
+        self.legal = [c.const(32, 0)] * -(-len(guards) // 32)
+        for index, move in enumerate(game.moves):
+            if not move.chance:
+                word, bit = divmod(index, 32)
+                mark = c.select(lanes.expressions.condition(move.guard), 1 << bit, c.const(32, 0))
+                self.legal[word] = c.op("or", self.legal[word], mark)
+        if game.hides_nothing:  # the clock keeps circles out of the tree
+            sights = [Sights([*game.nodes, lanes.clock])]
+        else:
+            sights = [Sights.of_seat(game, seat) for seat in range(game.players)]
+        self.views = [each.wires(lanes)[1] for each in sights]
+        self.look = lanes.routine([self.mover, self.choices, *self.legal, *self.views])
+
+
+class Thinker:
+    """The memory for one search after another, each of `strength` games."""
+
+    def __init__(self, thinking: Thinking, strength: int, pause: Callable[[], None]) -> None:
+        self.frame = frame = Frame(thinking.lanes)
+        self._worth, self._pause = thinking.worth, pause
+        lanes, game = thinking.lanes, thinking.lanes.game
+        hidden = not game.hides_nothing
+        growth = game.players if hidden else 1  # so that a game can reach the seat's next choice
+        slots = 1 << (2 * (growth + 1) * strength).bit_length()
+        times = np.arange(strength + 1).clip(1)
+        self._shares = (strength + np.arange(LANES)[::-1]) // LANES
+        self._games = np.zeros((LANES, tree.GAME), np.int64)
+        self._table = np.zeros(slots, np.uint32)
+        self._busy = np.zeros(MASK_WORDS, np.int64)
+        self._counts = _words([0] * 5)
+        self._wishes = np.zeros(LANES, np.int64)
+        self._tree = zeros("q", _MOST_WORDS)
+        sides = {seat: number for number, side in enumerate(game.sides) for seat in side}
+        self._arguments = dict(
+            function=thinking.play.function, tape=thinking.play.tape, numbers=frame.memory,
+            columns=frame.memory, games=self._games.data, busy=self._busy.data,
+            counts=self._counts, tree=self._tree, room=_MOST_WORDS, table=self._table.data,
+            slots=slots, recalled=_words([0] * LANES * game.players), wishes=self._wishes.data,
+            logs=(np.sqrt(np.log(times + 1)) * 2**8).astype(np.uint32).data,
+            roots=(2 ** (tree.FINE - 8) / np.sqrt(times)).astype(np.uint32).data,
+            hidden=hidden, growth=growth, players=game.players, side_count=len(game.sides),
+            sides=_words([sides.get(seat, 0) for seat in range(game.players + 1)]),
+            mover=thinking.mover.offset // 4, choices=thinking.choices.offset // 4,
+            views=_places(thinking.views * (1 if hidden else game.players)),
+            legal=_places(thinking.legal), words=len(thinking.legal),
+            worths=_places(thinking.worths), won=thinking.worth.won,
+            ended=lanes.step.ended.offset // 8, fresh=lanes.fresh.offset // 8,
+        )  # fmt: skip
+        self._choose, self._back_up, self._play_on = (
+            compiled(loop).bind(**self._arguments)
+            for loop in (tree.choose, tree.back_up, tree.play_on)
+        )
+        self._move, self._restart, self._judge, self._look = map(
+            frame.bind, (thinking.play, thinking.restart, thinking.judge, thinking.look)
+        )
+        self._any_move = lanes.any_move
+
+    def best_move(self, positions: Positions, random: np.random.RandomState) -> int:
+        """The index of a move. The mover has a choice, and cannot tell the positions apart."""
+        self.frame.start_from(positions)
+        self.frame.seed(random)
+        self._table[:] = self._busy[:] = self._games[:, tree.STAGE] = 0
+        # Each lane plays its share, or positions with short games would count for more.
+        self._games[:, tree.LEFT] = self._shares
+        self._counts[:] = _words([tree.ROOT, 0, 0, 0, 1])
+        self._tree[tree.ROOT + tree.PROOF] = 0
+        while self._back_up() and not self._tree[tree.ROOT + tree.PROOF]:
+            self._counts[tree.SPREAD] = round(_DARING * self._deviation()) + 1
+            self._restart()
+            self._descend()
+            while not self._play_on():
+                self._pause()
+            self._judge()
+        return self._verdict(random)
+
+    def _descend(self) -> None:
+        in_tree = True
+        while in_tree:
+            self._pause()
+            self._look()
+            self._wishes[:] = self._any_move
+            in_tree = self._choose() > 0
+            self.frame.wishes[:] = self._wishes
+            self._move()
+
+    def _deviation(self) -> int:
+        _, results, total, squares, _ = self._counts
+        return math.isqrt(results * squares - total**2 << 2 * tree.COARSE) // max(results, 1)
+
+    def _verdict(self, random: np.random.RandomState) -> int:
+        """A proved win comes first and a proved loss last. An estimate counts less its error."""
+        words, deviation = self._tree, self._deviation()
+        side = words[tree.ROOT + tree.SIDE]
+
+        def merit(edge: int) -> tuple[int, float]:
+            if proof := words[edge + tree.PROOF]:
+                value = words[proof + side]
+                return (value > self._worth.won) - (value < self._worth.lost), value
+            done = words[edge + tree.DONE]
+            return 0, words[edge + tree.MEAN] - deviation / math.sqrt(done) if done else 0
+
+        edges = range(tree.ROOT + tree.NODE, words[tree.ROOT + tree.END], tree.EDGE)
+        return words[max(random.permutation(edges).tolist(), key=merit) + tree.MOVE]
+
+
+def _words(values: list[int]) -> memoryview:
+    return np.array(values, np.int64).data.cast("B").cast("q")
+
+
+def _places(columns: list[Wire]) -> memoryview:
+    return _words([column.offset // (column.bits // 8) for column in columns])
