@@ -1,12 +1,12 @@
 """Policies: how a player chooses, from what they see and what they remember."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 from typing import Any
 
-from rulespec._base.errors import RulespecError, unknown
+from rulespec._base.errors import RulespecError, require, unknown
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, const, not_, or_
 from rulespec._core.system import Domain, Place, System, Variable
@@ -17,7 +17,8 @@ from .expr import Expr, choose, total
 from .mistakes import mistake
 from .types import BOOL, INT, Finite
 
-UNIFORM, BEST = "uniform", "best"  # the policies that no spec need declare
+UNIFORM, BEST, SEARCH = "uniform", "best", "search"  # the policies that no spec need declare
+USUAL_STRENGTH, GREATEST_STRENGTH = 2000, 1_000_000
 
 _NEW_TURN = Variable(nodes.own("policy.new-turn", 0, 1), Domain("bool", 0, 1), TRUE)
 _LARGEST_DIE = 2**30
@@ -148,6 +149,29 @@ class Player:
             met = or_(*(and_(guards[name], wish) for name, wish in wishes.items()))
             undecided = and_(undecided, not_(met))
         return {name: or_(wish, undecided) for name, wish in wanted.items()}
+
+
+def search_strength(policy: object, system: System) -> int | None:
+    """How many games `search` or `search:N` tries out for each choice. None for other policies."""
+    if not isinstance(policy, str) or policy in system.about.policies:
+        return None
+    name, colon, number = policy.partition(":")
+    if name != SEARCH:
+        return None
+    if not colon:
+        return USUAL_STRENGTH
+    if number.isdecimal() and len(number) < 20 and 1 <= int(number) <= GREATEST_STRENGTH:
+        return int(number)
+    raise RulespecError(
+        f"The strength of `{SEARCH}` is a whole number from 1 to {GREATEST_STRENGTH}, "
+        f"as in {SEARCH}:{USUAL_STRENGTH}, and not {number[:80]!r}."
+    )
+
+
+def require_policies(policies: Iterable[str], system: System) -> None:
+    """Refuse a name that is no policy of this game."""
+    named = [policy for policy in policies if not search_strength(policy, system)]
+    require("policy", named, dict.fromkeys([UNIFORM, BEST, SEARCH, *system.about.policies]))
 
 
 def follow(system: System, draft: Draft, policies: Sequence[str]) -> System:

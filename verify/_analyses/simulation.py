@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from rulespec import FaultError, LimitError, RulespecError, System, Trace, load
-from rulespec._language.policy import BEST, UNIFORM
+from rulespec._language.policy import BEST, UNIFORM, require_policies, search_strength
 from rulespec._loading import GameRef, by_seat
 from rulespec._trace import MOST_MOVES
 from verify._engines.bots import Chooser
@@ -141,7 +141,8 @@ def simulate(
 
     `policy` is one for all seats, or a list with one for each. Each is a policy's name, or a
     function `policy(view, legal_moves)` that returns one of the moves; if it has a parameter
-    `random`, that gets the game's seeded :class:`random.Random`.
+    `random`, that gets the game's seeded :class:`random.Random`. A game under `search` takes about
+    a second, so ask for few.
 
     The games are played on every core, or on `executor`, or on the Dask cluster at `scheduler`.
     With a function or `best`, and neither of those, they are played in this thread.
@@ -153,23 +154,29 @@ def simulate(
             raise RulespecError(f"The number of {name} must be from 1 to {most:,}, not {value!r}.")
     policies = _by_seat(policy, system)
     names = [each for each in policies if isinstance(each, str) and each != BEST]
+    require_policies(names, system)
+    searched = games * sum(search_strength(name, system) or 0 for name in names)
     local = executor is None and scheduler is None
     series: Series
-    if len(names) == len(policies):
+    if len(names) == len(policies) and not searched:
         quick = games < _WORTH_FUSING
         series = NativeSeries(system, seed, max_moves, budget, names, quick)
         if local:
-            _ = series.playouts  # before the clock starts, and once for all threads
+            _ = series.compiled  # before the clock starts, and once for all threads
     else:
         choosers = _choosers(system, policies, budget)
-        series = InterpretedSeries(system, seed, max_moves, budget, choosers)
-        jobs = 1 if local else jobs
+        quick = searched < _WORTH_FUSING
+        series = InterpretedSeries(system, seed, max_moves, budget, choosers, quick)
+        jobs = 1 if local and (series.has_functions or games == 1) else jobs
 
     def publish(played: Stretch) -> None:
         if budget.publish and played.totals.games < games:
             budget.so_far(_cut_short, _summary(series, policies, played))
 
-    with workers(jobs, executor, scheduler, threads=True) as pool:
+    threads = not searched  # a search runs too much Python for them
+    with workers(
+        jobs, executor, scheduler, threads=threads, budget=None if threads else budget
+    ) as pool:
         try:
             played = play_series(series, games, pool, budget, publish)
         finally:

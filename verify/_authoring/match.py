@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulespec import (
     FaultError,
@@ -24,11 +24,14 @@ from rulespec._core.nodes import FALSE, TRUE
 from rulespec._display.steps import Step, standing, step
 from rulespec._interpreter.secrecy import known
 from rulespec._interpreter.state import Clock
-from rulespec._language.policy import BEST, UNIFORM
+from rulespec._language.policy import BEST, UNIFORM, require_policies, search_strength
 from rulespec._loading import GameRef
 from verify._engines.bots import Bots, pick
 from verify._results.encoding import Displayed, heading
 from verify._runtime.budget import Progress
+
+if TYPE_CHECKING:
+    from verify._engines.player.seats import Player
 
 MOST_MOVES_IN_A_ROW = 5000
 """After this many moves by policies and chance alone, a match stops."""
@@ -43,6 +46,7 @@ class _Table:
     policies: Mapping[int, str]
     bots: Bots
     best: Callable[[State], Sequence[str]] | None
+    searchers: Mapping[int | None, Player]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -183,7 +187,11 @@ class Match(Displayed):
                 break
             considered, random = match._consider()
             seat = match.state.mover
-            if table.best and seat is not None and table.policies[seat] == BEST:
+            if searcher := table.searchers.get(seat):
+                past = list(match._history())[::-1]
+                states, moves = [m.state for m in past], [m._move for m in past[1:]]
+                match = match._after(searcher.choose(states, moves))
+            elif table.best and seat is not None and table.policies[seat] == BEST:
                 match = match._after(random.choice(table.best(match.state)))
             else:
                 match = match._after(pick(considered, random))
@@ -206,17 +214,31 @@ def play(
     system, policies = trace.game, dict(policies or {})
     seats = range(system.players)
     require("seat", policies, seats)
-    require("policy", policies.values(), [UNIFORM, BEST, *system.about.policies])
+    require_policies(policies.values(), system)
     if len(policies) == system.players:
         raise RulespecError("Leave a seat for a person. To watch policies play, use `simulate`.")
-    declared = {seat: policy for seat, policy in policies.items() if policy != BEST}
-    bots = Bots(system, [declared.get(seat, "uniform") for seat in seats])
+    searchers = _searchers(system, policies, seed)
+    declared = {
+        s: policy for s, policy in policies.items() if policy != BEST and s not in searchers
+    }
+    bots = Bots(system, [declared.get(seat, UNIFORM) for seat in seats])
     best = None
-    if declared != policies:
+    if BEST in policies.values():
         from verify._analyses.odds.best import best_play  # start-up counts
 
         best = best_play(system, progress=progress).moves
-    match = Match(start(system, deal=trace.deal), _Table(trace.deal, seed, policies, bots, best))
+    table = _Table(trace.deal, seed, policies, bots, best, searchers)
+    match = Match(start(system, deal=trace.deal), table)
     for move in trace.moves:
         match = match._after(move)
     return match._played_on()
+
+
+def _searchers(game: System, policies: Mapping[int, str], seed: int) -> dict[int | None, Player]:
+    strengths = {s: n for s, policy in policies.items() if (n := search_strength(policy, game))}
+    if not strengths:
+        return {}
+    from verify._engines.player.seats import Player, Players  # start-up counts
+
+    players = Players(game)
+    return {seat: Player(players, seat, n, f"{seed:x}") for seat, n in strengths.items()}

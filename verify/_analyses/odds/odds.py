@@ -9,7 +9,7 @@ from typing import Any
 from rulespec import LimitError, RulespecError, State, System, load, start
 from rulespec._base.errors import one_or_more, require
 from rulespec._core.nodes import Node, support
-from rulespec._language.policy import BEST, UNIFORM
+from rulespec._language.policy import BEST, SEARCH, UNIFORM, search_strength
 from rulespec._loading import GameRef, by_seat, with_policies
 from verify._engines.markov.graph import Graph, explore, needed
 from verify._engines.markov.measures import measure
@@ -201,6 +201,11 @@ def _cut_short(result: Odds, lacking: str, why: str) -> Odds:
 
 def seat_policies(game: System, policy: str | Sequence[str]) -> tuple[str, ...]:
     names = by_seat(one_or_more(policy), game)
+    if any(search_strength(name, game) for name in names):
+        raise RulespecError(
+            f"The policy `{SEARCH}` can only be played, so it has no exact odds and no export. "
+            f"Use it in `simulate`, or ask for `{BEST}`."
+        )
     require("policy", names, [UNIFORM, BEST, *game.about.policies])
     return tuple(names)
 

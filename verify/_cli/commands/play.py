@@ -28,7 +28,7 @@ _MOST_TOLD = 40
 @options.game
 @click.option(
     "--against", metavar="POLICY",
-    help="uniform, best or a policy of the game plays the other seats. Default: people play all.",
+    help="uniform, search, best or a policy of the game plays the other seats. Default: people.",
 )  # fmt: skip
 @click.option(
     "--seat", "seats", type=int, metavar="N", multiple=True,

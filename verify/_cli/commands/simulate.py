@@ -9,6 +9,7 @@ from rulespec import LimitError, RulespecError, System
 from rulespec._base.errors import counted
 from rulespec._base.files import check_writable
 from rulespec._core.sides import win_labels
+from rulespec._language.policy import search_strength
 from verify._cli import options
 from verify._cli.limits import keeps_limits
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
@@ -27,10 +28,12 @@ if TYPE_CHECKING:
     mean_scores=None, seconds=0, complete=False,
 )  # fmt: skip
 @options.game
-@click.option("--games", default=10_000, metavar="N", help="How many to play. Default: 10,000.")
+@click.option(
+    "--games", type=int, metavar="N", help="How many to play. Default: 10,000, or 100 with search."
+)
 @click.option(
     "--policy", "policies", metavar="NAME", multiple=True,
-    help="One for all seats, or one for each seat in turn. Default: uniform.",
+    help="Such as search: one for all seats, or one for each in turn. Default: uniform.",
 )  # fmt: skip
 @click.option(
     "--max-moves", default=10_000, metavar="N", help="Then a game is unfinished. Default: 10,000."
@@ -54,13 +57,15 @@ def command(
     """Play random games: who wins, how long it takes and how often each rule fires."""
     from verify._analyses.simulation import check_number, simulate
 
+    names = [name.strip() for given in policies or ["uniform"] for name in given.split(",")]
+    if settings["games"] is None:
+        settings["games"] = 100 if any(search_strength(name, game) for name in names) else 10_000
     if number is not None:
         check_number(number, max(settings["games"], 1))
         out = f"{game.name}-{number}.json" if out is None else out
         check_writable(out, overwrite=force)
     elif out is not None:
         raise RulespecError("--out saves one game: say which with --trace N.")
-    names = [name.strip() for given in policies or ["uniform"] for name in given.split(",")]
     with progress() as report:
         result = simulate(game, policy=names, progress=report, **settings)
     saved = None

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify._engines.native.circuit import LANES
+from .changes import Changes
 from .lanes import Positions
 from .replaying import HOPELESS, Replayer
-from .scripts import Changes, Genes, Scripts
+from .scripts import Genes, Scripts
 from .seen import Seen
 
 _MOST_ATTEMPTS = 32  # at one move, in each lane
@@ -45,11 +46,11 @@ class Belief:
         if seen.chooses:
             self._catch_up()
 
-    def positions(self, random: np.random.RandomState) -> Positions | None:
+    def positions(self) -> Positions | None:
         """For the choice that was seen last. None if no script has been found that fits."""
         if self._waiting or self._scripts.misfits.any():
             return None
-        return self._scripts.positions[:, random.permutation(LANES)]
+        return self._scripts.positions
 
     def _catch_up(self) -> None:
         while self._mend():
@@ -60,7 +61,7 @@ class Belief:
             self._advance(self._waiting.pop(0))
 
     def _advance(self, seen: Seen) -> None:
-        """Make one more move. The likelier a script is to give what was seen, the more it counts."""
+        """Make one more move. A script counts by its chance of giving what was seen."""
         replayer = self._replayer
         replayer.frame.start_from(self._scripts.positions)
         moves, likelihoods, doubt = self._explanations(seen)
@@ -103,7 +104,7 @@ class Belief:
         """At even steps, so that no script is lost to luck."""
         ends = weights.cumsum()
         marks = (np.arange(LANES) + self._random.uniform(0.01, 0.99)) * ends[-1] / LANES
-        lanes = ends.searchsorted(marks)
+        lanes: NDArray[np.intp] = ends.searchsorted(marks)
         self._scripts, self._families = self._scripts.of(lanes), self._families[lanes]
         return lanes
 
@@ -120,26 +121,27 @@ class Belief:
                 self._patience = _MOVES_TO_MEND
                 return True
             self._resample(0.5 ** (misfits - misfits.min()))
-            self._try(changes, stirring=turn % 2 == 1)
+            self._try(changes, much=turn % 2 == 1)
         self._patience //= 2
         return False
 
     def _vary(self) -> None:
         changes = self._changes()
         for turn in range(_STIRRINGS):
-            self._try(changes, stirring=turn >= 2 and turn != 4)
+            self._try(changes, much=turn >= 2 and turn != 4)
         self._families = np.arange(LANES)
 
     def _changes(self) -> Changes:
         replayer = self._replayer
-        return Changes(self._groups, self._doubts, replayer.cards, replayer.any_move, self._random)
+        return Changes(
+            self._scripts.genes, self._groups, self._doubts, replayer.cards, replayer.any_move,
+            replayer.shuffles, self._random,
+        )  # fmt: skip
 
-    def _try(self, changes: Changes, *, stirring: bool) -> None:
+    def _try(self, changes: Changes, *, much: bool) -> None:
         """One step of Metropolis and Hastings in each lane."""
         old, random = self._scripts, self._random
-        genes = old.genes.copy()
-        if any(self._doubts):
-            (changes.stir if stirring else changes.nudge)(genes)
+        genes = changes.changed(old.genes, much=much)
         if len(self._history) > 1 and self._history[-1].own_move is None:
             genes[-1, (old.misfits > 0) & (random.rand(LANES) < 0.5)] = self._replayer.any_move
         new = self._replayer.replay(genes, self._history)
@@ -147,6 +149,6 @@ class Belief:
         likely = random.exponential(size=LANES) > ((old.odds - new.odds) * kept).sum(axis=0)
         better = (new.misfits < old.misfits) | (new.misfits == old.misfits) & likely
         better &= new.misfits < HOPELESS
-        if not stirring:
+        if not much:
             changes.learn(better & (new.positions != old.positions).any(axis=0))
         old.adopt(new, better)

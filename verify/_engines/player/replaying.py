@@ -13,6 +13,7 @@ from verify._engines.native.playouts import LARGEST_CAP
 from .lanes import Frame, Lanes
 from .scripts import Chosen, Genes, Scripts
 from .seen import Seen, Sights
+from .shuffles import Shuffles
 
 HOPELESS = 2**30
 """The misfits of a script that went wrong before its last position."""
@@ -24,6 +25,7 @@ class Replaying:
     def __init__(self, game: System, seat: int) -> None:
         self.lanes = lanes = Lanes(game, LARGEST_CAP)
         c, variables = lanes.circuit, lanes.step.variables
+        self.shuffles = Shuffles(game)
         self.sights = Sights.of_seat(game, seat)
         self.words, self.digest = self.sights.wires(lanes)
         self.look = lanes.routine([*self.words, self.digest])
@@ -47,10 +49,10 @@ class Replaying:
 class Replayer:
     """The memory to do it in."""
 
-    def __init__(self, replaying: Replaying, pause: Callable[[], None]) -> None:
+    def __init__(self, replaying: Replaying, pause: Callable[[], object]) -> None:
         self.game, self.any_move = replaying.lanes.game, replaying.lanes.any_move
         self.frame = frame = Frame(replaying.lanes)
-        self._pause = pause
+        self.shuffles, self._pause = replaying.shuffles, pause
         self._look, self._restart, self._deal, self._move = map(
             frame.bind, (replaying.look, replaying.restart, replaying.deal, replaying.move)
         )
@@ -114,7 +116,7 @@ class Replayer:
         """Scripts without moves."""
         sizes = [len(deal.cards) for deal in self.game.deals]
         keys = np.repeat(range(len(sizes)), sizes)[:, None] + random.rand(self.cards, LANES)
-        return (keys.argsort(axis=0) + self.any_move + 1).astype(np.int32)
+        return np.array(keys.argsort(axis=0) + self.any_move + 1, np.int32)
 
 
 def _logarithm(weights: NDArray[np.int64], totals: NDArray[np.int64]) -> NDArray[np.float32]:

@@ -31,7 +31,7 @@ class Player:
 
     def __init__(
         self, players: Players, seat: int, strength: int, seed: str,
-        pause: Callable[[], None] = lambda: None,
+        pause: Callable[[], object] = bool,
     ) -> None:  # fmt: skip
         self._game, self._seat, self._seed = players.game, seat, f"{seed} {seat}"
         self._thinker = Thinker(players.thinking, strength, pause)
@@ -48,7 +48,7 @@ class Player:
             return legal[0]
         if self._game.hides_nothing:
             positions = self._thinker.frame.everywhere(states[-1]._values)
-        elif (believed := self.belief(states, moves).positions(random)) is not None:
+        elif (believed := self.belief(states, moves).positions()) is not None:
             positions = believed
         else:
             return legal[random.randint(len(legal))]

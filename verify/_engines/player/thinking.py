@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from rulespec._core import nodes
 from rulespec._core.nodes import const, ite
 from verify._engines.native.circuit import LANES, MASK_WORDS, Wire
 from verify._engines.native.machine import zeros
-from verify._engines.native.subset import compiled
+from verify._engines.native.subset import Compiled, compiled
 from . import tree
 from .lanes import Frame, Lanes, Positions
 from .seen import Sights
@@ -56,7 +57,7 @@ class Thinking:
 class Thinker:
     """The memory for one search after another, each of `strength` games."""
 
-    def __init__(self, thinking: Thinking, strength: int, pause: Callable[[], None]) -> None:
+    def __init__(self, thinking: Thinking, strength: int, pause: Callable[[], object]) -> None:
         self.frame = frame = Frame(thinking.lanes)
         self._worth, self._pause = thinking.worth, pause
         lanes, game = thinking.lanes, thinking.lanes.game
@@ -64,15 +65,16 @@ class Thinker:
         growth = game.players if hidden else 1  # so that a game can reach the seat's next choice
         slots = 1 << (2 * (growth + 1) * strength).bit_length()
         times = np.arange(strength + 1).clip(1)
-        self._shares = (strength + np.arange(LANES)[::-1]) // LANES
+        self._strength, self._hidden = strength, hidden
         self._games = np.zeros((LANES, tree.GAME), np.int64)
         self._table = np.zeros(slots, np.uint32)
         self._busy = np.zeros(MASK_WORDS, np.int64)
-        self._counts = _words([0] * 5)
+        self._counts = _words([0] * 6)
         self._wishes = np.zeros(LANES, np.int64)
         self._tree = zeros("q", _MOST_WORDS)
         sides = {seat: number for number, side in enumerate(game.sides) for seat in side}
-        self._arguments = dict(
+        bound = partial(
+            Compiled.bind,
             function=thinking.play.function, tape=thinking.play.tape, numbers=frame.memory,
             columns=frame.memory, games=self._games.data, busy=self._busy.data,
             counts=self._counts, tree=self._tree, room=_MOST_WORDS, table=self._table.data,
@@ -88,8 +90,7 @@ class Thinker:
             ended=lanes.step.ended.offset // 8, fresh=lanes.fresh.offset // 8,
         )  # fmt: skip
         self._choose, self._back_up, self._play_on = (
-            compiled(loop).bind(**self._arguments)
-            for loop in (tree.choose, tree.back_up, tree.play_on)
+            bound(compiled(loop)) for loop in (tree.choose, tree.back_up, tree.play_on)
         )
         self._move, self._restart, self._judge, self._look = map(
             frame.bind, (thinking.play, thinking.restart, thinking.judge, thinking.look)
@@ -101,11 +102,12 @@ class Thinker:
         self.frame.start_from(positions)
         self.frame.seed(random)
         self._table[:] = self._busy[:] = self._games[:, tree.STAGE] = 0
-        # Each lane plays its share, or positions with short games would count for more.
-        self._games[:, tree.LEFT] = self._shares
-        self._counts[:] = _words([tree.ROOT, 0, 0, 0, 1])
+        self._counts[:] = _words([0, 0, 0, 0, tree.ROOT, self._strength])
         self._tree[tree.ROOT + tree.PROOF] = 0
-        while self._back_up() and not self._tree[tree.ROOT + tree.PROOF]:
+        stragglers = min(self._strength, LANES) // 32  # the longest games are not waited for
+        while self._back_up() > stragglers and not self._tree[tree.ROOT + tree.PROOF]:
+            if self._hidden:  # or the positions with short games would be played the most
+                self.frame.start_from(positions.take(random.permutation(LANES), axis=1))
             self._counts[tree.SPREAD] = round(_DARING * self._deviation()) + 1
             self._restart()
             self._descend()
@@ -125,7 +127,7 @@ class Thinker:
             self._move()
 
     def _deviation(self) -> int:
-        _, results, total, squares, _ = self._counts
+        results, total, squares = self._counts[: tree.SPREAD]
         return math.isqrt(results * squares - total**2 << 2 * tree.COARSE) // max(results, 1)
 
     def _verdict(self, random: np.random.RandomState) -> int:
@@ -141,7 +143,8 @@ class Thinker:
             return 0, words[edge + tree.MEAN] - deviation / math.sqrt(done) if done else 0
 
         edges = range(tree.ROOT + tree.NODE, words[tree.ROOT + tree.END], tree.EDGE)
-        return words[max(random.permutation(edges).tolist(), key=merit) + tree.MOVE]
+        best: int = max(random.permutation(edges).tolist(), key=merit)
+        return words[best + tree.MOVE]
 
 
 def _words(values: list[int]) -> memoryview:

@@ -16,12 +16,12 @@ MOVE, EDGE = range(5, 7)
 KEY, SIDE, END, NODE = range(5, 9)
 
 # A row of `games`. A path has pairs of a node and an edge, and chance has had no say from SURE on.
-STAGE, LEFT, GROWTH, LENGTH, SURE, LEAF, PATH = range(7)
+STAGE, GROWTH, LENGTH, SURE, LEAF, PATH = range(6)
 LONGEST_PATH = 64
 GAME = PATH + 2 * LONGEST_PATH
 IDLE, IN_TREE, AT_RANDOM = range(3)
 
-USED, RESULTS, TOTAL, SQUARES, SPREAD = range(5)  # in `counts`
+RESULTS, TOTAL, SQUARES, SPREAD, USED, LEFT = range(6)  # in `counts`
 ROOT = 1
 COARSE = 6  # bits that are dropped before squaring
 FINE = 24  # bits of a fraction in the product of `logs` and `roots`
@@ -162,8 +162,8 @@ def back_up(
             if games[game + STAGE] != IDLE:
                 learn(columns, games, counts, tree, side_count, worths, won, lane)
             games[game + STAGE] = IDLE
-            if games[game + LEFT]:
-                games[game + LEFT] -= 1
+            if counts[LEFT]:
+                counts[LEFT] -= 1
                 games[game + STAGE] = IN_TREE
                 games[game + GROWTH] = growth
                 for word in range(LENGTH, PATH):
