@@ -20,7 +20,7 @@ from .worth import worth
 HORIZON = 2000
 """A game that is tried out is cut off after so many moves."""
 
-_DARING = 1.2  # in standard deviations of the results
+_DARING = 1.6  # in standard deviations of the results
 _MOST_WORDS = 2**24  # in the tree; when it is full, the search goes on without growing it
 
 
@@ -117,14 +117,20 @@ class Thinker:
         return self._verdict(random)
 
     def _descend(self) -> None:
-        in_tree = True
-        while in_tree:
+        """With hidden things there is nothing to prove, so the last few lanes are not waited for."""
+        few = self._step_down() // 8 * self._hidden
+        while self._step_down() > few:
             self._pause()
-            self._look()
-            self._wishes[:] = self._any_move
-            in_tree = self._choose() > 0
-            self.frame.wishes[:] = self._wishes
-            self._move()
+        stages = self._games[:, tree.STAGE]
+        stages[stages == tree.IN_TREE] = tree.AT_RANDOM
+
+    def _step_down(self) -> int:
+        self._look()
+        self._wishes[:] = self._any_move
+        in_tree = self._choose()
+        self.frame.wishes[:] = self._wishes
+        self._move()
+        return in_tree
 
     def _deviation(self) -> int:
         results, total, squares = self._counts[: tree.SPREAD]
