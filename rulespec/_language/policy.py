@@ -18,7 +18,7 @@ from .mistakes import mistake
 from .types import BOOL, INT, Finite
 
 UNIFORM, BEST, SEARCH = "uniform", "best", "search"  # the policies that no spec need declare
-USUAL_STRENGTH, GREATEST_STRENGTH = 2000, 1_000_000
+USUAL_STRENGTH, GREATEST_STRENGTH = 4000, 1_000_000
 
 _NEW_TURN = Variable(nodes.own("policy.new-turn", 0, 1), Domain("bool", 0, 1), TRUE)
 _LARGEST_DIE = 2**30

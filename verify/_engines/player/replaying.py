@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from rulespec import System
 from rulespec._core import nodes
-from rulespec._core.nodes import FALSE, TRUE, ite
-from verify._engines.native.circuit import LANES, Expressions, bits_for
-from verify._engines.native.playouts import LARGEST_CAP
+from rulespec._core.nodes import FALSE, ite
+from verify._engines.native.backends import Chain, Routine
+from verify._engines.native.circuit import LANES
 from .lanes import Frame, Lanes
 from .scripts import Chosen, Genes, Scripts
 from .seen import Seen, Sights
@@ -23,27 +23,18 @@ class Replaying:
     """A game compiled for one seat's guesses."""
 
     def __init__(self, game: System, seat: int) -> None:
-        self.lanes = lanes = Lanes(game, LARGEST_CAP)
-        c, variables = lanes.circuit, lanes.step.variables
-        self.shuffles = Shuffles(game)
-        self.sights = Sights.of_seat(game, seat)
-        self.words, self.digest = self.sights.wires(lanes)
-        self.look = lanes.routine([*self.words, self.digest])
-        self.restart = lanes.restart(lanes.starts)
-
-        self.slots = {slot: c.column(64, slot.low) for slot in game.slots}
-        dealt = Expressions(c, self.slots)
-        starts = [dealt.number(v.start, bits_for(v.node.low, v.node.high)) for v in game.variables]
-        self.misdeals = dealt.number(nodes.add(*(nodes.not_(d.condition) for d in game.deals)), 32)
-        self.deal = lanes.restart(starts, [self.misdeals])
-
-        weights = [move.weight for move in game.moves]
-        made = Expressions(c, {**variables, lanes.wish: lanes.step.latches[variables[lanes.wish]]})
-        index = nodes.sub(lanes.wish, nodes.const(lanes.any_move + 1))
-        self.weight = made.number(nodes.pick(index, *weights, TRUE), 64)
         total = nodes.add(*(ite(move.guard, move.weight, FALSE) for move in game.moves))
-        self.total = lanes.expressions.number(total, 64)
-        self.move = lanes.moving([self.digest, self.weight, self.total])
+        odds = [nodes.own(f"search.{name}", 0, max(total.high, 1)) for name in ("weight", "total")]
+        self.lanes = lanes = Lanes(game, {odds[0]: lambda m: m.weight, odds[1]: lambda _: total})
+        self.shuffles, self.sights = Shuffles(game), Sights.of_seat(game, seat)
+        seeing, self.words = lanes.reading(self.sights.words)
+        self.digest = self.sights.digest(lanes.circuit, self.words)
+        noting, self.notes = lanes.reading([lanes.wish, *odds], 64 if total.high >> 31 else 32)
+        self.look = Chain(seeing, noting, Routine(lanes.circuit, [self.digest], quick=True))
+        self.step = Chain(lanes.move_as_wished, self.look)
+        misdeals = nodes.add(*(nodes.not_(deal.condition) for deal in game.deals))
+        dealing, self.slots, self.misdeals = lanes.dealing(misdeals)
+        self.deal = Chain(dealing, lanes.round.begin, self.look)
 
 
 class Replayer:
@@ -52,31 +43,30 @@ class Replayer:
     def __init__(self, replaying: Replaying, pause: Callable[[], object]) -> None:
         self.game, self.any_move = replaying.lanes.game, replaying.lanes.any_move
         self.frame = frame = Frame(replaying.lanes)
-        self.shuffles, self._pause = replaying.shuffles, pause
-        self._look, self._restart, self._deal, self._move = map(
-            frame.bind, (replaying.look, replaying.restart, replaying.deal, replaying.move)
+        self._replaying, self.shuffles, self._pause = replaying, replaying.shuffles, pause
+        self._restart, self._deal, self._step = map(
+            frame.bind, (replaying.lanes.round.begin, replaying.deal, replaying.step)
         )
         self._digests, self._misdeals = frame[replaying.digest], frame[replaying.misdeals]
-        self._weights, self._totals = frame[replaying.weight], frame[replaying.total]
+        self._made, self._weights, self._totals = (frame[note] for note in replaying.notes)
         self._words = [frame[word].view(np.uint32) for word in replaying.words]
-        pieces = [piece for some in replaying.sights.packing.pieces.values() for piece in some]
-        self._word_of = np.array([piece.word for piece in pieces], np.intp)
-        self._masks = np.array([(1 << p.size) - 1 << p.shift for p in pieces], np.uint32)[:, None]
+        fields = np.array(replaying.sights.fields, np.uint32).reshape(-1, 2)
+        self._word_of, self._masks = fields[:, 0], fields[:, 1:]
 
         deals = self.game.deals
         self.cards = sum(len(deal.cards) for deal in deals)
         self._faces = np.array([0] * (self.any_move + 1) + [c for d in deals for c in d.cards])
-        slots = [slot for d in deals for slot in [*d.slots, *[None] * len(d.cards)][: len(d.cards)]]
-        self._slots = {row: frame[replaying.slots[s]] for row, s in enumerate(slots) if s}
+        is_dealt = [place < len(deal.slots) for deal in deals for place in range(len(deal.cards))]
+        rows = np.flatnonzero(is_dealt).tolist()
+        self._slots = {row: frame[at] for row, at in zip(rows, replaying.slots, strict=True)}
 
     def attempt(self, wishes: Genes | int, seen: Seen) -> tuple[Genes, Chosen]:
         """One move from where the frame starts. Gives the moves made, and which look right."""
         self._pause()
         self._restart()
         self.frame.wishes[:] = wishes
-        self._move()
-        self._look()
-        made = self.frame.wishes.astype(np.int32) - (self.any_move + 1)
+        self._step()
+        made = self._made.astype(np.int32) - (self.any_move + 1)
         return made, (made >= 0) & (self._digests == seen.digest)
 
     @property
@@ -93,11 +83,9 @@ class Replayer:
         weights, totals, digests = np.ones((3, *genes.shape), np.int64)
         for row in range(self.cards, len(genes)):
             self._pause()
-            wishes[:] = genes[row]
-            self._move()
-            made[row], digests[row] = wishes, self._digests
-            weights[row], totals[row] = self._weights, self._totals
-        self._look()
+            digests[row], wishes[:] = self._digests, genes[row]
+            self._step()
+            made[row], weights[row], totals[row] = self._made, self._weights, self._totals
         moves = made[self.cards :]
         moves -= self.any_move + 1
         expected = np.array([seen.digest for seen in history[:-1]], np.int64)[:, None]

@@ -8,18 +8,20 @@ import numpy as np
 
 from rulespec import System
 from rulespec._core import nodes
-from rulespec._core.nodes import const, ite
+from rulespec._core.nodes import FALSE, TRUE, const
+from verify._engines.native.backends import Chain, Routine
 from verify._engines.native.circuit import LANES, MASK_WORDS, Wire
 from verify._engines.native.machine import zeros
 from verify._engines.native.subset import Compiled, compiled
 from . import tree
 from .lanes import Frame, Lanes, Positions
-from .seen import Sights
+from .seen import WORD, Sights
 from .worth import worth
 
 HORIZON = 2000
 """A game that is tried out is cut off after so many moves."""
 
+_MOVES_A_GAME = 500  # on average; where games are longer, fewer are tried
 _DARING = 1.6  # in standard deviations of the results
 _MOST_WORDS = 2**24  # in the tree; when it is full, the search goes on without growing it
 
@@ -28,30 +30,29 @@ class Thinking:
     """A game compiled for the search. `quick` is as for `Playouts`."""
 
     def __init__(self, game: System, *, quick: bool) -> None:
-        self.lanes = lanes = Lanes(game, HORIZON)
-        self.play = lanes.moving([lanes.step.ended], quick=quick)
-        self.restart = lanes.restart(lanes.starts)
-        c, number = lanes.circuit, lanes.expressions.number
+        clock = nodes.own("search.clock", 0, HORIZON)
+        tick, is_late = nodes.add(clock, TRUE), nodes.eq(clock, const(HORIZON))
+        self.lanes = lanes = Lanes(game, {clock: lambda _: tick}, until=is_late, quick=quick)
+        self.worth = worth(game, clock)
+        self.judge, self.worths = lanes.reading(self.worth.by_side)
 
-        self.worth = worth(game, lanes.clock)
-        self.worths = [number(node, 32) for node in self.worth.by_side]
-        self.judge = lanes.routine(self.worths)
-
-        guards = [move.guard for move in game.moves]
-        self.mover = number(ite(game.chance_to_move, const(game.players), game.mover), 32)
-        self.choices = number(nodes.add(*guards), 32)
-        self.legal = [c.const(32, 0)] * -(-len(guards) // 32)
-        for index, move in enumerate(game.moves):
-            if not move.chance:
-                word, bit = divmod(index, 32)
-                mark = c.select(lanes.expressions.condition(move.guard), 1 << bit, c.const(32, 0))
-                self.legal[word] = c.op("or", self.legal[word], mark)
         if game.hides_nothing:  # the clock keeps circles out of the tree
-            sights = [Sights([*game.nodes, lanes.clock])]
+            sights = [Sights([*game.nodes, clock])]
         else:
             sights = [Sights.of_seat(game, seat) for seat in range(game.players)]
-        self.views = [each.wires(lanes)[1] for each in sights]
-        self.look = lanes.routine([self.mover, self.choices, *self.legal, *self.views])
+        mover = nodes.ite(game.chance_to_move, const(game.players), game.mover)
+        choices = nodes.add(*(move.guard for move in game.moves))
+        marks = [
+            FALSE if move.chance else nodes.mul(move.guard, const(1 << index % WORD))
+            for index, move in enumerate(game.moves)
+        ]
+        legal = [nodes.add(*marks[first : first + WORD]) for first in range(0, len(marks), WORD)]
+        numbers = [mover, choices, *legal, *(word for each in sights for word in each.words)]
+        reading, wires = lanes.reading(numbers)
+        at = dict(zip(numbers, wires, strict=True))
+        self.mover, self.choices, self.legal = at[mover], at[choices], [at[word] for word in legal]
+        self.views = [each.digest(lanes.circuit, [at[w] for w in each.words]) for each in sights]
+        self.look = Chain(reading, Routine(lanes.circuit, self.views, quick=True))
 
 
 class Thinker:
@@ -59,7 +60,7 @@ class Thinker:
 
     def __init__(self, thinking: Thinking, strength: int, pause: Callable[[], object]) -> None:
         self.frame = frame = Frame(thinking.lanes)
-        self._worth, self._pause = thinking.worth, pause
+        self._thinking, self._worth, self._pause = thinking, thinking.worth, pause
         lanes, game = thinking.lanes, thinking.lanes.game
         hidden = not game.hides_nothing
         growth = game.players if hidden else 1  # so that a game can reach the seat's next choice
@@ -75,7 +76,7 @@ class Thinker:
         sides = {seat: number for number, side in enumerate(game.sides) for seat in side}
         bound = partial(
             Compiled.bind,
-            function=thinking.play.function, tape=thinking.play.tape, numbers=frame.memory,
+            function=lanes.move.function, tape=lanes.move.tape, numbers=frame.memory,
             columns=frame.memory, games=self._games.data, busy=self._busy.data,
             counts=self._counts, tree=self._tree, room=_MOST_WORDS, table=self._table.data,
             slots=slots, recalled=_words([0] * LANES * game.players), wishes=self._wishes.data,
@@ -87,37 +88,40 @@ class Thinker:
             views=_places(thinking.views * (1 if hidden else game.players)),
             legal=_places(thinking.legal), words=len(thinking.legal),
             worths=_places(thinking.worths), won=thinking.worth.won,
-            ended=lanes.step.ended.offset // 8, fresh=lanes.fresh.offset // 8,
+            playing=lanes.round.playing.offset // 8, fresh=lanes.round.fresh.offset // 8,
         )  # fmt: skip
         self._choose, self._back_up, self._play_on = (
             bound(compiled(loop)) for loop in (tree.choose, tree.back_up, tree.play_on)
         )
         self._move, self._restart, self._judge, self._look = map(
-            frame.bind, (thinking.play, thinking.restart, thinking.judge, thinking.look)
+            frame.bind, (lanes.move_as_wished, lanes.round.begin, thinking.judge, thinking.look)
         )
         self._any_move = lanes.any_move
 
     def best_move(self, positions: Positions, random: np.random.RandomState) -> int:
         """The index of a move. The mover has a choice, and cannot tell the positions apart."""
-        self.frame.start_from(positions)
+        self.frame.start_from(positions.take(random.permutation(LANES), axis=1))
         self.frame.seed(random)
         self._table[:] = self._busy[:] = self._games[:, tree.STAGE] = 0
         self._counts[:] = _words([0, 0, 0, 0, tree.ROOT, self._strength])
         self._tree[tree.ROOT + tree.PROOF] = 0
         stragglers = min(self._strength, LANES) // 32  # the longest games are not waited for
+        moves_left = _MOVES_A_GAME * self._strength
         while self._back_up() > stragglers and not self._tree[tree.ROOT + tree.PROOF]:
             if self._hidden:  # or the positions with short games would be played the most
-                self.frame.start_from(positions.take(random.permutation(LANES), axis=1))
+                self.frame.pass_starts_on()
             self._counts[tree.SPREAD] = round(_DARING * self._deviation()) + 1
             self._restart()
             self._descend()
             while not self._play_on():
                 self._pause()
+                if (moves_left := moves_left - tree.STRETCH * LANES) < 0:
+                    self._counts[tree.LEFT] = 0
             self._judge()
         return self._verdict(random)
 
     def _descend(self) -> None:
-        """With hidden things there is nothing to prove, so the last few lanes are not waited for."""
+        """With hidden things nothing can be proved, so the last few lanes are not waited for."""
         few = self._step_down() // 8 * self._hidden
         while self._step_down() > few:
             self._pause()

@@ -23,6 +23,7 @@ IDLE, IN_TREE, AT_RANDOM = range(3)
 
 RESULTS, TOTAL, SQUARES, SPREAD, USED, LEFT = range(6)  # in `counts`
 ROOT = 1
+STRETCH = 64  # moves
 COARSE = 6  # bits that are dropped before squaring
 FINE = 24  # bits of a fraction in the product of `logs` and `roots`
 ODD = 0x9E3779B97F4A7C15
@@ -32,7 +33,7 @@ def choose(
     numbers: I64, columns: U32, games: I64, busy: I64, counts: I64, tree: I64, room: int,
     table: U32, slots: int, recalled: I64, logs: U32, roots: U32, hidden: int, players: int,
     sides: I64, side_count: int, mover: int, choices: int, views: I64, legal: I64, words: int,
-    ended: int, wishes: I64,
+    playing: int, wishes: I64,
 ) -> int:  # fmt: skip
     """Wish for a move in each lane that is in the tree. Returns how many still are."""
     left = 0
@@ -45,8 +46,8 @@ def choose(
             seat = columns[mover + lane]
             count = columns[choices + lane]
             length = games[game + LENGTH]
-            faulty = (length > 0) & (count > 0) & numbers[ended + (lane >> 6)] >> (lane & 63)
-            if faulty | (length == LONGEST_PATH) | (count == 0) & hidden:
+            cut_off = (count > 0) & ~numbers[playing + (lane >> 6)] >> (lane & 63)
+            if cut_off | (length == LONGEST_PATH) | (count == 0) & hidden:
                 games[game + STAGE] = AT_RANDOM
             elif (count > 1) & (seat == players):
                 games[game + SURE] = length
@@ -131,14 +132,14 @@ def select(tree: I64, node: int, daring: int, roots: U32) -> int:
     return chosen
 
 
-def play_on(function: int, tape: int, numbers: I64, busy: I64, ended: int) -> int:
-    """Make some moves in every lane. Returns 1 once two thirds of the games are over."""
-    for _ in range(64):
+def play_on(function: int, tape: int, numbers: I64, busy: I64, playing: int) -> int:
+    """Make a stretch of moves in every lane. Returns 1 once two thirds of the games are over."""
+    for _ in range(STRETCH):
         begun = 0
         going = 0
         for part in range(MASK_WORDS):
             begun += count_bits(busy[part])
-            going += count_bits(busy[part] & ~numbers[ended + part])
+            going += count_bits(busy[part] & numbers[playing + part])
         if 3 * going <= begun:
             return 1
         call(function, numbers, tape)
@@ -147,12 +148,12 @@ def play_on(function: int, tape: int, numbers: I64, busy: I64, ended: int) -> in
 
 def back_up(
     numbers: I64, columns: U32, games: I64, busy: I64, counts: I64, tree: I64, recalled: I64,
-    players: int, side_count: int, worths: I64, won: int, growth: int, ended: int, fresh: int,
+    players: int, side_count: int, worths: I64, won: int, growth: int, playing: int, fresh: int,
 ) -> int:  # fmt: skip
     """Learn from the games that are over, and mark their lanes `fresh`. Returns how many play."""
-    playing = 0
+    going = 0
     for part in range(MASK_WORDS):
-        busy[part] &= ~numbers[ended + part]
+        busy[part] &= numbers[playing + part]
         numbers[fresh + part] = ~busy[part]
         free = ~busy[part]
         while free:
@@ -171,8 +172,8 @@ def back_up(
                 for seat in range(players):
                     recalled[lane * players + seat] = 0
                 busy[part] |= 1 << (lane & 63)
-        playing += count_bits(busy[part])
-    return playing
+        going += count_bits(busy[part])
+    return going
 
 
 def learn(
