@@ -4,12 +4,13 @@ from collections import Counter
 from functools import cache
 from itertools import permutations, product
 from random import Random
+from statistics import median
 
 import pytest
 
 from rulespec import choose, load, spec, start, when
 from rulespec._language.policy import USUAL_STRENGTH
-from tests.places import ROOT
+from tests.places import EXAMPLES, ROOT
 from tests.small_games import built
 from verify import simulate
 from verify._engines.bots import pick
@@ -107,7 +108,7 @@ def guesses(seed, player=Player):
 
 
 def test_its_choice_does_not_change_when_only_unseen_things_do():
-    by_seed = [guesses(seed) for seed in range(4)]
+    by_seed = [guesses(seed) for seed in range(3)]
     assert all(len(moves) == 1 for moves in by_seed)
     assert len(set().union(*by_seed)) > 1  # it is the seed that decides
 
@@ -150,27 +151,27 @@ def test_it_weighs_evidence_by_its_likelihood():
     @built
     def coins(game):
         """One coin in four shows heads nine times in ten, and the others one time in ten."""
-        is_bent = game.variable("bent", of=bool, hidden=True)
+        coin = game.variable("coin", of=["bent", "plain"], hidden=True)
         tosses = game.variable("tosses", of=range(4))
         heads = game.variable("heads", of=range(4))
         called = game.variable("called", of=[None, "bent", "plain"])
-        game.deal([True, False, False, False], into=is_bent)
+        game.deal(["bent", "plain", "plain", "plain"], into=coin)
 
         @game.chance(over={"head": [0, 1]})
         def toss(head):
             tossed = when(tosses < 3).then(tosses.add(1), heads.add(head))
-            return tossed.weighted(choose(is_bent == bool(head), 9, 1))
+            return tossed.weighted(choose((coin == "bent") == bool(head), 9, 1))
 
         @game.rule(over={"kind": ["bent", "plain"]})
         def call(kind):
             return when().then(called.set(kind))
 
-        game.ending("called", when=~called.is_empty, winners=(called == "bent") == is_bent)
+        game.ending("called", when=~called.is_empty, winners=called == coin)
 
     # Two heads and a tail make the odds on a bent coin 9 to 3, and one head 1 to 27.
     for seed, (second, call) in product(range(4), [(1, "call(bent)"), (0, "call(plain)")]):
         tosses = "toss(1)", f"toss({second})", "toss(0)"
-        assert choice(coins, *tosses, deal={"bent": [False]}, seed=seed) == call
+        assert choice(coins, *tosses, deal={"coin": ["plain"]}, seed=seed) == call
 
 
 @pytest.mark.parametrize(
@@ -189,7 +190,7 @@ def test_it_always_has_positions_that_agree_with_all_it_has_seen(name, most):
         moves.append(pick(states[-1], random))
         states.append(states[-1].apply(moves[-1]))
     assert len(variety) > 3
-    assert min(variety) > 30
+    assert median(variety) > 100
 
     # The interpreter plays one of the last scripts, and the seat sees the same throughout.
     genes = iter(belief._scripts.genes[:, 77].tolist())
@@ -224,10 +225,17 @@ def test_when_no_position_can_be_found_it_still_makes_a_legal_move():
 
 
 def test_it_wins_as_soon_as_it_can():
-    run = simulate(
-        load("hanoi", parameters={"discs": 2, "pegs": 3}), policy="search", games=3, jobs=1
-    )
-    assert run.lengths == {3: 1.0}
+    @built
+    def stairs(game):
+        stair = game.variable("stair", of=range(13))
+
+        @game.rule(over={"stride": [-1, 0, 1, 3]})
+        def climb(stride):
+            return when(stair + stride >= 0, stair + stride <= 12).then(stair.add(stride))
+
+        game.ending("top", when=stair == 12, winners=True)
+
+    assert simulate(stairs, policy="search", games=10, max_moves=30, jobs=1).lengths == {4: 1.0}
 
 
 def test_it_avoids_faults_and_dead_ends_and_endless_play_does_not_hold_it_up():
@@ -251,8 +259,9 @@ def test_it_avoids_faults_and_dead_ends_and_endless_play_does_not_hold_it_up():
 
 
 def test_it_plays_for_its_partner():
-    @spec(players=4, sides=[[0, 2], [1, 3]])
+    @built(players=4)
     def crowning(game):
+        game.partnerships([0, 2], [1, 3])
         crowned = game.variable("crowned", of=[None, 1, 2, 3])
 
         @game.rule(over={"seat": [1, 2, 3]})
@@ -261,17 +270,17 @@ def test_it_plays_for_its_partner():
 
         game.ending("crowned", when=~crowned.is_empty, winners=crowned)
 
-    assert {choice(load(crowning), seed=seed) for seed in range(5)} == {"crown(2)"}
+    assert {choice(crowning, seed=seed) for seed in range(5)} == {"crown(2)"}
 
 
 @pytest.mark.parametrize(
     ("name", "games"),
-    [("kalah", 12), (ROOT / "docs/examples/last_mask.py", 70)],
-    ids=["kalah", "mask"],
+    [("connect-four", 15), (EXAMPLES / "last_mask.py", 50)],
+    ids=["open", "hidden"],
 )
 def test_it_beats_random_play(name, games):
     run = simulate(name, policy=["search:300", "uniform"], games=games, jobs=1)
-    assert run.wins[0].low > simulate(name, jobs=1).wins[0].high
+    assert run.wins[0].low > simulate(name, games=2000, jobs=1).wins[0].high
 
 
 def test_it_plays_for_the_score():

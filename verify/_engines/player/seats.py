@@ -44,8 +44,8 @@ class Player:
     def choose(self, states: Sequence[State], moves: Sequence[str]) -> str:
         """The move to make in the last of the positions, which the moves have led through."""
         legal, random = states[-1].legal_moves, self._random(f"move {len(moves)}")
-        if len(legal) == 1:
-            return legal[0]
+        if len(legal) == 1 or not self._game.endings:
+            return legal[random.randint(len(legal))]
         if self._game.hides_nothing:
             positions = self._thinker.frame.everywhere(states[-1]._values)
         elif (believed := self.belief(states, moves).positions()) is not None:

@@ -34,7 +34,8 @@ def worth(game: System, clock: Node) -> Worth:
         return div(const(most * _PATIENCE), add(clock, const(_PATIENCE)))
 
     verdicts = {won for ending in game.endings for won in ending.winners or [FALSE]}
-    if (game.about.spec.payoff == "score" and game.scores) or verdicts in ({TRUE}, {FALSE}):
+    is_about_scores = game.about.spec.payoff == "score" or verdicts == {TRUE}
+    if (game.scores and is_about_scores) or verdicts == {FALSE}:
         sooner = haste(_WIN // 4 // largest)
         endless = scaled(const(scores[0].low), _WIN) if game.team else FALSE
         values = [ite(finished, add(scaled(score, _WIN), sooner), endless) for score in scores]
