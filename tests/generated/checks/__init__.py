@@ -4,7 +4,7 @@ import traceback
 from functools import partial
 
 from tests.generated.model.graph import Unfit
-from . import auditing, comparing, playing, solving, verdicts
+from . import auditing, comparing, playing, searching, solving, verdicts
 from .case import Case
 
 # Each check, and every how many seeds it runs: the dear ones cannot have them all.
@@ -21,6 +21,7 @@ CHECKS = {
     "best-play": (solving.best_for_all, 13),
     "best-reply": (solving.best_reply, 9),
     "audit": (auditing.conclusions, 127),
+    "search": (searching.player, 17),
 }
 
 
