@@ -11,6 +11,7 @@ from tests.generated.checks import (
     case,
     comparing,
     outcome,
+    searching,
     solving,
     verdicts,
 )
@@ -175,3 +176,8 @@ def test_an_audit_that_says_too_much_or_too_little_is_caught(monkeypatch, change
 
 def has_only_a_gap(case):
     return list(case.recipe.ambiguities) == ["gap"] and len(case.recipe.counts) == 1
+
+
+def test_a_search_that_misses_a_forced_win_is_caught(monkeypatch):
+    monkeypatch.setattr(searching.Player, "choose", lambda _, states, __: states[-1].legal_moves[0])
+    assert_caught("search", monkeypatch, lambda case: case.game.hides_nothing)

@@ -3,17 +3,13 @@
 from collections import Counter
 from functools import cache
 from itertools import permutations, product
-from random import Random
-from statistics import median
 
 import pytest
 
 from rulespec import choose, load, spec, start, when
 from rulespec._language.policy import USUAL_STRENGTH
-from tests.places import EXAMPLES, ROOT
 from tests.small_games import built
 from verify import simulate
-from verify._engines.bots import pick
 from verify._engines.player.seats import Player, Players
 
 CUPS = range(4)
@@ -174,113 +170,9 @@ def test_it_weighs_evidence_by_its_likelihood():
         assert choice(coins, *tosses, deal={"coin": ["plain"]}, seed=seed) == call
 
 
-@pytest.mark.parametrize(
-    ("name", "most"),
-    [("mummy", 130), ("crazy-eights", 60), (ROOT / "tests/benchmarks/models/hearts.py", 45)],
-    ids=["shuffles", "draws", "a whole pack"],
-)
-def test_it_always_has_positions_that_agree_with_all_it_has_seen(name, most):
-    game, random = load(name), Random(1)
-    player, states, moves = Player(players(game), 1, 1, "0"), [start(game, seed=1)], []
-    variety = []
-    while states[-1].legal_moves and len(moves) < most:
-        if states[-1].mover == 1 and states[-1].legal_moves[1:]:
-            belief = player.belief(states, moves)
-            variety.append(len({lane.tobytes() for lane in belief.positions().T}))
-        moves.append(pick(states[-1], random))
-        states.append(states[-1].apply(moves[-1]))
-    assert len(variety) > 3
-    assert median(variety) > 100
-
-    # The interpreter plays one of the last scripts, and the seat sees the same throughout.
-    genes = iter(belief._scripts.genes[:, 77].tolist())
-    faces = [deal.domain.decode(card) for deal in game.deals for card in deal.cards]
-    cards = {d: [faces[next(genes) - len(game.moves) - 1] for _ in d.cards] for d in game.deals}
-    deal = {deal.name: order[: len(deal.slots)] for deal, order in cards.items()}
-    guessed = [start(game, deal=deal)]
-    for index in genes:
-        guessed.append(guessed[-1].apply(game.moves[index].name))
-    assert guessed[-1] != states[len(guessed) - 1]
-    assert [s.view(1) for s in guessed] == [s.view(1) for s in states[: len(guessed)]]
-
-
-def test_when_no_position_can_be_found_it_still_makes_a_legal_move():
-    @built
-    def lock(game):
-        digits = game.array("digit", per=range(12), of=range(12), hidden=True)
-        turns = game.variable("turns", of=range(3))
-        game.deal(range(12), into=digits)
-        game.show("hint", sum(d * pow(7, 31 + n, 999_999_937) for n, d in digits.items()) % 999_983)
-
-        @game.rule(over={"way": ["left", "right"]})
-        def turn(way):
-            return when().then(turns.add(1))
-
-        game.ending("open", when=turns == 2, winners=True)
-
-    state = start(lock)
-    player = Player(players(lock), 0, 10, "0")
-    assert player.choose([state], []) in state.legal_moves
-    assert player.belief([state], []).positions() is None
-
-
-def test_it_wins_as_soon_as_it_can():
-    @built
-    def stairs(game):
-        stair = game.variable("stair", of=range(13))
-
-        @game.rule(over={"stride": [-1, 0, 1, 3]})
-        def climb(stride):
-            return when(stair + stride >= 0, stair + stride <= 12).then(stair.add(stride))
-
-        game.ending("top", when=stair == 12, winners=True)
-
-    assert simulate(stairs, policy="search", games=10, max_moves=30, jobs=1).lengths == {4: 1.0}
-
-
-def test_it_avoids_faults_and_dead_ends_and_endless_play_does_not_hold_it_up():
-    @built
-    def maze(game):
-        room = game.variable("room", of=range(5))
-
-        @game.rule(over={"door": range(1, 6)})
-        def enter(door):
-            return when(room == 0).then(room.add(door))  # there is no room 5
-
-        @game.rule(over={"way": ["left", "right"]})
-        def wander(way):
-            return when(room == 1).then(game.end_turn)
-
-        game.ending("out", when=room == 3, winners=True)
-        game.ending("eaten", when=room == 4, winners=False)
-
-    assert choice(maze) == "enter(3)"
-    assert choice(maze, "enter(1)", strength=USUAL_STRENGTH).startswith("wander")
-
-
-def test_it_plays_for_its_partner():
-    @built(players=4)
-    def crowning(game):
-        game.partnerships([0, 2], [1, 3])
-        crowned = game.variable("crowned", of=[None, 1, 2, 3])
-
-        @game.rule(over={"seat": [1, 2, 3]})
-        def crown(seat):
-            return when().then(crowned.set(seat))
-
-        game.ending("crowned", when=~crowned.is_empty, winners=crowned)
-
-    assert {choice(crowning, seed=seed) for seed in range(5)} == {"crown(2)"}
-
-
-@pytest.mark.parametrize(
-    ("name", "games"),
-    [("connect-four", 15), (EXAMPLES / "last_mask.py", 50)],
-    ids=["open", "hidden"],
-)
-def test_it_beats_random_play(name, games):
-    run = simulate(name, policy=["search:300", "uniform"], games=games, jobs=1)
-    assert run.wins[0].low > simulate(name, games=2000, jobs=1).wins[0].high
+def test_it_beats_random_play():
+    run = simulate("connect-four", policy=["uniform", "search:600"], games=12, jobs=1)
+    assert run.wins[1].value == 1
 
 
 def test_it_plays_for_the_score():

@@ -35,9 +35,8 @@ def searching(
     if not names:
         return _UNDER_DEEP if deep else None
     for game in games:
-        searches = any([search_strength(name, game) for name in names])
         others = {name for name in names if not search_strength(name, game)} - {UNIFORM}
-        if others and (searches or not others <= set(game.about.policies) or len(set(names)) > 1):
+        if others and not (len(set(names)) == 1 and names[0] in game.about.policies):
             raise RulespecError(
                 f"The policy to add is `{SEARCH}`, for all seats or beside `{UNIFORM}`, and not "
                 f"{min(others)[:80]!r}. The game's own policies are always used."
