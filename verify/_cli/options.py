@@ -54,6 +54,11 @@ memory_limit = click.option(
     help="Such as 500M or 4G. Default: half of the machine's.",
 )  # fmt: skip
 deep = click.option("--deep", is_flag=True, help="Spend longer on proofs and shortest witnesses.")
+added_policy = click.option(
+    "--policy", metavar="NAME", multiple=True,
+    callback=lambda _, __, given: [name.strip() for names in given for name in names.split(",")],
+    help="Add figures for search, as --deep does: one for all seats, or one for each.",
+)  # fmt: skip
 witness_folder = click.option("--out", metavar="DIR", help="Save the witnesses there, as traces.")
 plays = click.option(
     "--effort", default=1, type=click.IntRange(1, 1000), metavar="N", help="N times the plays."

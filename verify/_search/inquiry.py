@@ -26,6 +26,7 @@ from .shortening import cut_down, shorten
 if TYPE_CHECKING:
     from verify._engines.smt.proofs import Proof
     from verify._engines.smt.prover import Prover
+    from verify._search.sampling.searched import Searching
 
 Clauses = Sequence[tuple[str, Node]]
 Engine = searching.Engine | Literal["z3"]
@@ -51,6 +52,7 @@ class Effort:
     budget: Budget
     engine: Engine = "auto"
     seeks_shortest: bool = True  # by bounded search, which is the dearest step
+    searchers: Searching | None = None  # for a survey's figures
 
 
 class Applies(NamedTuple):

@@ -21,7 +21,7 @@ CHECKS = {
     "best-play": (solving.best_for_all, 13),
     "best-reply": (solving.best_reply, 9),
     "audit": (auditing.conclusions, 127),
-    "search": (searching.player, 17),
+    "search": (searching.player, 23),
 }
 
 

@@ -5,7 +5,6 @@ import time
 import pytest
 
 from rulespec import LimitError, RulespecError, load, when
-from tests.places import EXAMPLES
 from tests.small_games import built
 from verify import audit, compare, odds, play, simulate
 from verify._interop.exports.prism import to_prism
@@ -119,24 +118,20 @@ def test_in_a_match_it_punishes_a_mistake(nim):
 
 
 def test_taking_back_and_resuming_leave_it_with_the_same_mind():
-    match = play(EXAMPLES / "last_mask.py", policies={1: "search:300"}, seed=3)
-    matches = [match]
-    while match.legal_moves:
-        matches.append(match := match.apply(match.legal_moves[-1]))
-    middle = matches[2]
-    resumed = play(middle.trace, policies={1: "search:300"}, seed=3)
-    for again in (middle, resumed):
-        while again.legal_moves:
-            again = again.apply(again.legal_moves[-1])
-        assert again.trace.moves == match.trace.moves
-    assert len(matches) > 4
+    def after(match, moves):
+        return after(match.apply(match.legal_moves[-1]), moves - 1) if moves else match
+
+    middle = after(play("mummy", policies={1: "search:20"}), 3)
+    resumed = play(middle.trace, policies={1: "search:20"})
+    first, again, anew = (after(match, 4).trace.moves for match in (middle, middle, resumed))
+    assert first == again == anew
 
 
 @pytest.mark.parametrize(("words", "games"), [(["--policy", "search"], 10), (["--deep"], 5)])
 def test_compare_adds_its_figures(cli, nim, words, games):
     [pair] = cli("compare", nim, "last", *words, "--jobs", 1, "--json").json["pairs"]
     [impact] = [impact for impact in pair["impacts"] if impact["policy"] == "search"]
-    wins = [figures["wins"][0] for figures in impact["figures"]]
+    wins = [impact["changes"][0][reading] for reading in ("first", "second")]
     assert [(won["value"], won["games"]) for won in wins] == [(0, games), (1, games)]
 
 

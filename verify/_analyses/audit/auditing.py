@@ -13,6 +13,7 @@ from verify._runtime.limits import limited
 from verify._runtime.rounds import run_rounds
 from verify._runtime.workers import workers
 from verify._search.inquiry import DEEP, Effort
+from verify._search.sampling.searched import searching
 from .plan import Plan
 
 
@@ -23,6 +24,7 @@ def audit(
     parameters: Mapping[str, object] | None = None,
     readings: Mapping[str, str] | None = None,
     deep: bool = False,
+    policy: str | Sequence[str] | None = None,
     seed: int = 0,
     jobs: int | None = None,
     executor: Executor | None = None,
@@ -36,12 +38,14 @@ def audit(
 
     With no game, this audits the four rulebook games. Each parameter and reading applies to the
     games that have it. `on_finding` hears of each defect at once, before repeats are merged.
+    `policy="search"` adds figures for that policy, and so does `deep`.
     """
     budget = Budget.of(time_limit, memory_limit, progress)
     budget.so_far(_audit, [])
     subjects = prepare(games, players, parameters or {}, readings or {})
+    asked = searching(policy, [game for bases in subjects for game in bases.values()], deep=deep)
     with workers(jobs, executor, scheduler, budget=budget) as pool:
-        effort = Effort(seed, DEEP if deep else 1, budget.for_worker(pool.count))
+        effort = Effort(seed, DEEP if deep else 1, budget.for_worker(pool.count), searchers=asked)
         plans = [Plan(bases, effort, on_finding) for bases in subjects]
 
         def publish() -> None:

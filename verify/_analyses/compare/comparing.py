@@ -14,6 +14,7 @@ from verify._runtime.limits import limited
 from verify._runtime.rounds import Rounds, Task, run_rounds
 from verify._runtime.workers import workers
 from verify._search.inquiry import DEEP, Effort
+from verify._search.sampling.searched import searching
 from verify._transforms.playable import Playable
 from .survey import Order, Survey, survey, unsurveyed, weighed
 
@@ -31,6 +32,7 @@ def compare(
     *,
     against: GameRef | None = None,
     deep: bool = False,
+    policy: str | Sequence[str] | None = None,
     seed: int = 0,
     jobs: int | None = None,
     executor: Executor | None = None,
@@ -41,12 +43,13 @@ def compare(
     """Compare each pair of an ambiguity's readings, or this game `against` another version.
 
     The other version gets the same players, and whichever parameters and readings were changed
-    from this game's defaults.
+    from this game's defaults. `policy="search"` adds figures for that policy, and so does `deep`.
     """
     system = load(game)
     if (against is None) == (ambiguity is None):
         raise RulespecError("Name either an ambiguity, or another version to compare with.")
     about = None if ambiguity is None else _find(system, ambiguity)
+    asked = searching(policy, [system], deep=deep)
     pairs = list(combinations(about.readings if about else VERSIONS, 2))
     first = pairs[0][0]
     surveys: dict[Labels, Survey] = {}
@@ -71,7 +74,8 @@ def compare(
         }
 
     with workers(jobs, executor, budget=budget) as pool:
-        effort = Effort(seed, DEEP * 2 if deep else _THOROUGH, budget.for_worker(pool.count))
+        level = DEEP * 2 if deep else _THOROUGH
+        effort = Effort(seed, level, budget.for_worker(pool.count), searchers=asked)
         _, setback = run_rounds([rounds()], pool, budget, publish)
     return _comparison(system, about, pairs, surveys, setback)
 

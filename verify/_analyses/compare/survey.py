@@ -20,6 +20,7 @@ from verify._results.figures import Figure, Figures, difference
 from verify._results.findings import Change, Impact, Method, Pair
 from verify._search.inquiry import COMPUTED_STATES, Claim, Effort, Inquiry
 from verify._search.sampling.hunting import MIXED, Sample, shortest
+from verify._search.sampling.searched import searched_figures
 from verify._search.sampling.totals import Totals
 from verify._transforms.playable import Playable
 from verify._transforms.product import Product
@@ -96,7 +97,9 @@ def survey(order: Order) -> Survey:
     opened = {name: _lead(played, p.parted, p.second, p.second.stuck) for name, p in gaps.items()}
     used = frozenset(hope for hope, goal in wanted.items() if any(s.hits(goal) for s in played))
     return Survey(
-        figures={policy: _figures(order, s) for policy, s in fair.items()} | _best_play(order),
+        figures={policy: _figures(order, s) for policy, s in fair.items()}
+        | _best_play(order)
+        | _searched(order, fair.get(UNIFORM)),
         reached={policy: _reached(inquiry, sample) for policy, sample in fair.items() if rival},
         pair=pair,
         leads={name: lead for name, lead in leads.items() if lead},
@@ -158,6 +161,15 @@ def _best_play(order: Order) -> dict[str, Figures]:
         ):
             return {BEST: best}
     return {}
+
+
+def _searched(order: Order, uniform: Sample | None) -> dict[str, Figures]:
+    """Unasked, rival readings are searched only where their witnesses are polished too."""
+    asked, effort = order.effort.searchers, order.effort
+    if not (asked and uniform) or (order.rival and not order.polish and not asked.is_asked_for):
+        return {}
+    length = int(uniform.batch.moves.mean())
+    return searched_figures(order.playable.system, asked, length, effort.seed, effort.budget)
 
 
 def _reached(inquiry: Inquiry, sample: Sample) -> Figure:

@@ -27,6 +27,7 @@ from verify._results.findings import Finding
 @options.parameters
 @options.readings
 @options.deep
+@options.added_policy
 @options.force
 @options.effort
 @options.jobs

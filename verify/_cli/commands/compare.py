@@ -17,6 +17,7 @@ from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, 
 @click.option("--against", metavar="GAME", help="Compare with another version of the spec instead.")
 @click.option("--strict", is_flag=True, help="Exit with 1 if they differ.")
 @options.deep
+@options.added_policy
 @options.witness_folder
 @options.force
 @options.effort

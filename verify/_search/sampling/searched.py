@@ -43,9 +43,8 @@ def searching(
             )
     if len(names) not in (1, *(game.players for game in games)):
         raise RulespecError(f"Give one policy, or one for each seat: {len(names)} do not play.")
-    return Searching(
-        names[:1] if len(set(names)) == 1 else names, fewest=100, most=1000, seconds=60
-    )
+    policies = names[:1] if len(set(names)) == 1 else names
+    return Searching(policies, fewest=100, most=1000, seconds=60)
 
 
 def searched_figures(
