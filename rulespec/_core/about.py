@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from .nodes import Node
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from .system import Move
 
 UNRULED = "unruled"
+
+PhraseKey = tuple[Literal["place", "rule", "policy"], str] | Node
+"""What has a phrase for people: something named, or a condition."""
 
 QuestionKind = Literal[
     "rules-clash", "endings-clash", "steps-clash", "leak", "forced-result", "stalling",
@@ -92,6 +95,7 @@ class RuleInfo:
     kind: str = ""
     optional: bool = False  # it is no defect if it never applies
     weighted: bool = False  # the spec gives its outcomes weights
+    parameters: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -163,6 +167,9 @@ class About:
     clashes: tuple[Clash, ...] = ()
     endings: tuple[EndingInfo, ...] = ()
     intentions: tuple[Intention, ...] = ()
+    phrases: Mapping[PhraseKey, str] = field(default_factory=dict)
+    per_seat: frozenset[str] = frozenset()  # the components whose keys are seats
+    ending_tests: Mapping[str, Node] = field(default_factory=dict)  # each `when`, as written
 
     def cites_of(self, *rules: str) -> tuple[str, ...]:
         return tuple(phrase for rule in self.rules if rule.name in rules for phrase in rule.cites)

@@ -16,6 +16,7 @@ from rulespec._core.about import (
     Component,
     Intention,
     Parameter,
+    PhraseKey,
     RestrictionInfo,
 )
 from rulespec._core.nodes import FALSE, TRUE, Node, const
@@ -165,6 +166,8 @@ class Draft:
     assumptions: list[Assumption] = field(default_factory=list)
     intentions: list[Intention] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
+    phrases: dict[PhraseKey, str] = field(default_factory=dict)
+    per_seat: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     names: set[tuple[str, str]] = field(default_factory=set)
 

@@ -1,7 +1,7 @@
 """`Game`, which a spec's function is given. This part declares cards, dice and boards."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from rulespec._core.system import Place
@@ -19,6 +19,7 @@ from .draft import Cites, Draft
 from .effects import Cell, Effect, together
 from .expr import Expr, lift
 from .mistakes import mistake
+from .phrases import give_phrase
 from .places import Places, Start
 from .types import Finite, values_of
 
@@ -190,3 +191,10 @@ class Game(Places):
         for seat in self.seats:
             self.reveal(cells[seat], to=seat)
         return choices
+
+    def phrase(self, what: str | Callable[..., object] | Expr, text: str) -> None:
+        """Give words for people to a place, a rule or a policy, by its name, or to a condition.
+
+        `{key}` stands for a place's key, and a rule's parameters go in braces too.
+        """
+        give_phrase(self._draft, what, text)

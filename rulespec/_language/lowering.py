@@ -164,6 +164,7 @@ def _about(draft: Draft, moves: Sequence[Move], corrections: Sequence[Correction
             rule.kind,
             rule.optional,
             any(made._weight is not None for _, made in rule.moves.values()),
+            parameters=rule.parameters,
         )
         for rule in draft.rules
     ]
@@ -177,6 +178,9 @@ def _about(draft: Draft, moves: Sequence[Move], corrections: Sequence[Correction
         components=tuple(draft.components),
         policies=tuple(draft.policies),
         notes=tuple(draft.notes),
+        phrases=draft.phrases,
+        per_seat=frozenset(draft.per_seat),
+        ending_tests={ending.name: ending.test._node for ending in draft.endings},
         restrictions=tuple(draft.sentences),
         intentions=tuple(draft.intentions),
         corrections=tuple(c for c in corrections if c.condition is not FALSE),

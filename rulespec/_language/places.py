@@ -55,6 +55,7 @@ class Places(Restrictions):
     ) -> Array[Cell]:
         """One value for each key. `start` is one value, a dict, or a function of the key."""
         self._draft.cite(cites, "set-up", name)
+        self._note_keys(name, per)
         array = one_per(Place.called(name), per, self._cell_maker(of, start, hidden))
         self._lay_out(name, "array", {"": array}, per=array, of=of)
         return array
@@ -116,6 +117,7 @@ class Places(Restrictions):
         """An empty pile for each key of `per`, by default each seat."""
         self._draft.cite(cites, "set-up", name)
         keys = self.seats if per is None else per
+        self._note_keys(name, keys)
         piles = one_per(
             Place.called(name), keys, lambda entry, _: self._pile(entry, of, holds, [], hidden)
         )
@@ -160,6 +162,7 @@ class Places(Restrictions):
                 "Only a seat's hand can be private.", "Use hidden=True and game.reveal(...)."
             )
         keys, items = self.seats if per is None else per, list(start)
+        self._note_keys(name, keys)
         hands = one_per(
             Place.called(name),
             keys,
@@ -202,6 +205,10 @@ class Places(Restrictions):
         self._draft.shown.append(
             Sight(Place.called(name), expr._node, expr._type.domain(low, high), audience)
         )
+
+    def _note_keys(self, name: str, keys: Finite) -> None:
+        if keys is self.seats:
+            self._draft.per_seat.add(name)
 
     def _audience(self, to: Expr | int | None, when: Expr | bool) -> tuple[Node, ...]:
         if isinstance(to, int) and to not in self.seats:

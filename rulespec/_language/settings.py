@@ -44,6 +44,7 @@ class Reading(str):
 class Settings:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
+        self._seats = range(draft.players)  # one object, to tell it from any other range
 
     @property
     def players(self) -> int:
@@ -53,7 +54,7 @@ class Settings:
     @property
     def seats(self) -> range:
         """The players' seats, from 0. Seat 0 moves first."""
-        return range(self.players)
+        return self._seats
 
     def parameter(
         self, name: str, default: P, *, allowed: Sequence[P] | None = None, meaning: str = ""

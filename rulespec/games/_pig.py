@@ -49,3 +49,5 @@ def pig(game: Game) -> None:
     def hold_at(me: Player) -> None:
         me.prefer(roll, at_risk < limit)
         me.prefer(hold)
+
+    game.phrase("hold-at", "who hold at a fixed total")

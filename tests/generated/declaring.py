@@ -16,6 +16,7 @@ from rulespec import (
     total,
     when,
 )
+from rulespec._language.expr import lift
 from .recipe import UNRULED, bound, is_term
 
 _OPERATORS = {
@@ -227,6 +228,7 @@ class _Author:
             at_once=ending.at_once,
             draw=how == "draw",
         )
+        self.game.phrase(lift(self.say(ending.when)), f"the game is {{{{{name}}}}}")
 
     def policy(self, me, policy):
         say = self.say

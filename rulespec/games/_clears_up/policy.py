@@ -45,6 +45,8 @@ def declare_memory(
         me.prefer(lift, holds_wanted[board.middle])
         me.prefer(slide, brings_it_nearer)
 
+    game.phrase("memory", "who remember what they have seen")
+
 
 def _slides_to_middle(board: SlidingBoard) -> dict[tuple[Field, Field], int]:
     """The fewest slides that bring a pyramid to the middle, by its field and the empty one."""

@@ -40,3 +40,5 @@ def declare_memory(
 
         me.prefer(pick, plays_my_part)
         me.prefer(pick, lambda position: known[position].is_empty)
+
+    game.phrase("memory", "who remember what they have seen")

@@ -27,3 +27,5 @@ def declare_memory(
         me.remember(when(phase == "after-mummy").then(fact.set(None) for fact in known))
         me.prefer(search, lambda place: known[place] == turned)
         me.prefer(search, lambda place: known[place].is_empty)
+
+    game.phrase("memory", "who remember what they have seen")

@@ -201,3 +201,12 @@ def mummy(game: Game) -> None:
     )
 
     declare_memory(game, KINDS, ring, opened, turned, phase, search)
+
+    game.phrase("ring", "the chip on place {key} of the ring")
+    game.phrase("opened", "the open place of the ring")
+    game.phrase("stack.top", "the top chip of stack {key}")
+    game.phrase("turned", "the chip turned up")
+    game.phrase("burying", "the stack that a mummy goes back into")
+    game.phrase("kept", "seat {key}'s chips")
+    game.phrase(keep, "keep the chip")
+    game.phrase(box_mummy, "put the mummy in the box")

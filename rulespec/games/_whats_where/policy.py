@@ -47,3 +47,5 @@ def declare_memory(
         me.prefer(take)
         me.prefer(slide, lambda source, target: can_end_on(needed, target, source))
         me.prefer(slide, lambda source, target: can_end_on(unseen, target, source))
+
+    game.phrase("memory", "who remember what they have seen")

@@ -142,3 +142,17 @@ def whats_where(game: Game) -> None:
     game.always("chips-conserved", {kind: in_play[kind] == SETS for kind in KINDS})
 
     declare_memory(game, KINDS, board, under, found, moved, lifted, slide, take)
+
+    game.phrase("under", "the stack under pyramid {key}")
+    game.phrase("under.top", "the top chip under pyramid {key}")
+    game.phrase("found", "seat {key}'s treasures")
+    game.phrase("moved", "the pyramids moved in this turn")
+    game.phrase("moved.top", "the pyramid moved last")
+    game.phrase(take, "take the treasure")
+    game.phrase(put_back, "put the {kind} back")
+    game.phrase(slide, "slide the pyramid on {source} to {target}")
+    game.phrase(cover, "cover the stack again")
+    game.phrase(looking, "a pyramid is lifted")
+    game.phrase(pile.is_empty, "nothing is under the pyramid")
+    game.phrase(~pile.is_empty, "there is a chip under the pyramid")
+    game.phrase(hand.has(pile.top), "the top chip is a treasure that the player already holds")

@@ -16,6 +16,7 @@ from verify._runtime.budget import Limit
 from verify._search.endless import circles, circles_near
 from verify._search.inquiry import COMPUTED_STATES, Answer, Ground, Inquiry
 from verify._search.traps import Trap, TrapFinder
+from .reasons import with_reason
 
 NAME = "can-finish"
 _HOPELESS = "The game can reach a position from which it can never end."
@@ -30,6 +31,8 @@ def can_finish(inquiry: Inquiry) -> Finding:
     rankings = [p.name for p in inquiry.system.properties if p.kind == "ranking"]
     bounded = any(inquiry.answer(name).verdict == "proved" for name in rankings)
     finding = _finding(inquiry, bounded)
+    if finding.witness:
+        finding = with_reason(finding, inquiry.effort.budget)
     endless, note = (False, _NO_CIRCLES) if bounded else _by_choice(inquiry, finding)
     if finding._cause is Cause.HOPELESS:  # the note would read as the trap's cause
         note = ()

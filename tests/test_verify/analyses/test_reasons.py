@@ -1,0 +1,102 @@
+"""Why a trap is a trap, in small games whose traps can be worked out by hand."""
+
+import verify
+from rulespec import load, spec, when
+
+
+def reason(game):
+    finding = verify.check(load(game))["can-finish"]
+    assert finding.verdict == "violated"
+    return finding.why, finding.cites
+
+
+@spec(players=1)
+def race(game):
+    square = game.variable("square", of=range(7))
+
+    @game.chance(over={"pips": [2, 3]}, cites="You need the exact roll")
+    def advance(pips):
+        return when(square + pips <= 6).then(square.set(square + pips), game.end_turn)
+
+    @game.chance(over={"pips": [2, 3]})
+    def overshoot(pips):
+        return when(square + pips > 6).then(game.end_turn)
+
+    game.ending("home", when=square == 6, winners=0)
+
+
+@spec(players=2)
+def empty_deck(game):
+    stock = game.pile("stock", of=["ace", "two"], holds=2, start=["ace", "two"])
+    hands = game.hands("hand", of=["ace", "two"])
+
+    @game.rule(cites="Draw a card")
+    def draw():
+        return when(~stock.is_empty).then(stock.give_top(to=hands[game.mover]), game.end_turn)
+
+    pairs = [hand.size == 2 for hand in hands]
+    game.ending("pair", when=pairs[0] | pairs[1], winners=pairs)
+
+
+@spec(players=1)
+def locked_door(game):
+    room = game.variable("room", of=["hall", "porch", "garden"])
+    key = game.variable("key", of=["pocket", "well"])
+
+    @game.rule(over={"to": ["hall", "porch"]})
+    def walk(to):
+        return when(room != to).then(room.set(to))
+
+    @game.rule()
+    def drop_key():
+        return when(key == "pocket").then(key.set("well"))
+
+    @game.rule(cites="The key opens the door")
+    def unlock():
+        return when(room == "porch", key == "pocket").then(room.set("garden"))
+
+    game.ending("out", when=room == "garden", winners=0)
+
+
+@spec(players=1)
+def blocked_board(game):
+    pawn = game.variable("pawn", of=range(4))
+    wall = game.array("wall", per=range(4), of=[None, "stone"])
+
+    @game.rule(over={"target": range(1, 4)}, cites="Step to a free square")
+    def step(target):
+        return when(pawn + 1 == target, wall[target].is_empty).then(pawn.set(target))
+
+    @game.rule()
+    def build():
+        return when(pawn == 0).then(wall[1].set("stone"))
+
+    game.ending("across", when=pawn == 3, winners=0)
+
+
+def test_a_race_is_lost_one_square_short_of_home():
+    why, cites = reason(race)
+    assert why.startswith("“advance” can never happen")
+    assert "the square is 5" in why
+    assert cites == ("You need the exact roll",)
+
+
+def test_a_stuck_game_has_a_reason_too():
+    why, cites = reason(empty_deck)
+    assert why.startswith("Nobody can “draw”: from here on, the top of the stock is empty.")
+    assert cites == ("Draw a card",)
+
+
+def test_only_the_condition_that_stays_false_is_blamed():
+    why, cites = reason(locked_door)
+    assert why == "Nobody can “unlock”: from here on, the key is well."
+    assert cites == ("The key opens the door",)
+
+
+def test_a_condition_may_fail_only_given_an_earlier_one():
+    why, cites = reason(blocked_board)
+    assert why.startswith(
+        "Nobody can “step”: whenever the pawn plus 1 is the target, "
+        "the wall at the target is not empty."
+    )
+    assert cites == ("Step to a free square",)

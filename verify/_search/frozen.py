@@ -1,0 +1,86 @@
+"""What can never happen again, from a position on."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+
+from rulespec import System
+from rulespec._core.evaluate import Program
+from rulespec._core.nodes import FALSE, Node, and_, const, ne, substitute, support
+from rulespec._core.system import Move, Values
+from verify._engines.graph.origins import Origin
+from verify._engines.graph.searching import search
+from verify._runtime.budget import Budget
+from verify._transforms.slicing import sliced
+
+_MOST_CASES = 4096
+_MOST_STATES = 16_000_000
+
+
+@dataclass(frozen=True)
+class Future:
+    """Facts about all the positions that can follow one."""
+
+    frozen: Mapping[Node, Node]  # the variables that never change, with their values
+    never: Callable[[Node], bool]  # True only if that is proved
+
+
+def future_of(system: System, values: Values, budget: Budget) -> Future | None:
+    """By induction if that shows that no end can come, or else by visiting every position."""
+    future = _by_induction(system, values)
+    if all(map(future.never, system.about.ending_tests.values())):
+        return future
+    return _by_search(system, values, budget)
+
+
+def own_guard(move: Move, parts: int | None = None) -> Node:
+    """The move's conditions as the author gave them, or only the first few."""
+    return and_(*(condition.node for condition in move.conditions[:parts]))
+
+
+def _by_induction(system: System, values: Values) -> Future:
+    """Take every variable to be frozen, and thaw those that a move might then change."""
+    frozen = dict(zip(system.nodes, map(const, values), strict=True))
+
+    def never(node: Node) -> bool:
+        return _impossible(substitute([node], frozen)[0])
+
+    while True:
+        thawed = set()
+        for move in system.moves:
+            guard = own_guard(move)
+            updates = [(old, new) for old, new in move.updates if old in frozen]
+            if any(old not in thawed for old, _ in updates) and not never(guard):
+                thawed |= {old for old, new in updates if not never(and_(guard, ne(old, new)))}
+        if not thawed:
+            return Future(frozen, never)
+        for variable in thawed:
+            del frozen[variable]
+
+
+def _impossible(node: Node) -> bool:
+    """Whether it is false for all values. A case too large to try counts as possible."""
+    if node.op == "or":
+        return all(map(_impossible, node.args))
+    inputs = support([node])
+    ranges = [range(variable.low, variable.high + 1) for variable in inputs]
+    if node is FALSE or prod(map(len, ranges)) > _MOST_CASES:
+        return node is FALSE
+    program = Program([node], inputs)
+    return not any(program(case)[0] for case in product(*ranges))
+
+
+def _by_search(system: System, values: Values, budget: Budget) -> Future | None:
+    asked = system.about.ending_tests.values()
+    parts = [condition.node for move in system.moves for condition in move.conditions]
+    small, now = sliced(system, [*asked, *parts]), dict(zip(system.nodes, values, strict=True))
+    origin = Origin.at(small, [tuple(now[variable] for variable in small.nodes)])
+    changes = [ne(variable, const(now[variable])) for variable in small.nodes]
+    found = search(origin, changes, budget, max_states=_MOST_STATES, quick=None)
+    if not found.complete:
+        return None
+    frozen = {
+        v: const(now[v]) for v, hit in zip(small.nodes, found.hits, strict=True) if hit is None
+    }
+    return Future(frozen, lambda node: not found.evaluate([node]).any())
