@@ -41,12 +41,12 @@ def _meant(draft: Draft, what: object) -> tuple[PhraseKey, Collection[str]]:
         known |= {name: (("policy", name), ()) for name in draft.policies}
         for name, keyed in _places(draft).items():
             known[name] = ("place", name), ["key"] * keyed
-    name = what.__name__ if callable(what) else what
-    if not isinstance(name, str):
+    called: object = getattr(what, "__name__", None) or what
+    if not isinstance(called, str):
         raise mistake("A phrase is for a name, a rule or a condition.", "Put the name in quotes.")
-    if name not in known:
-        raise mistake(unknown("place, rule or policy", name, known), "Declare it first.")
-    return known[name]
+    if called not in known:
+        raise mistake(unknown("place, rule or policy", called, known), "Declare it first.")
+    return known[called]
 
 
 def _places(draft: Draft) -> dict[str, bool]:

@@ -46,13 +46,15 @@ def _by_induction(system: System, values: Values) -> Future:
     def never(node: Node) -> bool:
         return _impossible(substitute([node], frozen)[0])
 
+    live: list[Move] = []
+    barred = list(system.moves)
     while True:
-        thawed = set()
-        for move in system.moves:
-            guard = own_guard(move)
-            updates = [(old, new) for old, new in move.updates if old in frozen]
-            if any(old not in thawed for old, _ in updates) and not never(guard):
-                thawed |= {old for old, new in updates if not never(and_(guard, ne(old, new)))}
+        live += [move for move in barred if not never(own_guard(move))]
+        barred = [move for move in barred if move not in live]
+        updates = [(old, new) for move in live for old, new in move.updates if old in frozen]
+        results = substitute([new for _, new in updates], frozen)
+        pairs = zip(updates, results, strict=True)
+        thawed = {old for (old, _), result in pairs if result is not frozen[old]}
         if not thawed:
             return Future(frozen, never)
         for variable in thawed:

@@ -4,12 +4,14 @@ from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Literal
 
 import numpy as np
 
-from rulespec import State, System, Trace
+from rulespec import System, Trace
 from rulespec._core import nodes
+from rulespec._core.evaluate import after
 from rulespec._core.nodes import FALSE, Node, const
 from rulespec._core.system import Domain, Values, Variable
 from verify._engines.graph.origins import Origin
@@ -54,7 +56,8 @@ class TrapFinder:
         if not found:
             return None
         sample, game, suspect = found
-        well_inside = sample.play(game, min(len(suspect.moves) + sample.cap // 4, sample.cap)).final
+        further = sample.play(game, min(len(suspect.moves) + sample.cap // 4, sample.cap))
+        well_inside = self._states(further)[-1]
         for play in self._sooner(suspect, well_inside)[:_PROOFS_TRIED]:
             positions = self._hopeless(play.final._values)
             if isinstance(positions, int) and positions:
@@ -85,13 +88,13 @@ class TrapFinder:
                     return sample, game, suspect
         return None
 
-    def _sooner(self, best: Trace, inside: State) -> list[Trace]:
+    def _sooner(self, best: Trace, inside: Values) -> list[Trace]:
         """Some rules never apply in the trap. Try the games in which those fall quiet soonest.
 
         Gives ever later suspects, ending with the one given.
         """
         suspects = [best]
-        probe, moves = self._probe(inside._values), self._system.moves
+        probe, moves = self._probe(inside), self._system.moves
         active = {
             move.rule for move, n in zip(moves, probe.fired if probe else (), strict=True) if n
         }
@@ -164,7 +167,10 @@ class TrapFinder:
 
     @staticmethod
     def _states(play: Trace) -> list[Values]:
-        return [state._values for state in play.states()]
+        """Without the costly test that each move is legal: only the witness needs that."""
+        game, moves = play.game, (play.game.named[move] for move in play.moves)
+        start = next(play.states())._values
+        return list(accumulate(moves, lambda now, move: after(game, move, now), initial=start))
 
 
 def _until_quiet(chain: System, active: Collection[str], patience: int) -> Playouts:
