@@ -1,19 +1,22 @@
 """What can never happen again, from a position on."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
+from random import Random
 
-from rulespec import System
+from rulespec import State, System
 from rulespec._core.evaluate import Program
 from rulespec._core.nodes import FALSE, Node, and_, const, ne, substitute, support
 from rulespec._core.system import Move, Values
+from verify._engines.bots import play_on
 from verify._engines.graph.origins import Origin
 from verify._engines.graph.searching import search
 from verify._runtime.budget import Budget
 from verify._transforms.slicing import sliced
 
+_TRIED_AFTER = (0, 16, 64, 256, 1024)  # moves
 _MOST_CASES = 4096
 _MOST_STATES = 16_000_000
 
@@ -24,14 +27,29 @@ class Future:
 
     frozen: Mapping[Node, Node]  # the variables that never change, with their values
     never: Callable[[Node], bool]  # True only if that is proved
+    is_later: bool = False  # it is that of a position further on
 
 
-def future_of(system: System, values: Values, budget: Budget) -> Future | None:
-    """By induction if that shows that no end can come, or else by visiting every position."""
-    future = _by_induction(system, values)
-    if all(map(future.never, system.about.ending_tests.values())):
-        return future
-    return _by_search(system, values, budget)
+def future_of(position: State, budget: Budget) -> Future | None:
+    """By induction if that shows that no end can come, or else by visiting every position.
+
+    A trap may begin while some rules still apply, so induction is tried further in as well.
+    """
+    system = position.game
+    for moves, state in enumerate(_wander(position)):
+        if moves in _TRIED_AFTER:
+            future = _by_induction(system, state._values)
+            if all(map(future.never, system.about.ending_tests.values())):
+                return replace(future, is_later=moves > 0)
+    return _by_search(system, position._values, budget)
+
+
+def _wander(state: State) -> Iterator[State]:
+    yield state
+    steps = play_on(
+        state, lambda now, dice: dice.choice(now.legal_moves), Random(0), _TRIED_AFTER[-1]
+    )
+    yield from (step.after for step in steps if step.after)
 
 
 def own_guard(move: Move, parts: int | None = None) -> Node:

@@ -22,7 +22,7 @@ def race(game):
     def overshoot(pips):
         return when(square + pips > 6).then(game.end_turn)
 
-    game.ending("home", when=square == 6, winners=0)
+    game.ending("home", when=square == 6, winners=0, cites="Reach the last square")
 
 
 @spec(players=2)
@@ -78,18 +78,18 @@ def test_a_race_is_lost_one_square_short_of_home():
     why, cites = reason(race)
     assert why.startswith("“advance” can never happen")
     assert "the square is 5" in why
-    assert cites == ("You need the exact roll",)
+    assert cites == ("You need the exact roll", "Reach the last square")
 
 
 def test_a_stuck_game_has_a_reason_too():
     why, cites = reason(empty_deck)
-    assert why.startswith("Nobody can “draw”: from here on, the top of the stock is empty.")
+    assert why.startswith("Nobody can “draw”: from then on, the top of the stock is empty.")
     assert cites == ("Draw a card",)
 
 
 def test_only_the_condition_that_stays_false_is_blamed():
     why, cites = reason(locked_door)
-    assert why == "Nobody can “unlock”: from here on, the key is well."
+    assert why == "Nobody can “unlock”: from then on, the key is well."
     assert cites == ("The key opens the door",)
 
 
@@ -100,3 +100,26 @@ def test_a_condition_may_fail_only_given_an_earlier_one():
         "the wall at the target is not empty."
     )
     assert cites == ("Step to a free square",)
+
+
+@spec(players=1)
+def short_of_coins(game):
+    purse = game.variable("purse", of=range(4))
+    bank = game.variable("bank", of=range(3), start=2)
+
+    @game.rule(cites="Take a coin")
+    def earn():
+        return when(bank > 0, purse < 3).then(purse.set(purse + 1), bank.set(bank - 1))
+
+    @game.rule()
+    def wait():
+        return when().then(game.end_turn)
+
+    game.ending("rich", when=purse == 3, winners=0)
+
+
+def test_a_rule_is_blamed_though_it_applies_early_in_the_trap():
+    why, cites = reason(short_of_coins)
+    assert why.startswith("Play can go on until it comes to this. Nobody can “earn”")
+    assert "the bank is 0" in why
+    assert cites == ("Take a coin",)

@@ -37,7 +37,7 @@ def with_reason(finding: Finding, budget: Budget) -> Finding:
     assert finding.witness
     trace = finding.witness.trace
     game, about = trace.game, trace.game.about
-    future = future_of(game, trace.final._values, budget)
+    future = future_of(trace.final, budget)
     needed = _needed_rules(game)
     told = list(islice(_blocks(needed, future), _MOST_RULES)) if future else []
     why = " ".join(_never_applies(game, block) for block in told) or _no_ending(game)
@@ -45,8 +45,10 @@ def with_reason(finding: Finding, budget: Budget) -> Finding:
     values = _frozen_values(game, future, conditions or about.ending_tests.values())
     if unsaid := [value for value in values if value not in why]:
         why += f" This never changes: {', and '.join(unsaid)}."
+    if future and future.is_later:
+        why = f"Play can go on until it comes to this. {why}"
     rules = [block.rule for block in told] or needed[:_MOST_RULES]
-    endings = [citation.phrase for citation in about.cited_by("ending", *about.ending_tests)]
+    endings = [phrase for ending in about.endings for phrase in ending.cites]
     phrases = [phrase for rule in rules for phrase in rule.cites] + endings
     cites = dict.fromkeys(sentence for phrase in phrases for sentence in about.quoting([phrase]))
     return replace(finding, why=why, cites=tuple(cites))
@@ -114,7 +116,7 @@ def _never_applies(game: System, block: _Block) -> str:
     name = spaced(rule.name) if others else move_in_words(game, only.name)
     what = f"“{name}” can never happen" if rule.chance else f"Nobody can “{name}”"
     where = " and ".join(clause(part, True) for part in given)
-    return f"{what}: {f'whenever {where}' if given else 'from here on'}, {clause(blocking, False)}."
+    return f"{what}: {f'whenever {where}' if given else 'from then on'}, {clause(blocking, False)}."
 
 
 def _no_ending(game: System) -> str:
