@@ -12,7 +12,7 @@ from rulespec._language.policy import BEST, UNIFORM, require_policies, search_st
 from rulespec._loading import GameRef, by_seat
 from rulespec._trace import MOST_MOVES
 from verify._engines.bots import Chooser
-from verify._engines.native.step import Status
+from verify._engines.native.status import Status
 from verify._results.encoding import Displayed
 from verify._results.figures import Figure, Figures, mean, share
 from verify._results.witness import confirm

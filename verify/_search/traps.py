@@ -17,7 +17,7 @@ from rulespec._core.system import Domain, Values, Variable
 from verify._engines.graph.origins import Origin
 from verify._engines.graph.searching import search
 from verify._engines.native.playouts import Batch, Playouts
-from verify._engines.native.step import Status
+from verify._engines.native.status import Status
 from verify._runtime.budget import Budget
 from verify._search.sampling.hunting import Sample
 from verify._transforms.slicing import sliced

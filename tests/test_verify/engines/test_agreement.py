@@ -17,7 +17,7 @@ from verify._engines.graph.origins import Origin
 from verify._engines.graph.searching import search
 from verify._engines.native.explorer import Explorer
 from verify._engines.native.playouts import Playouts
-from verify._engines.native.step import Status
+from verify._engines.native.status import Status
 from verify._engines.smt import bounded
 from verify._engines.smt.prover import Prover
 from verify._runtime.budget import Budget

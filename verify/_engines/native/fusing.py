@@ -8,6 +8,7 @@ from .machine import Code
 
 _PIECE = 256  # gates; LLVM's time for a function grows faster than its length
 _PIECES_AT_ONCE = 8  # some tenths of a second
+_GAIN = 4  # about how many times as fast as in the shared loop
 _COLUMN = f"<{MASK_WORDS} x i64>"
 _ZERO, _ONE = "zeroinitializer", "splat (i64 -1)"
 
@@ -44,7 +45,7 @@ def fused(
         codes.append(Code("".join(_FUNCTION.format(n=n, body=b) for n, b in enumerate(some))))
         for n in range(len(some)):
             steps += [codes[-1].address(f"piece{n}"), 0, 0, 0, 0]
-    return Tape(steps, codes, cost=len(rows))
+    return Tape(steps, codes, cost=len(rows) // _GAIN)
 
 
 def _body(

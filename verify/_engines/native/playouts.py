@@ -19,7 +19,7 @@ from .backends import Pause, Tape
 from .circuit import LANES, MASK_WORDS, Circuit, Wire, fill
 from .dealer import Dealer
 from .rounds import Round
-from .step import Status
+from .status import Status
 from .subset import compiled
 
 __all__ = ["Batch", "Playouts", "Status"]
@@ -162,7 +162,7 @@ class Playouts:
         counts = _words([0] * play.COUNTS)
 
         def playing(rounds: int) -> Iterator[int]:
-            tapes = _words([n for t in self._tapes for n in (t.function, t.tape, t.cost)])
+            tapes = _table(self._tapes)
             run = self._play.bind(
                 tapes=tapes, columns=frame, numbers=frame, counts=counts, rounds=rounds,
                 playing=step.playing.offset // 8, fresh=step.fresh.offset // 8, games=games,
@@ -179,8 +179,7 @@ class Playouts:
             )  # fmt: skip
             while counts[play.ENDED] < games:
                 if fused := self._fused:
-                    tapes[play.MOVE + play.FUNCTION] = fused.function
-                    tapes[play.MOVE + play.TAPE] = fused.tape
+                    tapes[play.MOVE : play.MOVE + play.ENTRY] = _table([fused])
                 played = run()
                 if counts[play.ATTEMPTS] >= MOST_REDEALS:
                     name = self.system.deals[counts[play.DEAL]].name
@@ -196,6 +195,10 @@ class Playouts:
         return Batch(
             status, ending, winners, moves, turns, hit_move, hit_turn, tallies, fired, scores
         ), playing
+
+
+def _table(tapes: Sequence[Tape]) -> memoryview:
+    return _words([word for tape in tapes for word in (tape.function, tape.tape, tape.cost)])
 
 
 def _place(conditions: Sequence[Wire]) -> int:

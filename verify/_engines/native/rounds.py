@@ -14,7 +14,7 @@ from .gates import ZERO, Bit
 from .play import FIRST_FACTOR, GAMMA, SECOND_FACTOR
 from .schedule import scheduled
 from .slices import Number, Register, Slices, constant, register, resized, width_for
-from .step import Status
+from .status import Status
 
 _SPARE_BITS = 31  # a roll is even to within one part in 2 to this power
 

@@ -8,7 +8,7 @@ from rulespec import LimitError, System, Trace
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, Node
 from verify._engines.native.playouts import Playouts
-from verify._engines.native.step import Status
+from verify._engines.native.status import Status
 from verify._results.figures import Figure, share
 from verify._runtime.budget import Budget
 from verify._transforms.playable import Playable

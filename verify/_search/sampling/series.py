@@ -18,7 +18,7 @@ from rulespec._loading import with_policies
 from verify._engines.bots import Bots, Chooser, pick, play_on
 from verify._engines.native.circuit import LANES
 from verify._engines.native.playouts import Batch, Playouts
-from verify._engines.native.step import Status
+from verify._engines.native.status import Status
 from verify._engines.player.seats import Player, Players
 from verify._runtime.budget import Budget
 

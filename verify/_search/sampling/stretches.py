@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from typing import NamedTuple
 
 from rulespec import LimitError
-from verify._engines.native.step import Status
+from verify._engines.native.status import Status
 from verify._runtime.budget import Budget
 from verify._runtime.workers import Workers, is_lost
 from .series import Series

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rulespec import System
 from rulespec._core.sides import sides_among
 from verify._engines.native.playouts import Batch
-from verify._engines.native.step import Status
+from verify._engines.native.status import Status
 from verify._results.figures import Figure, Figures, Moments, Outcomes, mean, mean_of, share
 
 

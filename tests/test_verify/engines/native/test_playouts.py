@@ -12,7 +12,7 @@ from tests.generated import game_from_seed
 from tests.small_games import built
 from verify._engines.native import playouts
 from verify._engines.native.playouts import Playouts
-from verify._engines.native.step import Status
+from verify._engines.native.status import Status
 
 BY_GAME = ("status", "ending", "winners", "moves", "turns")
 

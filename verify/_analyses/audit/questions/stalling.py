@@ -8,7 +8,7 @@ from rulespec import State, System, Trace
 from rulespec._base.errors import counted
 from rulespec._core.nodes import TRUE
 from verify._engines.graph.structure import hopeless
-from verify._engines.native.step import Status
+from verify._engines.native.status import Status
 from verify._results.questions import Question
 from verify._results.witness import confirm
 from verify._search.endless import Circle, circles, circles_near
