@@ -34,7 +34,7 @@ def play(
     """Make up to `rounds` moves in every lane, but pause if dealing takes long. Returns how many.
 
     `counted` has each counter's place and its first value, and `places` each output's place and
-    width. `results` has a row for each of both.
+    width. `results` has a row for each of both, but for the last counter.
     """
     for played in range(rounds):
         idle = LANES - lanes_in(numbers, playing)
@@ -53,7 +53,7 @@ def play(
                     game = game_in[lane]
                     for n in range(outputs):
                         results[n * games + game] = get(numbers, places, 2 * n, lane)
-                    for n in range(counters):
+                    for n in range(counters - 1):
                         results[(outputs + n) * games + game] = columns[counted[2 * n] + lane]
                 numbers[fresh + part] = 0
                 while (taken[part] != ~0) & (counts[BEGUN] < games):

@@ -156,7 +156,7 @@ class Playouts:
     ) -> tuple[Batch, Callable[[int], Iterator[int]]]:
         """An empty batch, and a loop that fills it. That yields how many rounds each run made."""
         step, dealer, outputs = self._round, self._dealer, self._outputs
-        results = np.empty((len(outputs) + len(step.counters), games), np.int64)
+        results = np.empty((len(outputs) + len(step.counters) - 1, games), np.int64)
         hit_at = np.full((2, len(step.hits), games), -1, np.int64)
         fired = np.zeros(len(self.system.moves), np.int64)
         counts = _words([0] * play.COUNTS)
@@ -188,8 +188,8 @@ class Playouts:
                     )
                 yield played
 
-        (status, ending, winners), scores, (moves, turns), tallies, _ = np.split(
-            results, [3, len(outputs), len(outputs) + 2, -1]
+        (status, ending, winners), scores, (moves, turns), tallies = np.split(
+            results, [3, len(outputs), len(outputs) + 2]
         )
         hit_move, hit_turn = hit_at
         return Batch(

@@ -137,15 +137,23 @@ class Round:
         return Chain(noise, weighing, rolling, making)
 
     def _count(self) -> Tape:
+        """Conditions become masks in a routine of their own, or LLVM widens them the slow way."""
         c, turn, last_turn = self._circuit, self._turn, self.last_turn
-        counted = {self.moves: self._moving, turn: self._ends_turn}
-        counted |= zip(self.tallies, self._tallied, strict=True)
-        latches = {n: c.op("add", n, c.resize(when, 32)) for n, when in counted.items()}
-        settles = c.all(self._settling, c.op("ne", last_turn, 0))
-        # A `select` would become a masked store, which some processors are very slow at.
-        begun = c.select(c.all(self._moving, c.not_(settles)), turn, c.const(32, 0))
-        latches[last_turn] = c.op("smax", begun, last_turn)
-        return Routine(c, [], latches, quick=self._quick)
+        masks: dict[Wire, Wire] = {}
+
+        def mask(condition: Wire) -> Wire:
+            masks[column := c.column(8)] = c.select(condition, -1, c.const(8, 0))
+            return c.resize(column, 32)
+
+        moving = mask(self._moving)
+        counted = {self.moves: moving, turn: mask(self._ends_turn)}
+        counted |= zip(self.tallies, map(mask, self._tallied), strict=True)
+        latches = {counter: c.op("sub", counter, when) for counter, when in counted.items()}
+        # A move that only settles the last one is in that one's turn, or else in the first.
+        settles = mask(self._settling)
+        begun = c.op("sub", c.op("and", turn, c.op("xor", settles, -1)), settles)
+        latches[last_turn] = c.op("smax", c.op("and", begun, moving), last_turn)
+        return Chain(*(Routine(c, [], each, quick=self._quick) for each in (masks, latches)))
 
     def _rolling(self, stream: "_Stream", outputs: Sequence[Wire]) -> Tape:
         latches = {self.stream: stream.state}
