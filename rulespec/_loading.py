@@ -63,24 +63,27 @@ def load(
     return lower(draft)
 
 
-def reread(system: System, readings: Mapping[str, str]) -> System:
-    """The variant with these readings, but for any whose ambiguity the others do away with."""
-    readings = {**system.readings, **readings}
-    return lower(_run(system.about.spec, system.players, system.parameters, readings))
+def redraft(system: System, readings: Mapping[str, str] | None = None) -> Draft:
+    """Run the spec again, for the functions that a system does not keep or for other readings.
+
+    A reading whose ambiguity the others do away with is ignored.
+    """
+    readings = {**system.readings, **(readings or {})}
+    return _run(system.about.spec, system.players, system.parameters, readings)
 
 
-def redraft(system: System) -> Draft:
-    """Run the spec again, for the functions that a system does not keep."""
-    return _run(system.about.spec, system.players, system.parameters, system.readings)
+def with_policies(
+    system: System, policies: str | Sequence[str], draft: Draft | None = None
+) -> System:
+    """The Markov chain in which the seats follow these policies: one for all, or one each.
 
-
-def with_policies(system: System, policies: str | Sequence[str]) -> System:
-    """The Markov chain in which the seats follow these policies: one for all, or one each."""
+    This uses up the system's `draft`, or else makes another.
+    """
     names = by_seat(one_or_more(policies), system)
     if set(names) == {UNIFORM}:
         return system
     with authors_code(system.about.spec):
-        return follow(system, redraft(system), names)
+        return follow(system, draft or redraft(system), names)
 
 
 def by_seat(policies: Sequence[T], system: System) -> list[T]:

@@ -7,6 +7,7 @@ from rulespec import System
 from rulespec._core import nodes
 from rulespec._core.nodes import TRUE, Node, const
 from rulespec._core.system import Deal, Domain, Variable
+from rulespec._language.draft import Draft
 from rulespec._language.policy import UNIFORM
 from rulespec._loading import with_policies
 
@@ -22,9 +23,11 @@ class Playable:
     chains: Mapping[str, System]
 
     @classmethod
-    def of(cls, system: System) -> "Playable":
-        names = [UNIFORM, *system.about.policies]
-        return cls(system, {name: with_policies(system, name) for name in names})
+    def of(cls, system: System, draft: Draft | None = None) -> "Playable":
+        chains = {UNIFORM: system}
+        for name in system.about.policies:
+            chains[name], draft = with_policies(system, name, draft), None
+        return cls(system, chains)
 
     def changed(self, change: Callable[[System], System]) -> "Playable":
         system = change(self.system)

@@ -63,8 +63,10 @@ class Closing:
         self._ruled = tuple(item for item in self._variant if item[0] != self._gap)
         self._beside = (self._ruled, self._variant) if self._halts_elsewhere() else None
         self._names = [f"={self._gap} is closed"] if self._beside else [finding.name, "in-range"]
-        is_trap = finding._cause is Cause.HOPELESS and not self._variant
-        self._candidates = dict(self._find_candidates()) if self._gap or is_trap else {}
+        is_trap = finding._cause is Cause.HOPELESS
+        self._is_rivals_trap = is_trap and bool(self._variant)
+        candidates = self._every_change() if self._is_rivals_trap else self._find_candidates()
+        self._candidates = dict(candidates) if self._gap or is_trap else {}
 
     def trials(self) -> Iterator[Trial]:
         for choice, variant in self._candidates.items():
@@ -105,9 +107,9 @@ class Closing:
             defects |= {name for name, finding in known.items() if finding.verdict == "violated"}
             if survey := evidence.surveys.get((count, self._ruled)):
                 defects |= survey.leads.keys()
-        if not defects & _HALTS:
+        ruled = evidence.systems.get((play.game.players, self._ruled))
+        if not (ruled and defects & _HALTS):
             return False
-        ruled = evidence.systems[play.game.players, self._ruled]
         states = list(replace(play, game=ruled)._legal_states())
         return not any(state._holds(ruled.stuck) for state in states[-1:])
 
@@ -127,6 +129,15 @@ class Closing:
             if is_rival and is_offered and (self._thorough or self._may_close(choice)):
                 yield choice, tuple(sorted([*self._variant, *single]))
 
+    def _every_change(self) -> Iterator[tuple[Choice, Variant]]:
+        """No games were played under most of these, so each is tried."""
+        assert self._finding.witness
+        game = self._finding.witness.trace.game
+        for a in game.ambiguities:
+            for reading in (r for r in a.readings if r not in (a.chosen, UNRULED)):
+                variant = self._evidence.changed(game.players, self._variant, a.name, reading)
+                yield Choice(a.name, reading), variant
+
     def _may_close(self, choice: Choice) -> bool:
         counts = self._finding.players
         usual = self._evidence.surveys.get((counts[0], DEFAULTS))
@@ -137,6 +148,8 @@ class Closing:
 
     def _was_absent(self, count: int, choice: Choice) -> bool:
         """Whether the games under this one reading were played out, and showed nothing."""
+        if self._is_rivals_trap:
+            return False
         is_own = choice.ambiguity == self._gap
         survey = self._evidence.surveys.get(
             (count, self._candidates[choice] if is_own else (choice,))

@@ -1,6 +1,6 @@
 """From an audit's evidence to its findings: repeats merged, and the gravest first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -10,11 +10,11 @@ from rulespec._core.about import UNRULED
 from rulespec._display.words import policy_in_words
 from verify._analyses.check.usage import excused
 from verify._analyses.compare.survey import weighed
-from verify._results.findings import Cause, Comparison, Finding, GameAudit, Pair, Verdict
+from verify._results.findings import Cause, Comparison, Finding, GameAudit, Method, Pair, Verdict
 from verify._results.witness import Witness
 from verify._results.wording import how_often
 from verify._search.inquiry import Claim
-from .evidence import Evidence, Variant, gap_in
+from .evidence import BUILDS, Duel, Evidence, Variant, gap_in
 
 _VERDICTS = ["violated", "unknown", "tested", "proved"]
 _GRAVITY = {"in-range": 0, "never-stuck": 1, "can-finish": 1, "no-peeking": 3, "rules-used": 4}
@@ -26,12 +26,16 @@ def conclude(evidence: Evidence, findings: Iterable[Finding]) -> GameAudit:
     rulebook = base.about.spec.rulebook
     cited = [c.span for system in evidence.systems.values() for c in system.about.citations]
     usual = [survey for (_, variant), survey in evidence.surveys.items() if not variant]
-    ambiguities = {a.name: a for system in evidence.bases.values() for a in system.ambiguities}
-    comparisons = [_comparison(evidence, base, ambiguity) for ambiguity in ambiguities.values()]
+    declared = [(n, home, a) for n in evidence.bases for home, a in evidence.ambiguities(n)]
+    comparisons: dict[str, Comparison] = {}
+    for count, home, ambiguity in sorted(declared, key=lambda item: len(item[1])):
+        if ambiguity.name not in comparisons:
+            game = evidence.systems[count, home] if home else base
+            comparisons[ambiguity.name] = _comparison(evidence, game, home, ambiguity)
     return GameAudit(
         base,
         tuple(sorted(findings, key=_rank)),
-        tuple(sorted(comparisons, key=_weight, reverse=True)),
+        tuple(sorted(comparisons.values(), key=_weight, reverse=True)),
         tuple(map(rulebook.quote, rulebook.uncited(cited))) if rulebook else (),
         tuple(figures for survey in usual for figures in survey.figures.values()),
     )
@@ -54,6 +58,20 @@ def merged_findings(evidence: Evidence) -> list[Finding]:
             key = finding.name, finding.verdict, how, gap_in(variant) or variant
             groups.setdefault(key, []).append((variant, finding))
     return [_merged(evidence, group) for group in groups.values()]
+
+
+def refused(refusals: Mapping[tuple[int, Variant], str]) -> Iterator[Finding]:
+    """A finding for each smallest set of readings that the spec would not be built under."""
+    counts: dict[Variant, list[int]] = {}
+    for count, variant in sorted(refusals):
+        if not any(n == count and set(other) < set(variant) for n, other in refusals):
+            counts.setdefault(variant, []).append(count)
+    for variant, players in counts.items():
+        summary = f"The spec cannot be built under {_spell(variant)}, so that was not audited."
+        yield Finding(
+            BUILDS, "unknown", Method.PLAYOUTS, summary, tuple(players),
+            readings=dict(variant), details=(refusals[players[0], variant],),
+        )  # fmt: skip
 
 
 def across_counts(evidence: Evidence, variant: Variant, finding: Finding) -> Finding:
@@ -85,7 +103,8 @@ def _merged(evidence: Evidence, group: Sequence[tuple[Variant, Finding]]) -> Fin
     lines += [line for f in alike if f._uses and f is not best for line in f.details]
     merged = replace(best, details=tuple(dict.fromkeys([*own, *filter(None, lines)])))
     if (gap := gap_in(variant)) and best.name == "never-stuck":
-        merged, counts = _as_gap(evidence, merged, gap, variant, counts)
+        variants = [variant, *(other for other, _ in group)]
+        merged, counts = _as_gap(evidence, merged, gap, variants, counts)
     if len({finding.basis for finding in alike}) > 1 and best.verdict != "violated":
         merged = replace(merged, basis=", ".join(f"{f.basis} for {f.players[0]}" for f in alike))
     return replace(merged, players=(*best.players, *sorted(counts - set(best.players))))
@@ -103,17 +122,18 @@ def _also(finding: Finding) -> str:
 
 
 def _as_gap(
-    evidence: Evidence, finding: Finding, name: str, variant: Variant, counts: set[int]
+    evidence: Evidence, finding: Finding, name: str, variants: Sequence[Variant], counts: set[int]
 ) -> tuple[Finding, set[int]]:
+    """The finding is for the first of the variants."""
     count = finding.players[0]
     base = finding.witness.trace.game if finding.witness else evidence.bases[count]
     gap = next(a for a in base.ambiguities if a.name == name)
-    besides = tuple(item for item in variant if item[0] != name)
+    besides, *others = (tuple(item for item in v if item[0] != name) for v in variants)
     opens = {key for key, survey in evidence.surveys.items() if name in survey.gaps}
     ruling = next(iter(gap.readings.values()))
     lines = []
     if besides:
-        openers = sorted({_spell(other) for _, other in opens} | {_spell(besides)})
+        openers = sorted({_spell(other) for other in (*others, *(v for _, v in opens))})
         lines.append(f"It was found only under {' or '.join(openers)}.")
     surveyed = evidence.surveys.get((count, besides))
     if surveyed and name in surveyed.gaps and "never-stuck" in surveyed.leads:
@@ -128,11 +148,13 @@ def _as_gap(
     return told, counts | {n for n, other in opens if other == besides}
 
 
-def _comparison(evidence: Evidence, base: System, ambiguity: Ambiguity) -> Comparison:
+def _comparison(
+    evidence: Evidence, game: System, home: Variant, ambiguity: Ambiguity
+) -> Comparison:
     groups: dict[tuple[object, ...], list[Pair]] = {}
     for first, second in combinations(ambiguity.readings, 2):
         for count in evidence.bases:
-            if pair := _pair(evidence, count, ambiguity.name, first, second):
+            if pair := _pair(evidence, count, Duel(home, ambiguity.name, first, second)):
                 proof = (
                     pair._cause or (pair.method, pair._basis) if pair.verdict == "same" else None
                 )
@@ -145,17 +167,17 @@ def _comparison(evidence: Evidence, base: System, ambiguity: Ambiguity) -> Compa
         )
         for group in groups.values()
     ]
-    return Comparison(base, ambiguity, tuple(pairs))
+    return Comparison(game, ambiguity, tuple(pairs))
 
 
-def _pair(evidence: Evidence, count: int, name: str, first: str, second: str) -> Pair | None:
-    chosen = evidence.bases[count].readings.get(name)
+def _pair(evidence: Evidence, count: int, duel: Duel) -> Pair | None:
+    home, name, first, second = duel
+    chosen = evidence.systems.get((count, home), evidence.bases[count]).readings.get(name)
     if second == chosen:
         first, second = second, first
-    a, b = (
-        evidence.surveys.get((count, () if r == chosen else ((name, r),))) for r in (first, second)
-    )
-    between = b if first == chosen else evidence.other_pairs.get((count, (name, first, second)))
+    a, b = (evidence.played(count, evidence.changed(count, home, name, r)) for r in (first, second))
+    between = evidence.other_pairs.get((count, Duel(home, name, first, second)))
+    between = b if first == chosen and not home else between
     return weighed(a, b, between) if a and b and between else None
 
 
@@ -185,4 +207,4 @@ def _turns(finding: Finding) -> int:
 
 
 def _spell(variant: Variant) -> str:
-    return ", ".join(f"{name}={reading}" for name, reading in variant)
+    return " with ".join(f"{name}={reading}" for name, reading in variant)

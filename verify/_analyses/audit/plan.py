@@ -8,7 +8,6 @@ from typing import Any
 
 from rulespec import System, Trace
 from rulespec._core.about import UNRULED
-from rulespec._loading import reread
 from verify._analyses.answers import unsettled
 from verify._analyses.check.peeking import twin_condition
 from verify._analyses.check.properties import check_properties, property_names
@@ -16,11 +15,12 @@ from verify._analyses.compare.survey import Lead, Order, Survey, survey, unsurve
 from verify._results.findings import Cause, Finding, GameAudit, Method
 from verify._runtime.rounds import Rounds, Task
 from verify._search.inquiry import Effort
-from verify._transforms.playable import Playable
+from .builds import Builds
 from .closing import Closing, Trial, nothing_new
-from .conclusions import across_counts, conclude, merged_findings
-from .evidence import DEFAULTS, Evidence, Variant, gap_in
+from .conclusions import across_counts, conclude, merged_findings, refused
+from .evidence import DEFAULTS, Duel, Evidence, Variant, gap_in
 from .questions.asking import Asking, watching
+from .together import Together
 
 Tasks = Mapping[Any, Task]
 
@@ -36,10 +36,11 @@ class Plan:
     ) -> None:
         self._bases, self._effort, self._on_finding = bases, effort, on_finding
         self._quick = replace(effort, seeks_shortest=effort.level > 1)
-        self._playables: dict[tuple[int, Variant], Playable] = {}
-        self._systems = {(count, DEFAULTS): base for count, base in bases.items()}
-        self._evidence = Evidence(bases, systems=self._systems)
+        self._builds = Builds(bases)
+        self._system, self._playable = self._builds.system, self._builds.playable
+        self._evidence = Evidence(bases, systems=self._builds.systems)
         self._asking = Asking(self._evidence, self._quick, self._playable)
+        self._duels: set[tuple[int, Duel]] = set()  # that have been asked for
         self._fresh: dict[Any, Any] = {}  # the results of a round that is not over
 
     def rounds(self) -> Rounds[GameAudit]:
@@ -49,19 +50,31 @@ class Plan:
         yield from self._round(chain(main_work, self._asking.under_defaults()))
         yield from self._round(chain(self._follow_ups(), self._asking.follow_ups()))
         yield from self._round(self._at_other_counts())
+        while duels := [tasks for count in counts for tasks in self._duelling(count)]:
+            yield from self._round(duels)
+        culprits = yield from Together(evidence, self._builds, self._quick).rounds()
+        yield from self._round(
+            self._checking(count, tuple(sorted(readings)), {name: lead})
+            for count, name, readings, lead in culprits
+        )
         findings = merged_findings(evidence)
         for finding in findings if len(counts) > 1 else ():
             if finding._uses and finding.verdict == "violated":
                 self._tell(finding)
         closings = [Closing(evidence, finding, self._effort.level > 1) for finding in findings]
         yield from self._round(self._trying(trial) for c in closings for trial in c.trials())
-        return self._asking.added_to(conclude(evidence, [c.closed() for c in closings]))
+        return self._concluded(evidence)
 
     def so_far(self) -> GameAudit:
         evidence = self._evidence.copy()
         evidence.add(self._fresh)
+        return self._concluded(evidence)
+
+    def _concluded(self, evidence: Evidence) -> GameAudit:
         closings = (Closing(evidence, f, self._effort.level > 1) for f in merged_findings(evidence))
-        return self._asking.added_to(conclude(evidence, [c.closed() for c in closings]))
+        findings = [closing.closed() for closing in closings]
+        findings += refused(self._builds.refusals)
+        return self._asking.added_to(conclude(evidence, findings))
 
     def _open_gaps(self) -> Iterator[Tasks]:
         surveys = self._evidence.surveys.items()
@@ -75,9 +88,7 @@ class Plan:
         yield self._checking(count, DEFAULTS, dict.fromkeys(property_names(self._bases[count])))
         for variant in self._evidence.variants(count):
             yield self._surveying(count, variant)
-        for pair in self._other_pairs(count):
-            unknown = partial(unsurveyed, count, pair[1:])
-            yield {("pair", count, pair): Task(partial(self._pair, count, *pair), unknown=unknown)}
+        yield from self._duelling(count)
 
     def _round(self, work: Iterable[Tasks]) -> Rounds[None]:
         tasks = {key: task for tasks in work for key, task in tasks.items()}
@@ -152,7 +163,7 @@ class Plan:
                 and "never-stuck" in fine
                 and "never-stuck" not in surveyed.leads
             ):
-                both = tuple(sorted((*variant, (gap, UNRULED))))
+                both = _unruled(variant, gap)
                 yield self._checking(count, both, {"never-stuck": _trace(surveyed.gaps.get(gap))})
 
     def _checking(
@@ -188,6 +199,8 @@ class Plan:
         """Only the verdicts count here, so no time is spent on short witnesses."""
         count, variant, names, beside = trial
         effort = replace(self._effort, seeks_shortest=False)
+        if not all(self._builds.allows(count, each) for each in (variant, *(beside or ()))):
+            return {}
         if not beside:
             names = [name for name in names if name in property_names(self._system(count, variant))]
 
@@ -219,25 +232,36 @@ class Plan:
             order = replace(order, rival=base, labels=(base.readings[name], reading))
         if not gap_in(variant):
             gaps = {
-                gap: self._system(count, tuple(sorted((*variant, (gap, UNRULED)))))
+                gap: self._system(count, _unruled(variant, gap))
                 for gap in self._gaps(count, variant)
             }
             order = replace(order, gaps=gaps, defects=True, watching=watching(variant))
         return partial(survey, order)
 
-    def _pair(self, count: int, name: str, first: str, second: str) -> Callable[[], Survey]:
-        played = self._playable(count, ((name, second),))
-        rival = self._system(count, ((name, first),))
-        return partial(
-            survey, Order(played, self._quick, rival, (first, second), count == min(self._bases))
-        )
+    def _duelling(self, count: int) -> Iterator[Tasks]:
+        """The pairs of an ambiguity's readings that no reading's own survey compares."""
+        for home, a in self._evidence.ambiguities(count):
+            readings = sorted(a.readings, key=lambda reading: reading != a.chosen)
+            for first, second in combinations(readings, 2):
+                duel = Duel(home, a.name, first, second)
+                if (home or first != a.chosen) and (count, duel) not in self._duels:
+                    self._duels.add((count, duel))
+                    yield self._duel(count, duel)
 
-    def _other_pairs(self, count: int) -> list[tuple[str, str, str]]:
-        return [
-            (a.name, *pair)
-            for a in self._bases[count].ambiguities
-            for pair in combinations([reading for reading in a.readings if reading != a.chosen], 2)
-        ]
+    def _duel(self, count: int, duel: Duel) -> Tasks:
+        labels = duel.first, duel.second
+        rival, played = (
+            self._evidence.changed(count, duel.home, duel.ambiguity, r) for r in labels
+        )
+        if duel.home and not all(self._builds.allows(count, each) for each in (rival, played)):
+            return {}
+
+        def build() -> Callable[[], Survey]:
+            playable, polish = self._playable(count, played), count == min(self._bases)
+            order = Order(playable, self._quick, self._system(count, rival), labels, polish)
+            return partial(survey, order)
+
+        return {("pair", count, duel): Task(build, unknown=partial(unsurveyed, count, labels))}
 
     def _gaps(self, count: int, variant: Variant) -> list[str]:
         ambiguities = self._system(count, variant).ambiguities
@@ -245,17 +269,12 @@ class Plan:
             a.name
             for a in ambiguities
             if a.is_gap and a.chosen != UNRULED and a.name not in dict(variant)
+            if self._builds.allows(count, _unruled(variant, a.name), played=False)
         ]
 
-    def _system(self, count: int, variant: Variant) -> System:
-        if (count, variant) not in self._systems:
-            self._systems[count, variant] = reread(self._bases[count], dict(variant))
-        return self._systems[count, variant]
 
-    def _playable(self, count: int, variant: Variant) -> Playable:
-        if (count, variant) not in self._playables:
-            self._playables[count, variant] = Playable.of(self._system(count, variant))
-        return self._playables[count, variant]
+def _unruled(variant: Variant, gap: str) -> Variant:
+    return tuple(sorted((*variant, (gap, UNRULED))))
 
 
 def _trace(lead: Lead | None) -> Trace | None:

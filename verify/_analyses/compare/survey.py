@@ -87,9 +87,8 @@ def survey(order: Order) -> Survey:
         support=invariants(system),
         watched=[*(gap.parted for gap in gaps.values()), *fails.values(), *wanted.values(), *more],
     )
-    # A spec's own policies reach what random play does not. Without any, mixed play has to.
-    wants_mixed = order.defects and (len(playable.chains) == 1 or order.effort.level > 1)
-    played = list(islice(inquiry.samples(), len(playable.chains) + wants_mixed))
+    fairly = islice(inquiry.samples(), len(playable.chains))
+    played = hunted(inquiry) if order.defects else list(fairly)
     fair = {sample.policy: sample for sample in played if sample.policy != MIXED}
     if rival and order.rival:
         pair = settle(rival, order.rival, inquiry, order.labels, polish=order.polish)
@@ -111,6 +110,12 @@ def survey(order: Order) -> Survey:
         complete=not order.effort.budget.expired,
         missed=frozenset(node for node in more if not any(s.hits(node) for s in played)),
     )
+
+
+def hunted(inquiry: Inquiry) -> list[Sample]:
+    """A spec's own policies reach what random play does not. Without any, mixed play has to."""
+    policies = len(inquiry.playable.chains)
+    return list(islice(inquiry.samples(), policies + (policies == 1 or inquiry.effort.level > 1)))
 
 
 def unsurveyed(players: int, labels: tuple[str, str] | None, why: str) -> Survey:

@@ -1,0 +1,52 @@
+"""Whether a system has any of some defects. Nothing is spent on proofs or on short witnesses."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from rulespec import System, Trace
+from rulespec._core.nodes import Node, or_
+from verify._analyses.breaches import breaches
+from verify._analyses.check.peeking import no_peeking
+from verify._analyses.check.properties import findings, invariants
+from verify._analyses.compare.survey import hunted
+from verify._results.findings import Cause
+from verify._search.inquiry import Effort, Inquiry
+from verify._search.sampling.hunting import shortest
+from verify._search.traps import Trap, TrapFinder
+from verify._transforms.playable import Playable
+
+Defects = dict[str, Trace | None]
+"""By property, with a play to the breach if the check will need one to find it again."""
+
+
+def by_checking(playable: Playable, names: Collection[str], effort: Effort) -> Defects:
+    found = findings(playable, list(names), effort)
+    return {f.name: None for f in found if f.verdict == "violated" and f._cause is not Cause.HALTS}
+
+
+def by_playing(
+    playable: Playable, names: Collection[str], effort: Effort, lead: Trace | None = None
+) -> Defects:
+    """`lead` has shown the defect under other readings. A rare one is not lost by bad luck."""
+    system = playable.system
+    fails = {name: goal for name, goal in breaches(system).items() if name in names}
+    if replayed := {n: play for n, goal in fails.items() if (play := _replay(lead, system, goal))}:
+        return {**replayed}
+    inquiry = Inquiry(playable, {}, effort, invariants(system), watched=list(fails.values()))
+    played = hunted(inquiry) if fails or "can-finish" in names else []
+    plays = {name: shortest([s.shortest(goal) for s in played]) for name, goal in fails.items()}
+    defects: Defects = {name: play for name, play in plays.items() if play}
+    if "can-finish" in names and any(sample.capped for sample in played):
+        finder = TrapFinder(played, or_(system.over, system.stuck), effort.level, effort.budget)
+        if isinstance(finder.find(), Trap):
+            defects["can-finish"] = None
+    if "no-peeking" in names and no_peeking(inquiry).verdict == "violated":
+        defects["no-peeking"] = None
+    return defects
+
+
+def _replay(lead: Trace | None, system: System, goal: Node) -> Trace | None:
+    for at, state in enumerate(replace(lead, game=system)._legal_states() if lead else ()):
+        if lead and state._holds(goal):
+            return Trace(system, lead.moves[:at], lead.deal)
+    return None
