@@ -8,6 +8,7 @@ Equal nodes are the same object. Make them with the functions here, which simpli
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from functools import lru_cache
 from random import Random
 from threading import Lock
 from typing import Any, Literal, TypeVar
@@ -70,6 +71,7 @@ def _unpickle(_below: object, *fields: Any) -> Node:
     return _node(*fields)
 
 
+@lru_cache(maxsize=4096)
 def const(value: int) -> Node:
     return _node("const", (), int(value), int(value))
 
@@ -318,11 +320,11 @@ def support(roots: Iterable[Node]) -> list[Node]:
 
 def substitute(roots: Sequence[Node], replacements: Mapping[Node, Node]) -> list[Node]:
     """The roots with all the replacements made at once, simplified."""
-    new = dict(replacements)
-    for node in walk(roots):
-        if node not in new:
-            new[node] = rebuild(node, [new[arg] for arg in node.args])
-    return [new[root] for root in roots]
+    new: dict[Node, Node] = {}
+    for node in walk(roots, replacements):
+        args = [replacements[arg] if arg in replacements else new[arg] for arg in node.args]
+        new[node] = rebuild(node, args)
+    return [replacements[root] if root in replacements else new[root] for root in roots]
 
 
 K = TypeVar("K")

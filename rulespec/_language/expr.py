@@ -19,6 +19,7 @@ Hazards = Mapping[tuple[str, Source], Node]
 """What can go wrong in evaluating something, where, and under which condition."""
 
 _NO_DEFAULT: Any = object()
+_NO_HAZARDS: Hazards = {}
 
 
 def hazard(condition: Node, problem: str) -> Hazards:
@@ -54,13 +55,13 @@ class Expr:
                 f"This expression is nested more than {DEEPEST:,} deep.",
                 "Use every, some, total or map instead of a long chain.",
             )
-        if max(-node.low, node.high) >= LARGEST_RESULT:
+        if node.high >= LARGEST_RESULT or node.low <= -LARGEST_RESULT:
             raise mistake(
                 "This number could reach 2**62, which is too large.", "Use smaller ranges."
             )
         self._node = node
         self._type = type
-        self._hazards = merge(*hazards)
+        self._hazards = merge(*hazards) if any(hazards) else _NO_HAZARDS
 
     @property
     def is_empty(self) -> "Expr":
@@ -232,10 +233,10 @@ def lift(value: object) -> Expr:
     """A plain value as a constant expression."""
     if isinstance(value, Expr):
         return value
+    if type(value) is int or type(value) is bool or (isinstance(value, int) and is_number(value)):
+        return Expr(const(value), BOOL if isinstance(value, bool) else INT)
     if isinstance(value, tuple) and varies(value):
         return _tuple_of(value)
-    if isinstance(value, bool) or (isinstance(value, int) and is_number(value)):
-        return Expr(const(value), BOOL if isinstance(value, bool) else INT)
     if value is None:
         return Expr(const(EMPTY), Type("enum"))
     if hasattr(value, "_writes"):
@@ -331,7 +332,7 @@ def flatten(items: Iterable[Any]) -> list[Any]:
     """Open up lists and generators, however nested. Tuples stay whole: they may be values."""
     flat = []
     for item in items:
-        whole = isinstance(item, str | tuple) or not isinstance(item, Iterable)
+        whole = isinstance(item, (Expr, str, tuple)) or not isinstance(item, Iterable)
         flat += [item] if whole else flatten(item)
     return flat
 

@@ -50,7 +50,7 @@ class TrapFinder:
         self._samples, self._ends, self._effort, self._budget = samples, ends, effort, budget
         self._uniform, self._system = samples[0], samples[0].system
 
-    def find(self) -> Trap | Doubt | None:
+    def find(self, *, soonest: bool = True) -> Trap | Doubt | None:
         """None means that every game that went on too long could still have finished."""
         found = self._first_suspect()
         if not found:
@@ -58,7 +58,7 @@ class TrapFinder:
         sample, game, suspect = found
         further = sample.play(game, min(len(suspect.moves) + sample.cap // 4, sample.cap))
         well_inside = self._states(further)[-1]
-        for play in self._sooner(suspect, well_inside)[:_PROOFS_TRIED]:
+        for play in self._sooner(suspect, well_inside)[:_PROOFS_TRIED] if soonest else [suspect]:
             positions = self._hopeless(play.final._values)
             if isinstance(positions, int) and positions:
                 return Trap(play, positions)

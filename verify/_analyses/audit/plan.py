@@ -1,6 +1,6 @@
 """The work of auditing one game, in rounds. The tasks of a round can run side by side."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, combinations
@@ -15,6 +15,7 @@ from verify._analyses.compare.survey import Lead, Order, Survey, survey, unsurve
 from verify._results.findings import Cause, Finding, GameAudit, Method
 from verify._runtime.rounds import Rounds, Task
 from verify._search.inquiry import Effort
+from verify._search.sampling.hunting import PILOT_GAMES
 from .builds import Builds
 from .closing import Closing, Trial, nothing_new
 from .conclusions import across_counts, conclude, merged_findings, refused
@@ -36,6 +37,9 @@ class Plan:
     ) -> None:
         self._bases, self._effort, self._on_finding = bases, effort, on_finding
         self._quick = replace(effort, seeks_shortest=effort.level > 1)
+        self._for_rivals = (
+            effort if effort.level > 1 else replace(self._quick, fewest_games=PILOT_GAMES)
+        )
         self._builds = Builds(bases)
         self._system, self._playable = self._builds.system, self._builds.playable
         self._evidence = Evidence(bases, systems=self._builds.systems)
@@ -46,13 +50,18 @@ class Plan:
     def rounds(self) -> Rounds[GameAudit]:
         counts, evidence = self._bases, self._evidence
         yield from self._round(self._surveying(count, DEFAULTS) for count in counts)
-        main_work = chain(self._open_gaps(), *map(self._main_work, counts))
-        yield from self._round(chain(main_work, self._asking.under_defaults()))
+        fewest, *more = sorted(counts)
+        # The longest tasks come early, so that no worker is left with one at the end of a round.
+        checks = (
+            self._checking(n, DEFAULTS, dict.fromkeys(property_names(counts[n]))) for n in counts
+        )
+        yield from self._round(chain(self._open_gaps(), checks, self._rivals(fewest)))
+        yield from self._round(chain(self._asking.under_defaults(), *map(self._rivals, more)))
         yield from self._round(chain(self._follow_ups(), self._asking.follow_ups()))
         yield from self._round(self._at_other_counts())
         while duels := [tasks for count in counts for tasks in self._duelling(count)]:
             yield from self._round(duels)
-        culprits = yield from Together(evidence, self._builds, self._quick).rounds()
+        culprits = yield from Together(evidence, self._builds, self._for_rivals).rounds()
         yield from self._round(
             self._checking(count, tuple(sorted(readings)), {name: lead})
             for count, name, readings, lead in culprits
@@ -84,9 +93,9 @@ class Plan:
             _, soonest = min((other.turns, n) for n, name, other in leads if name == gap)
             yield self._checking(count, ((gap, UNRULED),), {"never-stuck": trace}, soonest == count)
 
-    def _main_work(self, count: int) -> Iterator[Tasks]:
-        yield self._checking(count, DEFAULTS, dict.fromkeys(property_names(self._bases[count])))
-        for variant in self._evidence.variants(count):
+    def _rivals(self, count: int) -> Iterator[Tasks]:
+        # An unruled gap comes first: if no game comes to it, that takes a proof.
+        for variant in sorted(self._evidence.variants(count), key=lambda v: not gap_in(v)):
             yield self._surveying(count, variant)
         yield from self._duelling(count)
 
@@ -229,13 +238,17 @@ class Plan:
         if variant:
             [(name, reading)] = variant
             base = self._bases[count]
-            order = replace(order, rival=base, labels=(base.readings[name], reading))
+            order = replace(
+                order, effort=self._for_rivals, rival=base, labels=(base.readings[name], reading)
+            )
         if not gap_in(variant):
             gaps = {
                 gap: self._system(count, _unruled(variant, gap))
-                for gap in self._gaps(count, variant)
+                for gap in self._gaps(count, variant, but=self._stay_open(count, variant))
             }
-            order = replace(order, gaps=gaps, defects=True, watching=watching(variant))
+            usual = self._evidence.surveys.get((count, DEFAULTS))
+            known = frozenset(usual.gaps if usual else ())
+            order = replace(order, gaps=gaps, known=known, defects=True, watching=watching(variant))
         return partial(survey, order)
 
     def _duelling(self, count: int) -> Iterator[Tasks]:
@@ -258,17 +271,26 @@ class Plan:
 
         def build() -> Callable[[], Survey]:
             playable, polish = self._playable(count, played), count == min(self._bases)
-            order = Order(playable, self._quick, self._system(count, rival), labels, polish)
+            order = Order(playable, self._for_rivals, self._system(count, rival), labels, polish)
             return partial(survey, order)
 
         return {("pair", count, duel): Task(build, unknown=partial(unsurveyed, count, labels))}
 
-    def _gaps(self, count: int, variant: Variant) -> list[str]:
+    def _stay_open(self, count: int, variant: Variant) -> set[str]:
+        """Gaps of the defaults that this reading did not close for the fewest players."""
+        fewest = min(self._bases)
+        keys = (count, DEFAULTS), (fewest, DEFAULTS), (fewest, variant)
+        usual, first, tried = map(self._evidence.surveys.get, keys)
+        if not (usual and first and tried and tried.complete):
+            return set()
+        return (usual.gaps.keys() & first.gaps.keys()) - tried.avoided
+
+    def _gaps(self, count: int, variant: Variant, but: Collection[str] = ()) -> list[str]:
         ambiguities = self._system(count, variant).ambiguities
         return [
             a.name
             for a in ambiguities
-            if a.is_gap and a.chosen != UNRULED and a.name not in dict(variant)
+            if a.is_gap and a.chosen != UNRULED and a.name not in (*dict(variant), *but)
             if self._builds.allows(count, _unruled(variant, a.name), played=False)
         ]
 

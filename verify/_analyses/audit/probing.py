@@ -11,7 +11,7 @@ from verify._analyses.check.properties import findings, invariants
 from verify._analyses.compare.survey import hunted
 from verify._results.findings import Cause
 from verify._search.inquiry import Effort, Inquiry
-from verify._search.sampling.hunting import shortest
+from verify._search.sampling.hunting import soonest_of
 from verify._search.traps import Trap, TrapFinder
 from verify._transforms.playable import Playable
 
@@ -34,11 +34,11 @@ def by_playing(
         return {**replayed}
     inquiry = Inquiry(playable, {}, effort, invariants(system), watched=list(fails.values()))
     played = hunted(inquiry) if fails or "can-finish" in names else []
-    plays = {name: shortest([s.shortest(goal) for s in played]) for name, goal in fails.items()}
+    plays = {name: soonest_of(played, goal) for name, goal in fails.items()}
     defects: Defects = {name: play for name, play in plays.items() if play}
     if "can-finish" in names and any(sample.capped for sample in played):
         finder = TrapFinder(played, or_(system.over, system.stuck), effort.level, effort.budget)
-        if isinstance(finder.find(), Trap):
+        if isinstance(finder.find(soonest=False), Trap):
             defects["can-finish"] = None
     if "no-peeking" in names and no_peeking(inquiry).verdict == "violated":
         defects["no-peeking"] = None

@@ -61,13 +61,22 @@ def settle(
     """The verdict. The product plays the second of the two, and the `rival` follows."""
     ours, theirs = ([sight.name for sight in s.sights] for s in (product.first, product.second))
     seen = [name for name in ours if name in theirs]
-    answer = inquiry.answer(AGREE, polish=polish)
+    answer = inquiry.answer(AGREE) if polish else _as_found(inquiry)
     if answer.verdict == "proved" and product.sees_more is not FALSE:
         # State that only one declares comes last: as a rule it is just bookkeeping.
         claim = {AGREE: [("both show the same things", not_(product.sees_more))]}
         answer = replace(inquiry, claims=claim, watched=()).answer(AGREE, polish=polish)
         seen = list(dict.fromkeys(ours + theirs))
     return _pair(product, rival, answer, labels, seen)
+
+
+def _as_found(inquiry: Inquiry) -> Answer:
+    """A play need not be replayed on the product, since it will be on each of the two."""
+    goal = inquiry.goals[AGREE]
+    for sample in () if goal is FALSE or inquiry.graph else inquiry.samples():
+        if play := sample.shortest(goal):
+            return Answer("violated", Method.PLAYOUTS, witness=Witness(play))
+    return inquiry.answer(AGREE, polish=False)
 
 
 def _pair(

@@ -1,6 +1,6 @@
 """One set of playouts, put to every use: a system's figures, its rival, its gaps, its defects."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -19,7 +19,7 @@ from verify._engines.graph.origins import MOST_DEALS
 from verify._results.figures import Figure, Figures, difference
 from verify._results.findings import Change, Impact, Method, Pair
 from verify._search.inquiry import COMPUTED_STATES, Claim, Effort, Inquiry
-from verify._search.sampling.hunting import MIXED, Sample, shortest
+from verify._search.sampling.hunting import MIXED, Sample, soonest_of
 from verify._search.sampling.searched import searched_figures
 from verify._search.sampling.totals import Totals
 from verify._transforms.playable import Playable
@@ -39,6 +39,7 @@ class Order:
     labels: tuple[str, str] = ("", "")  # of the rival, and of the system played
     polish: bool = True
     gaps: Mapping[str, System] = field(default_factory=dict)  # the system with each gap unruled
+    known: Collection[str] = ()  # gaps of which it matters only whether they are avoided
     defects: bool = False
     watching: Callable[[System], Sequence[Node]] | None = None  # more conditions to look out for
 
@@ -93,7 +94,11 @@ def survey(order: Order) -> Survey:
     if rival and order.rival:
         pair = settle(rival, order.rival, inquiry, order.labels, polish=order.polish)
     leads = {name: _lead(played, goal, system, goal) for name, goal in fails.items()}
-    opened = {name: _lead(played, p.parted, p.second, p.second.stuck) for name, p in gaps.items()}
+    opened = {
+        name: _lead(played, gap.parted, gap.second, gap.second.stuck)
+        for name, gap in gaps.items()
+        if name not in order.known
+    }
     used = frozenset(hope for hope, goal in wanted.items() if any(s.hits(goal) for s in played))
     return Survey(
         figures={policy: _figures(order, s) for policy, s in fair.items()}
@@ -130,7 +135,7 @@ def _lead(samples: list[Sample], watched: Node, system: System, goal: Node) -> L
 
     A game can go on for a few moves after it has come to a gap, before it is stuck.
     """
-    found = shortest([sample.shortest(watched) for sample in samples])
+    found = soonest_of(samples, watched)
     if not found or not set(system.deals) <= set(found.game.deals):
         return None
     deal = {deal.name: found.deal[deal.name] for deal in system.deals}

@@ -19,7 +19,8 @@ _MOVES_PER_EFFORT = 2_500_000
 _TYPICAL_NODES = 1500
 _WORTH_COMPILING = 8
 
-_PILOT_GAMES = 256
+FEWEST_GAMES = 1000
+PILOT_GAMES = 256
 _PILOT_CAP = 3000
 _MANY_CUT_OFF = 0.05  # a share of games beyond which they may be long rather than endless
 _PATIENT_CAP = 20_000
@@ -42,26 +43,29 @@ class Sample:
         seed: int,
         effort: int,
         budget: Budget,
+        fewest: int = FEWEST_GAMES,
     ) -> None:
         self.system, self.policy, self.seed = system, policy, seed
         self._place = {
             goal: i for i, goal in enumerate(g for g in dict.fromkeys(goals) if g is not FALSE)
         }
         self.playouts = Playouts(chain, list(self._place), quick=effort < _WORTH_COMPILING)
-        pilot = self.playouts.run(seed, 0, _PILOT_GAMES, cap=_PILOT_CAP)
+        pilot = self.playouts.run(seed, 0, PILOT_GAMES, cap=_PILOT_CAP)
         capped = pilot.status == Status.CAPPED
         median = int(np.median(pilot.moves)) if system.endings and not capped.all() else 0
         self.cap = max(_CAP_OVER_MEDIAN * median, 1000)
         if system.endings and (capped | (pilot.moves > self.cap)).mean() > _MANY_CUT_OFF:
-            pilot = self.playouts.run(seed, 0, _PILOT_GAMES, cap=_PATIENT_CAP)
+            pilot = self.playouts.run(seed, 0, PILOT_GAMES, cap=_PATIENT_CAP)
             capped = pilot.status == Status.CAPPED
             self.cap = max(self.cap, 2 * int(pilot.moves[~capped].max(initial=0)))
         cost = np.where(capped, self.cap, pilot.moves).mean() + len(chain.variables) / 4
         cost *= max(len(nodes.walk([*goals, *_expressions(chain)])) / _TYPICAL_NODES, 1)
-        self.games = int(np.clip(effort * _MOVES_PER_EFFORT / cost, 1000, effort * 40_000))
-        self.batch = self.playouts.run(
-            seed, 0, self.games, cap=self.cap, cancelled=lambda: budget.expired
-        )
+        self.games = int(np.clip(effort * _MOVES_PER_EFFORT / cost, fewest, effort * 40_000))
+        self.batch = pilot
+        if self.games > PILOT_GAMES or (capped | (pilot.moves > self.cap)).any():
+            self.batch = self.playouts.run(
+                seed, 0, self.games, cap=self.cap, cancelled=lambda: budget.expired
+            )
 
     def hits(self, goal: Node) -> int:
         return int((self.batch.hit_move[self._place[goal]] >= 0).sum()) if goal is not FALSE else 0
@@ -77,6 +81,15 @@ class Sample:
     def shortest(self, goal: Node) -> Trace | None:
         """Of the games that met the goal, the one that did so in fewest turns, up to there."""
         return next(self.soonest(goal), None)
+
+    def length_to(self, goal: Node) -> tuple[int, int]:
+        """The turns and the moves of the `shortest` play, which there must be."""
+        moves, turns = (
+            self.batch.hit_move[self._place[goal]],
+            self.batch.hit_turn[self._place[goal]],
+        )
+        fewest = turns[moves >= 0].min()
+        return int(fewest), int(moves[(moves >= 0) & (turns == fewest)].min())
 
     def soonest(self, goal: Node) -> Iterator[Trace]:
         """Each game that met the goal, up to there. Those with the fewest turns come first."""
@@ -99,7 +112,12 @@ def _expressions(system: System) -> list[Node]:
 
 
 def samples(
-    playable: Playable, goals: Sequence[Node], seed: int, effort: int, budget: Budget
+    playable: Playable,
+    goals: Sequence[Node],
+    seed: int,
+    effort: int,
+    budget: Budget,
+    fewest: int = FEWEST_GAMES,
 ) -> Iterator[Sample]:
     """A sample under each policy, uniform first, and then one of mixed play."""
     for policy in (*playable.chains, MIXED):
@@ -108,15 +126,23 @@ def samples(
         budget.report(f"{playable.system.name}: playing games ({policy})")
         chain = playable.chains[policy] if policy in playable.chains else playable.mixed()
         try:
-            sample = Sample(playable.system, chain, policy, goals, seed, effort, budget)
+            sample = Sample(playable.system, chain, policy, goals, seed, effort, budget, fewest)
         except LimitError:
             return
         yield sample
 
 
+def soonest_of(played: Sequence[Sample], goal: Node) -> Trace | None:
+    """The shortest play to the goal in any of the samples."""
+    met = [sample for sample in played if sample.hits(goal)]
+    return min(met, key=lambda sample: sample.length_to(goal)).shortest(goal) if met else None
+
+
 def shortest(traces: Sequence[Trace | None]) -> Trace | None:
     found = [trace for trace in traces if trace]
-    return min(found, key=lambda trace: (trace.turns, len(trace.moves)), default=None)
+    if len(found) < 2:  # counting turns takes a replay
+        return next(iter(found), None)
+    return min(found, key=lambda trace: (trace.turns, len(trace.moves)))
 
 
 def hunt(
