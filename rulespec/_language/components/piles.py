@@ -1,6 +1,7 @@
 """Piles, which keep their order, and hands, which do not."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NoReturn
 
@@ -40,7 +41,7 @@ class Pile:
         """Whether there is no item."""
         return self.top.is_empty
 
-    @property
+    @cached_property
     def size(self) -> Expr:
         """How many items there are."""
         return total(~place.is_empty for place in self._places)

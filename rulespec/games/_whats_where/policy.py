@@ -35,17 +35,21 @@ def declare_memory(
         needed = {p: some((known[p] == k) & ~own.has(k) for k in kinds) for p in PYRAMIDS}
         unseen = {p: known[p].is_empty for p in PYRAMIDS}
 
-        def can_end_on(wanted: Mapping[int, Expr], *path: Field) -> Expr:
+        def fields(pyramids: Mapping[int, Expr]) -> dict[Field, Expr]:
+            return {field: cell.map(pyramids, none=False) for field, cell in board.at.items()}
+
+        def can_end_on(wanted: Mapping[Field, Expr], *path: Field) -> Expr:
             """Whether the empty field, going on along this path, can end the turn well."""
             ends_here = moved.size == slides + 1 - len(path)
             onward = board.beside(path[-1]) if len(path) <= slides else []
             return some(
-                ends_here & board.at[path[-1]].map(wanted, none=False),
+                ends_here & wanted[path[-1]],
                 (can_end_on(wanted, *path, field) for field in onward if field not in path),
             )
 
         me.prefer(take)
-        me.prefer(slide, lambda source, target: can_end_on(needed, target, source))
-        me.prefer(slide, lambda source, target: can_end_on(unseen, target, source))
+        on_needed, on_unseen = fields(needed), fields(unseen)
+        me.prefer(slide, lambda source, target: can_end_on(on_needed, target, source))
+        me.prefer(slide, lambda source, target: can_end_on(on_unseen, target, source))
 
     game.phrase("memory", "who remember what they have seen")

@@ -2,6 +2,7 @@
 
 import operator
 from functools import cache
+from itertools import combinations
 
 from tests.generated.declaring import spec_of
 from tests.generated.oracles import properties as truth
@@ -56,8 +57,8 @@ def _closed_by(finding, recipe, graph):
         for reading in options
         if (is_gap or is_trap) and reading != UNRULED and closes(name, reading)
     }
-    # What takes a rival reading to show at all need not list each way to avoid it.
-    holds = operator.eq if set(readings.values()) <= {UNRULED} else operator.le
+    # A gap that takes a rival reading to open need not list each way to avoid it.
+    holds = operator.eq if is_trap or set(readings.values()) <= {UNRULED} else operator.le
     told = set(finding.closed_by)
     if is_gap:  # where the game halts for other reasons too, more readings may close the gap
         ruled = {name: reading for name, reading in readings.items() if reading != UNRULED}
@@ -83,6 +84,11 @@ def _nothing_is_missed(violated, recipe, graph):
         for name, reading in rivals:
             news = _defects(graph(players, **{name: reading})) - usual
             assert {(defect, (name, reading)) for defect in news} <= told, (reading, news)
+        for pair in (pair for pair in combinations(rivals, 2) if len(dict(pair)) == 2):
+            alone = (_defects(graph(players, **dict([one]))) for one in pair)
+            news = _defects(graph(players, **dict(pair))) - usual.union(*alone)
+            blamed = {f.name for f in violated if f.readings == dict(pair) and players in f.players}
+            assert blamed == news, (pair, blamed, news)
         if "gap" in recipe.ambiguities and "never-stuck" not in usual:
             is_open = "never-stuck" in _defects(graph(players, gap=UNRULED))
             assert not is_open or ("never-stuck", ("gap", UNRULED)) in told

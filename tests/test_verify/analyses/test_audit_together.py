@@ -37,8 +37,16 @@ def track(game, *, stride=1, barred=False, pit=False):
     def step():
         return when(x < 2 if barred else x < 3).then(x.add(1 + (stride - 1) * (x == 2)))
 
-    if pit:
-        game.rule()(lambda: when(x != 3).then(x.set(4)))
+    if pit:  # few games fall in, since endless ones are dear
+
+        @game.rule(over={"way": range(40)})
+        def leap(way):
+            return when(x == 0).then(x.set(3))
+
+        @game.rule()
+        def fall():
+            return when(x.among(0, 4)).then(x.set(4))
+
     game.ending("home", when=x == 3)
     return x
 
