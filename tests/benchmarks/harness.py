@@ -14,7 +14,7 @@ MODELS = Path(__file__).parent / "models"
 REPEATS = 3
 
 # Users have cached bytecode, so the measured commands must be allowed to write it.
-_ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def timed(*commands, folder=None, codes=(0,)):
         with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
             words = [str(word) for word in command]
             process = subprocess.Popen(
-                words, cwd=folder, env=_ENVIRONMENT, stdout=out, stderr=errors
+                words, cwd=folder, env=ENVIRONMENT, stdout=out, stderr=errors
             )
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)

@@ -5,7 +5,7 @@ from pathlib import Path
 from textwrap import wrap
 
 from rulespec._base.errors import counted
-from verify._results.findings import Audit, Finding, GameAudit
+from verify._results.findings import BUILDS, Audit, Finding, GameAudit
 from verify._results.questions import Question
 from verify._results.wording import players_of
 from verify._runtime.shell import quoted
@@ -31,7 +31,8 @@ def say_summary(audit: Audit, replay: Replay, page: Path | None) -> None:
         items = [item for item in agenda(game) if item.is_open]
         counts = ", ".join(tally(items).values()) or "nothing to fix was found"
         say((game.game.title, "bold underline"), *_after_the_title(game), f" · {counts}")
-        notes = [(line, "yellow") for note in game.game.notes for line in _wrapped("  ", note)]
+        caveats = [*game.game.notes, *(f.summary for f in game.results if f.name == BUILDS)]
+        notes = [(line, "yellow") for note in caveats for line in _wrapped("  ", note)]
         for line in [*notes, *_gravest(items, rows - len(notes) - 1, replay)]:
             say(line)
         say()

@@ -13,6 +13,9 @@ from .witness import Witness
 
 Verdict = Literal["proved", "violated", "tested", "unknown"]
 
+BUILDS = "builds"
+"""The name of the finding that a spec refuses some readings together."""
+
 
 class Method(Kind):
     EXHAUSTION = "exhaustion"

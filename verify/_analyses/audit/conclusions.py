@@ -10,11 +10,20 @@ from rulespec._core.about import UNRULED
 from rulespec._display.words import policy_in_words
 from verify._analyses.check.usage import excused
 from verify._analyses.compare.survey import weighed
-from verify._results.findings import Cause, Comparison, Finding, GameAudit, Method, Pair, Verdict
+from verify._results.findings import (
+    BUILDS,
+    Cause,
+    Comparison,
+    Finding,
+    GameAudit,
+    Method,
+    Pair,
+    Verdict,
+)
 from verify._results.witness import Witness
 from verify._results.wording import how_often
 from verify._search.inquiry import Claim
-from .evidence import BUILDS, Duel, Evidence, Variant, gap_in
+from .evidence import Duel, Evidence, Variant, gap_in
 
 _VERDICTS = ["violated", "unknown", "tested", "proved"]
 _GRAVITY = {"in-range": 0, "never-stuck": 1, "can-finish": 1, "no-peeking": 3, "rules-used": 4}

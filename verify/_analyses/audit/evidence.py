@@ -15,9 +15,6 @@ Variant = tuple[tuple[str, str], ...]
 """The readings in which a system differs from the base for its player count."""
 DEFAULTS: Variant = ()
 
-BUILDS = "builds"
-"""The name of the finding that a spec refuses some readings together."""
-
 
 class Duel(NamedTuple):
     """Two readings of one ambiguity, and the other readings meanwhile."""

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from rulespec import System, Trace
 from rulespec._core.about import UNRULED
 from verify._analyses.check.properties import property_names
-from verify._results.findings import Cause
+from verify._results.findings import BUILDS, Cause
 from verify._runtime.rounds import Rounds, Task
 from verify._search.inquiry import Effort
 from .builds import Builds
 from .covering import Covering, Readings
-from .evidence import BUILDS, DEFAULTS, Evidence, Variant, gap_in
+from .evidence import DEFAULTS, Evidence, Variant, gap_in
 from .probing import Defects, by_checking, by_playing
 
 MOST_PAIRS = 100

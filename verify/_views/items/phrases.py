@@ -64,7 +64,10 @@ def phrase(comparison: Comparison) -> Item:
 def pair_conditions(comparison: Comparison, pair: Pair) -> str:
     has_others = comparison.ambiguity and len(comparison.game.ambiguities) > 1
     others = ", if every other phrase has its default reading" if has_others else ""
-    return players_of(pair.players) + others
+    own = comparison.ambiguity and comparison.ambiguity.name
+    rivals = comparison.game.about.rival_readings.items() if own else ()
+    under = " and ".join(f"`{name}={reading}`" for name, reading in rivals if name != own)
+    return players_of(pair.players) + f" under {under}" * bool(under) + others
 
 
 def players_in(game: System, impact: Impact) -> str:
