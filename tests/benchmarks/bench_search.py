@@ -8,10 +8,16 @@ import pyspiel
 from harness import MODELS, Row
 
 from rulespec import load, start
+from verify import simulate
 from verify._engines.player.seats import Player, Players
 from verify._results.figures import share
 
 SECONDS = 0.01  # for a choice
+EXAMPLES = MODELS.parents[2] / "docs" / "examples"
+AGAINST_RANDOM = {
+    "kalah": 30, "ludo": 30, "yacht": 20, "crazy-eights": 40, "mummy": 20, "gizeh": 10,
+    "first-orchard": 1000, EXAMPLES / "whist.py": 600, EXAMPLES / "last_mask.py": 300,
+}  # fmt: skip
 
 
 def mcts(game, simulations, seed):
@@ -116,7 +122,32 @@ def chips(games, *duel):
     return duel.row("ISMCTS", seconds, f"{statistics.mean(pairs):+.2f} ± {error:.2f} chips a game")
 
 
+def against_random(name, games, policy="search:1000", target=""):
+    """Seat 0 and its side search. Beside that stands what they get when all play at random."""
+    game = load(name)
+    policies = [policy if seat in game.sides[0] else "uniform" for seat in range(game.players)]
+    began = time.process_time()
+    ours = simulate(game, policy=policies, games=games, jobs=1)
+    seconds = time.process_time() - began
+
+    def result(run):
+        if game.about.spec.payoff == "score":
+            return "scores {0.value:.0f} ({0.low:.0f} to {0.high:.0f})".format(run.mean_scores[0])
+        wins = "wins {0.value:.0%} ({0.low:.0%} to {0.high:.0%})".format(run.wins[0])
+        return (
+            wins if run.wins[0].value > 0.01 else f"{wins}, lasts {run.mean_turns.value:.0f} turns"
+        )
+
+    work = f"`{game.name}`, {games} games of `{policy}` in {seconds:.0f} s"
+    return Row(
+        work, result(ours), f"at random: {result(simulate(game, games=100_000))}", "", target
+    )
+
+
 def run():
     yield wins(200, "connect-four", "connect_four", mcts, in_connect_four)
     yield wins(100, "reversi", "othello", mcts, in_reversi)
     yield chips(2000, MODELS / "leduc.py", "leduc_poker", ismcts, in_leduc)
+    yield against_random("reversi", 100, "search", "95% or more, in 100 s")
+    for name, games in AGAINST_RANDOM.items():
+        yield against_random(name, games)

@@ -42,11 +42,12 @@ class Lanes:
         self.circuit = c = Circuit()
         self.wish = wish = nodes.own("search.wish", 0, 2 * self.any_move)
         self.round = Round(c, self._steered(notes), [until], quick=quick)
-        self.move = self.round.move if quick else self.round.move.fused()
-        self.wishes = c.column_for(wish)
+        self._quick = quick
+        self.move = self._tuned(self.round.move)
+        self.wishes = c.column(32)
         digits = digits_of(c, self.wishes, 0, wish.high)[:-1]
         latches = dict(zip(self.round.variables[wish], digits, strict=False))
-        self.move_as_wished = Chain(Routine(c, [], latches, quick=True), self.move)
+        self.move_as_wished = Chain(Routine(c, [], latches, quick=quick), self.move)
 
     def reading(self, numbers: Sequence[Node], bits: int = 32) -> tuple[Tape, list[Wire]]:
         """A tape that works out the numbers, modulo 2 to the `bits`, and where it puts them."""
@@ -84,7 +85,11 @@ class Lanes:
             return c.fold("or", parts)
 
         words = list(map(word, numbers))
-        return Chain(*scheduled(slices.gates), Routine(c, words, quick=True)), words
+        [gates] = scheduled(slices.gates)
+        return Chain(self._tuned(gates), Routine(c, words, quick=self._quick)), words
+
+    def _tuned(self, tape: Tape) -> Tape:
+        return tape if self._quick else tape.fused()
 
     def _steered(self, notes: Mapping[Node, Callable[[Move], Node]]) -> System:
         game, wish = self.game, self.wish

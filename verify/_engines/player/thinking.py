@@ -9,11 +9,13 @@ import numpy as np
 from rulespec import System
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, TRUE, const
+from rulespec._core.sides import side_of
 from verify._engines.native.backends import Chain, Routine
-from verify._engines.native.circuit import LANES, MASK_WORDS, Wire
+from verify._engines.native.circuit import LANES, Wire
 from verify._engines.native.machine import zeros
 from verify._engines.native.subset import Compiled, compiled
 from . import tree
+from .decisive import decisive
 from .lanes import Frame, Lanes, Positions
 from .seen import WORD, Sights
 from .worth import worth
@@ -32,8 +34,10 @@ class Thinking:
     def __init__(self, game: System, *, quick: bool) -> None:
         clock = nodes.own("search.clock", 0, HORIZON)
         tick, is_late = nodes.add(clock, TRUE), nodes.eq(clock, const(HORIZON))
-        self.lanes = lanes = Lanes(game, {clock: lambda _: tick}, until=is_late, quick=quick)
         self.worth = worth(game, clock)
+        if self.worth.lost:  # winning is what counts
+            game = decisive(game, exempt=nodes.eq(clock, FALSE))
+        self.lanes = lanes = Lanes(game, {clock: lambda _: tick}, until=is_late, quick=quick)
         self.judge, self.worths = lanes.reading(self.worth.by_side)
 
         if game.hides_nothing:  # the clock keeps circles out of the tree
@@ -52,89 +56,67 @@ class Thinking:
         at = dict(zip(numbers, wires, strict=True))
         self.mover, self.choices, self.legal = at[mover], at[choices], [at[word] for word in legal]
         self.views = [each.digest(lanes.circuit, [at[w] for w in each.words]) for each in sights]
-        self.look = Chain(reading, Routine(lanes.circuit, self.views, quick=True))
+        self.look = Chain(reading, Routine(lanes.circuit, self.views, quick=quick))
 
 
 class Thinker:
     """The memory for one search after another, each of `strength` games."""
 
     def __init__(self, thinking: Thinking, strength: int, pause: Callable[[], object]) -> None:
-        self.frame = frame = Frame(thinking.lanes)
-        self._thinking, self._worth, self._pause = thinking, thinking.worth, pause
         lanes, game = thinking.lanes, thinking.lanes.game
-        hidden = not game.hides_nothing
+        self.frame = frame = Frame(lanes)
+        self._thinking, self._strength, self._pause = thinking, strength, pause
+        self._hidden = hidden = not game.hides_nothing
         growth = game.players if hidden else 1  # so that a game can reach the seat's next choice
-        slots = 1 << (2 * (growth + 1) * strength).bit_length()
-        times = np.arange(strength + 1).clip(1)
-        self._strength, self._hidden = strength, hidden
-        self._games = np.zeros((LANES, tree.GAME), np.int64)
-        self._table = np.zeros(slots, np.uint32)
-        self._busy = np.zeros(MASK_WORDS, np.int64)
-        self._counts = _words([0] * 6)
-        self._wishes = np.zeros(LANES, np.int64)
+        self._table = np.zeros(1 << (2 * (growth + 1) * strength).bit_length(), np.uint32)
+        self._masks = np.zeros(tree.MASKS, np.int64)
+        self._counts = _words([0] * 7)
         self._tree = zeros("q", _MOST_WORDS)
-        sides = {seat: number for number, side in enumerate(game.sides) for seat in side}
+        times = np.arange(strength + 1).clip(1)
+        tapes = thinking.look, lanes.move_as_wished, lanes.move
         bound = partial(
             Compiled.bind,
-            function=lanes.move.function, tape=lanes.move.tape, numbers=frame.memory,
-            columns=frame.memory, games=self._games.data, busy=self._busy.data,
+            tapes=_words([word for tape in tapes for word in (tape.function, tape.tape)]),
+            numbers=frame.memory, columns=frame.memory, games=_words([0] * LANES * tree.GAME),
+            paths=zeros("I", 2 * LANES * tree.LONGEST_PATH), masks=self._masks.data,
             counts=self._counts, tree=self._tree, room=_MOST_WORDS, table=self._table.data,
-            slots=slots, recalled=_words([0] * LANES * game.players), wishes=self._wishes.data,
+            slots=len(self._table), recalled=_words([0] * LANES * game.players),
             logs=(np.sqrt(np.log(times + 1)) * 2**8).astype(np.uint32).data,
             roots=(2 ** (tree.FINE - 8) / np.sqrt(times)).astype(np.uint32).data,
             hidden=hidden, growth=growth, players=game.players, side_count=len(game.sides),
-            sides=_words([sides.get(seat, 0) for seat in range(game.players + 1)]),
+            sides=_words([*(side_of(game.sides, seat) for seat in range(game.players)), 0]),
             mover=thinking.mover.offset // 4, choices=thinking.choices.offset // 4,
-            views=_places(thinking.views * (1 if hidden else game.players)),
-            legal=_places(thinking.legal), words=len(thinking.legal),
-            worths=_places(thinking.worths), won=thinking.worth.won,
+            views=_places(thinking.views), legal=_places(thinking.legal),
+            words=len(thinking.legal), worths=_places(thinking.worths), won=thinking.worth.won,
             playing=lanes.round.playing.offset // 8, fresh=lanes.round.fresh.offset // 8,
+            wishes=lanes.wishes.offset // 4, any_move=lanes.any_move,
         )  # fmt: skip
-        self._choose, self._back_up, self._play_on = (
-            bound(compiled(loop)) for loop in (tree.choose, tree.back_up, tree.play_on)
+        self._descend, self._play_on, self._back_up = (
+            bound(compiled(loop)) for loop in (tree.descend, tree.play_on, tree.back_up)
         )
-        self._move, self._restart, self._judge, self._look = map(
-            frame.bind, (lanes.move_as_wished, lanes.round.begin, thinking.judge, thinking.look)
-        )
-        self._any_move = lanes.any_move
+        self._restart, self._judge = frame.bind(lanes.round.begin), frame.bind(thinking.judge)
 
     def best_move(self, positions: Positions, random: np.random.RandomState) -> int:
         """The index of a move. The mover has a choice, and cannot tell the positions apart."""
         self.frame.start_from(positions.take(random.permutation(LANES), axis=1))
         self.frame.seed(random)
-        self._table[:] = self._busy[:] = self._games[:, tree.STAGE] = 0
-        self._counts[:] = _words([0, 0, 0, 0, tree.ROOT, self._strength])
-        self._tree[tree.ROOT + tree.PROOF] = 0
+        self._table[:] = self._masks[:] = self._tree[tree.ROOT + tree.PROOF] = 0
+        self._counts[:] = _words([0, 0, 0, 0, tree.ROOT, self._strength, 0])
         stragglers = min(self._strength, LANES) // 32  # the longest games are not waited for
         moves_left = _MOVES_A_GAME * self._strength
         while self._back_up() > stragglers and not self._tree[tree.ROOT + tree.PROOF]:
+            self._pause()
             if self._hidden:  # or the positions with short games would be played the most
                 self.frame.pass_starts_on()
             self._counts[tree.SPREAD] = round(_DARING * self._deviation()) + 1
             self._restart()
-            self._descend()
-            while not self._play_on():
-                self._pause()
-                if (moves_left := moves_left - tree.STRETCH * LANES) < 0:
-                    self._counts[tree.LEFT] = 0
+            for loop in (self._descend, self._play_on):
+                while not loop():
+                    self._pause()
+                    if (moves_left := moves_left - tree.STRETCH * LANES) < 0:
+                        self._counts[tree.LEFT] = 0
             self._judge()
         return self._verdict(random)
-
-    def _descend(self) -> None:
-        """With hidden things nothing can be proved, so the last few lanes are not waited for."""
-        few = self._step_down() // 8 * self._hidden
-        while self._step_down() > few:
-            self._pause()
-        stages = self._games[:, tree.STAGE]
-        stages[stages == tree.IN_TREE] = tree.AT_RANDOM
-
-    def _step_down(self) -> int:
-        self._look()
-        self._wishes[:] = self._any_move
-        in_tree = self._choose()
-        self.frame.wishes[:] = self._wishes
-        self._move()
-        return in_tree
 
     def _deviation(self) -> int:
         results, total, squares = self._counts[: tree.SPREAD]
@@ -142,13 +124,13 @@ class Thinker:
 
     def _verdict(self, random: np.random.RandomState) -> int:
         """A proved win comes first and a proved loss last. An estimate counts less its error."""
-        words, deviation = self._tree, self._deviation()
+        words, worth, deviation = self._tree, self._thinking.worth, self._deviation()
         side = words[tree.ROOT + tree.SIDE]
 
         def merit(edge: int) -> tuple[int, float]:
             if proof := words[edge + tree.PROOF]:
                 value = words[proof + side]
-                return (value > self._worth.won) - (value < self._worth.lost), value
+                return (value > worth.won) - (value < worth.lost), value
             done = words[edge + tree.DONE]
             return 0, words[edge + tree.MEAN] - deviation / math.sqrt(done) if done else 0
 

@@ -15,13 +15,15 @@ TRIED, DONE, SUM, MEAN, PROOF = range(5)
 MOVE, EDGE = range(5, 7)
 KEY, SIDE, END, NODE = range(5, 9)
 
-# A row of `games`. A path has pairs of a node and an edge, and chance has had no say from SURE on.
-STAGE, GROWTH, LENGTH, SURE, LEAF, PATH = range(6)
+# A row of `games`. A game's path has pairs of a node and an edge, and no chance from SURE on.
+GROWTH, LENGTH, SURE, LEAF, GAME = range(5)
 LONGEST_PATH = 64
-GAME = PATH + 2 * LONGEST_PATH
-IDLE, IN_TREE, AT_RANDOM = range(3)
 
-RESULTS, TOTAL, SQUARES, SPREAD, USED, LEFT = range(6)  # in `counts`
+# The rows of `masks`, which have a bit for each lane. A game is BUSY until its result is known.
+BEGUN, BUSY, IN_TREE, MASKS = range(0, 4 * MASK_WORDS, MASK_WORDS)
+
+RESULTS, TOTAL, SQUARES, SPREAD, USED, LEFT, FRESH = range(7)  # in `counts`
+LOOK, STEER, PLAY = range(0, 6, 2)  # in `tapes`, each with its function first
 ROOT = 1
 STRETCH = 64  # moves
 COARSE = 6  # bits that are dropped before squaring
@@ -29,54 +31,67 @@ FINE = 24  # bits of a fraction in the product of `logs` and `roots`
 ODD = 0x9E3779B97F4A7C15
 
 
-def choose(
-    numbers: I64, columns: U32, games: I64, busy: I64, counts: I64, tree: I64, room: int,
-    table: U32, slots: int, recalled: I64, logs: U32, roots: U32, hidden: int, players: int,
-    sides: I64, side_count: int, mover: int, choices: int, views: I64, legal: I64, words: int,
-    playing: int, wishes: I64,
+def descend(
+    tapes: I64, numbers: I64, columns: U32, games: I64, paths: U32, masks: I64, counts: I64,
+    tree: I64, room: int, table: U32, slots: int, recalled: I64, logs: U32, roots: U32,
+    hidden: int, players: int, sides: I64, side_count: int, mover: int, choices: int, views: I64,
+    legal: I64, words: int, playing: int, wishes: int, any_move: int,
 ) -> int:  # fmt: skip
-    """Wish for a move in each lane that is in the tree. Returns how many still are."""
-    left = 0
-    for lane in range(LANES):
-        game = lane * GAME
-        if games[game + STAGE] == IN_TREE:
-            for seat in range(players):
-                memory = recalled[lane * players + seat] * hidden + numbers[views[seat] + lane]
-                recalled[lane * players + seat] = (memory ^ memory >> 32) * ODD
-            seat = columns[mover + lane]
-            count = columns[choices + lane]
-            length = games[game + LENGTH]
-            cut_off = (count > 0) & ~numbers[playing + (lane >> 6)] >> (lane & 63)
-            if cut_off | (length == LONGEST_PATH) | (count == 0) & hidden:
-                games[game + STAGE] = AT_RANDOM
-            elif (count > 1) & (seat == players):
-                games[game + SURE] = length
-            elif count != 1:
-                key = recalled[lane * players + seat * hidden] + seat
-                slot = find(tree, table, slots, key)
-                may_grow = (games[game + GROWTH] > 0) | (count == 0)
-                size = NODE + max(count * EDGE, side_count)
-                if (table[slot] == 0) & may_grow & (counts[USED] + size <= room):
-                    table[slot] = counts[USED]
-                    add(tree, counts[USED], key, sides[seat], columns, legal, words, lane)
-                    counts[USED] += size
-                    games[game + GROWTH] -= 1
-                node = table[slot]
-                if node == 0:
-                    games[game + STAGE] = AT_RANDOM
-                elif (count == 0) | (tree[node + PROOF] != 0):
-                    games[game + STAGE] = AT_RANDOM
-                    games[game + LEAF] = node
-                    busy[lane >> 6] &= ~(1 << (lane & 63))
-                else:
-                    edge = select(tree, node, counts[SPREAD] * logs[tree[node + TRIED]], roots)
-                    games[game + PATH + 2 * length] = node
-                    games[game + PATH + 2 * length + 1] = edge
-                    games[game + LENGTH] = length + 1
-                    recalled[lane * players + seat] += tree[edge + MOVE]
-                    wishes[lane] = tree[edge + MOVE]
-            left += games[game + STAGE] == IN_TREE
-    return left
+    """Steer the games that are in the tree for a stretch. Returns 1 once they have left it."""
+    for _ in range(STRETCH):
+        call(tapes[LOOK], numbers, tapes[LOOK + 1])
+        for lane in range(LANES):
+            columns[wishes + lane] = any_move
+        left = 0
+        for part in range(MASK_WORDS):
+            waiting = masks[IN_TREE + part]
+            while waiting:
+                bit = waiting & ~(waiting - 1)
+                lane = 64 * part + lowest_bit(waiting)
+                waiting ^= bit
+                game = lane * GAME
+                memory = lane * players
+                for seat in range(players if hidden else 1):
+                    mixed = recalled[memory + seat] * hidden + numbers[views[seat] + lane]
+                    recalled[memory + seat] = (mixed ^ mixed >> 32) * ODD
+                seat = columns[mover + lane]
+                count = columns[choices + lane]
+                length = games[game + LENGTH]
+                cut_off = (count > 0) & (numbers[playing + part] & bit == 0)
+                if cut_off | (length == LONGEST_PATH) | (count == 0) & hidden:
+                    masks[IN_TREE + part] ^= bit
+                elif (count > 1) & (seat == players):
+                    games[game + SURE] = length
+                elif count != 1:
+                    memory += seat * hidden
+                    slot = find(tree, table, slots, recalled[memory] + seat)
+                    may_grow = (games[game + GROWTH] > 0) | (count == 0)
+                    size = NODE + max(count * EDGE, side_count)
+                    if (table[slot] == 0) & may_grow & (counts[USED] + size <= room):
+                        table[slot] = counts[USED]
+                        key = recalled[memory] + seat
+                        add(tree, counts[USED], key, sides[seat], columns, legal, words, lane)
+                        counts[USED] += size
+                        games[game + GROWTH] -= 1
+                    node = table[slot]
+                    if node == 0:
+                        masks[IN_TREE + part] ^= bit
+                    elif (count == 0) | (tree[node + PROOF] != 0):
+                        games[game + LEAF] = node
+                        masks[IN_TREE + part] ^= bit
+                        masks[BUSY + part] ^= bit
+                    else:
+                        edge = select(tree, node, counts[SPREAD] * logs[tree[node + TRIED]], roots)
+                        paths[2 * (length * LANES + lane)] = node
+                        paths[2 * (length * LANES + lane) + 1] = edge
+                        games[game + LENGTH] = length + 1
+                        recalled[memory] += tree[edge + MOVE]
+                        columns[wishes + lane] = tree[edge + MOVE]
+            left += count_bits(masks[IN_TREE + part])
+        call(tapes[STEER], numbers, tapes[STEER + 1])
+        if left <= counts[FRESH] // 8 * hidden:  # where nothing can be proved, a few can be spared
+            return 1
+    return 0
 
 
 def find(tree: I64, table: U32, slots: int, key: int) -> int:
@@ -132,53 +147,57 @@ def select(tree: I64, node: int, daring: int, roots: U32) -> int:
     return chosen
 
 
-def play_on(function: int, tape: int, numbers: I64, busy: I64, playing: int) -> int:
+def play_on(tapes: I64, numbers: I64, masks: I64, playing: int) -> int:
     """Make a stretch of moves in every lane. Returns 1 once two thirds of the games are over."""
     for _ in range(STRETCH):
-        begun = 0
+        busy = 0
         going = 0
         for part in range(MASK_WORDS):
-            begun += count_bits(busy[part])
-            going += count_bits(busy[part] & numbers[playing + part])
-        if 3 * going <= begun:
+            busy += count_bits(masks[BUSY + part])
+            going += count_bits(masks[BUSY + part] & numbers[playing + part])
+        if 3 * going <= busy:
             return 1
-        call(function, numbers, tape)
+        call(tapes[PLAY], numbers, tapes[PLAY + 1])
     return 0
 
 
 def back_up(
-    numbers: I64, columns: U32, games: I64, busy: I64, counts: I64, tree: I64, recalled: I64,
-    players: int, side_count: int, worths: I64, won: int, growth: int, playing: int, fresh: int,
+    numbers: I64, columns: U32, games: I64, paths: U32, masks: I64, counts: I64, tree: I64,
+    recalled: I64, players: int, side_count: int, worths: I64, won: int, growth: int,
+    playing: int, fresh: int,
 ) -> int:  # fmt: skip
-    """Learn from the games that are over, and mark their lanes `fresh`. Returns how many play."""
+    """Learn from the games that are over, and mark lanes `fresh`. Returns how many are busy."""
     going = 0
+    counts[FRESH] = 0
     for part in range(MASK_WORDS):
-        busy[part] &= numbers[playing + part]
-        numbers[fresh + part] = ~busy[part]
-        free = ~busy[part]
+        busy = masks[BUSY + part] & numbers[playing + part]
+        new = 0
+        free = ~busy
         while free:
+            bit = free & ~(free - 1)
             lane = 64 * part + lowest_bit(free)
-            free &= free - 1
-            game = lane * GAME
-            if games[game + STAGE] != IDLE:
-                learn(columns, games, counts, tree, side_count, worths, won, lane)
-            games[game + STAGE] = IDLE
+            free ^= bit
+            if masks[BEGUN + part] & bit:
+                learn(columns, games, paths, counts, tree, side_count, worths, won, lane)
             if counts[LEFT]:
                 counts[LEFT] -= 1
-                games[game + STAGE] = IN_TREE
-                games[game + GROWTH] = growth
-                for word in range(LENGTH, PATH):
-                    games[game + word] = 0
+                new |= bit
+                for word in range(GAME):
+                    games[lane * GAME + word] = growth * (word == GROWTH)
                 for seat in range(players):
                     recalled[lane * players + seat] = 0
-                busy[part] |= 1 << (lane & 63)
-        going += count_bits(busy[part])
+        numbers[fresh + part] = new
+        masks[IN_TREE + part] = new
+        masks[BUSY + part] = busy | new
+        masks[BEGUN + part] = busy | new
+        counts[FRESH] += count_bits(new)
+        going += count_bits(busy | new)
     return going
 
 
 def learn(
-    columns: U32, games: I64, counts: I64, tree: I64, side_count: int, worths: I64, won: int,
-    lane: int,
+    columns: U32, games: I64, paths: U32, counts: I64, tree: I64, side_count: int, worths: I64,
+    won: int, lane: int,
 ) -> int:  # fmt: skip
     game = lane * GAME
     leaf = games[game + LEAF]
@@ -191,8 +210,8 @@ def learn(
     step = games[game + LENGTH]
     while step:
         step -= 1
-        node = games[game + PATH + 2 * step]
-        edge = games[game + PATH + 2 * step + 1]
+        node = paths[2 * (step * LANES + lane)]
+        edge = paths[2 * (step * LANES + lane) + 1]
         if (proof != 0) & (step >= games[game + SURE]):
             tree[edge + PROOF] = proof
             proof = prove(tree, node, won)
