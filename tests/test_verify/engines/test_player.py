@@ -175,6 +175,12 @@ def test_it_beats_random_play():
     assert run.wins[1].value == 1
 
 
+def test_even_a_few_games_show_it_a_threat():
+    threat = "drop(1)", "drop(7)", "drop(2)", "drop(7)", "drop(3)"
+    game = load("connect-four")
+    assert {choice(game, *threat, seed=seed, strength=7) for seed in range(8)} == {"drop(4)"}
+
+
 def test_it_plays_for_the_score():
     run = simulate("yacht", policy="search:300", games=4, jobs=1)
     assert run.mean_scores[0].low > simulate("yacht", jobs=1).mean_scores[0].high

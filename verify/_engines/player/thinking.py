@@ -15,9 +15,9 @@ from verify._engines.native.circuit import LANES, Wire
 from verify._engines.native.machine import zeros
 from verify._engines.native.subset import Compiled, compiled
 from . import tree
-from .decisive import decisive
 from .lanes import Frame, Lanes, Positions
 from .seen import WORD, Sights
+from .tactics import with_tactics
 from .worth import worth
 
 HORIZON = 2000
@@ -35,8 +35,7 @@ class Thinking:
         clock = nodes.own("search.clock", 0, HORIZON)
         tick, is_late = nodes.add(clock, TRUE), nodes.eq(clock, const(HORIZON))
         self.worth = worth(game, clock)
-        if self.worth.lost:  # winning is what counts
-            game = decisive(game, exempt=nodes.eq(clock, FALSE))
+        game = with_tactics(game, exempt=nodes.eq(clock, FALSE))
         self.lanes = lanes = Lanes(game, {clock: lambda _: tick}, until=is_late, quick=quick)
         self.judge, self.worths = lanes.reading(self.worth.by_side)
 

@@ -16,7 +16,6 @@ class Worth(NamedTuple):
     won: int
     """Anything above this is a win, and nothing but a win is wanted."""
     lost: int
-    """Anything below this is a loss. It is 0 in a game for the score."""
 
 
 def worth(game: System, clock: Node) -> Worth:
