@@ -119,3 +119,7 @@ class Evidence:
 
 def gap_in(variant: Variant) -> str | None:
     return next((name for name, reading in variant if reading == UNRULED), None)
+
+
+def with_unruled(variant: Variant, gap: str) -> Variant:
+    return tuple(sorted((*variant, (gap, UNRULED))))
