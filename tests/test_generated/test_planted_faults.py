@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from rulespec._core.nodes import const, div
 from tests.generated.checks import (
     CHECKS,
     Case,
     auditing,
     case,
     comparing,
+    guiding,
     outcome,
     searching,
     solving,
@@ -181,3 +183,16 @@ def has_only_a_gap(case):
 def test_a_search_that_misses_a_forced_win_is_caught(monkeypatch):
     monkeypatch.setattr(searching.Player, "choose", lambda _, states, __: states[-1].legal_moves[0])
     assert_caught("search", monkeypatch, lambda case: case.game.hides_nothing)
+
+
+def test_a_distance_that_is_zero_too_soon_is_caught(monkeypatch):
+    misreported(monkeypatch, guiding.Distances, "to", lambda far: div(far, const(2)))
+    assert_caught("distances", monkeypatch)
+
+
+def test_a_guided_play_that_stops_short_is_caught(monkeypatch):
+    def clipped(play):
+        return play and replace(play, moves=play.moves[:-1])
+
+    misreported(monkeypatch, guiding.Guide, "play_to", clipped)
+    assert_caught("guided", monkeypatch)

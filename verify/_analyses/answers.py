@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _BASES = {
     Ground.POSITIONS: "all {:,} positions",
     Ground.PLAYS: "{:,} plays",
+    Ground.GUIDED_SEARCH: "guided search",
     Ground.EVERY_PLAY: "every play, to its end",
     Ground.TRAP: "",
     Ground.RANKING: "the ranking",

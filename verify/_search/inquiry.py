@@ -19,6 +19,7 @@ from verify._results.figures import Figure
 from verify._results.findings import Method, Verdict
 from verify._results.witness import Witness, confirm
 from verify._runtime.budget import Budget, Limit
+from verify._search.sampling.guiding import Guide
 from verify._search.sampling.hunting import FEWEST_GAMES, MIXED, Sample, samples, shortest
 from verify._transforms.playable import Playable
 from .shortening import cut_down, shorten
@@ -73,6 +74,7 @@ class Ground(Enum):
 
     POSITIONS = auto()
     PLAYS = auto()
+    GUIDED_SEARCH = auto()
     EVERY_PLAY = auto()
     TRAP = auto()  # all the positions that follow one
     RANKING = auto()
@@ -114,6 +116,7 @@ class Inquiry:
         self._answers: dict[tuple[Claim, bool], Answer] = {}
         self._counterexamples: dict[Claim, Trace | None] = {}
         self._played: list[Sample] = []
+        self._guide = Guide(self.system, self.effort.seed, self.effort.level, self.effort.budget)
 
     @property
     def system(self) -> System:
@@ -150,7 +153,15 @@ class Inquiry:
         proof = self.proofs.get(name)
         if proof and proof.proved:
             return Answer("proved", Method.INDUCTION)
-        return self._short_of_proof(goal, proof)
+        return self.guided(name, polish=polish) or self._short_of_proof(goal, proof)
+
+    def guided(self, name: Claim, *, polish: bool = True) -> Answer | None:
+        """A violation that guided search finds. It is for claims that blind play has left open."""
+        goal = self.goals[name]
+        if self.effort.budget.expired or not (trace := self._guide.play_to(goal)):
+            return None
+        witness = self._witness(trace, goal, polish)
+        return Answer("violated", Method.PLAYOUTS, Ground.GUIDED_SEARCH, witness=witness)
 
     def frequency(self, name: Claim) -> tuple[Figure | None, str]:
         """The share of games in which the claim fails, under the first policy where it does."""

@@ -4,7 +4,7 @@ import traceback
 from functools import partial
 
 from tests.generated.model.graph import Unfit
-from . import auditing, comparing, playing, searching, solving, verdicts
+from . import auditing, comparing, guiding, playing, searching, solving, verdicts
 from .case import Case
 
 # Each check, and every how many seeds it runs: the dear ones cannot have them all.
@@ -14,6 +14,8 @@ CHECKS = {
     "check-networkx": (partial(verdicts.properties, engine="networkx"), 23),
     "check-z3": (partial(verdicts.properties, engine="z3"), 499),
     "shortest-z3": (verdicts.shortest_by_z3, 61),
+    "distances": (guiding.distances, 29),
+    "guided": (guiding.plays, 19),
     "reworded": (comparing.rewording, 8),
     "changed": (comparing.change, 3),
     "compare": (comparing.readings, 101),

@@ -10,7 +10,7 @@ from verify._analyses.answers import basis, remarks
 from verify._results.findings import Cause, Difference, Method, Pair
 from verify._results.witness import Witness, disagreement
 from verify._runtime.budget import Budget
-from verify._search.inquiry import Answer, Clauses, Inquiry
+from verify._search.inquiry import Answer, Clauses, Ground, Inquiry
 from verify._transforms.product import Product, own_deals
 from .differences import differences
 
@@ -105,6 +105,7 @@ def _pair(
     witness = Witness(first, answer.witness.fewest, twin=second)
     moment = f"in turn {witness.turns}" if witness.moves else "from the start"
     summary = f"They part {moment}, over {_subject(found[0], first.final, second.final)}."
+    summary += " Guided search found the play." * (answer.ground is Ground.GUIDED_SEARCH)
     return Pair(labels, "differ", answer.method, summary, players, witness, found)
 
 

@@ -38,6 +38,7 @@ def plan(game: System, seed: int, effort: int, budget: Budget) -> list[Play]:
 
 def partings(game: System, rival: System, seed: int, effort: int, budget: Budget) -> list[Trace]:
     """Short plays to where two readings part: one for each aspect that turns up."""
+    from verify._search.sampling.guiding import Guide
     from verify._search.sampling.hunting import samples
     from verify._transforms.playable import Playable
     from verify._transforms.product import Product
@@ -55,6 +56,8 @@ def partings(game: System, rival: System, seed: int, effort: int, budget: Budget
             short = {name for name, trace in found.items() if len(trace.moves) <= _SHORT}
             if short - {"view"} or short == aspects.keys():  # a port may offer no views
                 break
+        if not found and (trace := Guide(both.system, seed, effort, budget).play_to(pair.parted)):
+            return [pair.split(trace)[0]]
     return list(found.values())
 
 

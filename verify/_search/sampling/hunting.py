@@ -12,12 +12,14 @@ from verify._engines.native.status import Status
 from verify._results.figures import Figure, share
 from verify._runtime.budget import Budget
 from verify._transforms.playable import Playable
+from .guiding import Guide
 
 MIXED = "mixed"
 
 _MOVES_PER_EFFORT = 2_500_000
 _TYPICAL_NODES = 1500
 _WORTH_COMPILING = 8
+_GUIDED_GOALS = 8
 
 FEWEST_GAMES = 1000
 PILOT_GAMES = 256
@@ -148,10 +150,17 @@ def shortest(traces: Sequence[Trace | None]) -> Trace | None:
 def hunt(
     system: System, goals: Sequence[Node], *, seed: int = 0, effort: int = 1, budget: Budget
 ) -> list[Trace | None]:
-    """For each goal, a short play from the set-up that ends where it holds, if one turns up."""
+    """For each goal, a short play from the set-up that ends where it holds, if one turns up.
+
+    Guided search takes the first few that blind play misses, with less effort for each.
+    """
     found: list[Trace | None] = [None] * len(goals)
     for sample in samples(Playable.of(system), goals, seed, effort, budget):
         found = [trace or sample.shortest(goal) for trace, goal in zip(found, goals, strict=True)]
         if all(trace or goal is FALSE for trace, goal in zip(found, goals, strict=True)):
             break
+    guide = Guide(system, seed, effort, budget)
+    missed = [n for n, goal in enumerate(goals) if not found[n] and goal is not FALSE]
+    for tried, n in enumerate(missed[:_GUIDED_GOALS]):
+        found[n] = guide.play_to(goals[n], 1 / (tried + 1))
     return found

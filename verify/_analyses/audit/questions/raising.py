@@ -43,7 +43,8 @@ def raise_questions(
 ) -> Raised:
     """`missed` are the conditions that playouts are known not to meet."""
     suspicions = [found for detect in detectors for found in detect(playable.system)]
-    scene = Scene(playable, effort, (node for s in suspicions for node in s.watched), missed)
+    watched = (node for s in suspicions for node in s.watched)
+    scene = Scene(playable, effort, watched, missed, guided=detectors == ALL)
     questions = [question for s in suspicions if (question := s.judge(scene))]
     graph = scene.whole_graph
     return Raised(questions, bool(graph and graph.states <= COMPUTED_STATES))

@@ -52,12 +52,15 @@ class Scene:
         effort: Effort,
         watched: Iterable[Node],
         missed: Collection[Node] = (),
+        *,
+        guided: bool = False,
     ) -> None:
         claims = {node: [("it never holds", not_(node))] for node in watched}
         self.inquiry = Inquiry(playable, claims, effort, invariants(playable.system))
         self.system: System = playable.system
         self.effort = effort
         self._missed = {FALSE, *missed}
+        self._guided = guided
 
     @property
     def whole_graph(self) -> Found | None:
@@ -71,9 +74,11 @@ class Scene:
         return self._may_meet(condition) and any(s.hits(condition) for s in self.inquiry.samples())
 
     def witness(self, condition: Node) -> Witness | None:
-        """A short play to the condition."""
-        is_sought = self.effort.level > 1 or self.meets(condition)
-        return self.inquiry.answer(condition).witness if is_sought else None
+        """A short play to the condition. Only `--deep` asks a solver for one."""
+        if self.effort.level > 1 or self.meets(condition):
+            return self.inquiry.answer(condition).witness
+        answer = self.inquiry.guided(condition) if self._guided and not self.whole_graph else None
+        return answer.witness if answer else None
 
     def examples(self, condition: Node, unlike_in: Iterable[Node] = ()) -> Iterator[Example]:
         """Positions with the condition, the soonest first.
