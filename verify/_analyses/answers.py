@@ -22,6 +22,7 @@ _BASES = {
     Ground.EVERY_PLAY: "every play, to its end",
     Ground.TRAP: "",
     Ground.RANKING: "the ranking",
+    Ground.INFERRED_RANKING: "something runs out",
     Ground.BLIND_GUARDS: "no rule's condition reads anything hidden",
     Ground.LOOK_ALIKES: "any two states that look alike, by z3",
     Ground.PAIRS_OF_PLAYS: "{:,} pairs of plays",
@@ -67,7 +68,8 @@ def remarks(answer: Answer) -> list[str]:
         stopped = f"The search stopped after {answer.amount:,} positions: {the_limit(answer.limit)}"
         return [f"{stopped}. Try without --engine, or a smaller game."]
     if answer.limit:
-        return ["The time limit ran out before there was an answer. Raise --time-limit."]
+        missed = "a proof" if answer.verdict == "tested" else "an answer"
+        return [f"The time limit ran out before there was {missed}. Raise --time-limit."]
     if answer.ground is Ground.TRAP and not answer.witness:
         return ["Some games would not end, but too many positions follow for a proof. Try --deep."]
     if answer.ground is Ground.TRAP:

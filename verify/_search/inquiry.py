@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -43,7 +44,9 @@ COMPUTED_STATES = 300_000
 _STATES_PER_EFFORT = 2_500_000
 _WORK_PER_EFFORT = 10**10  # states times operations
 _MOST_DEALS = 60_000
+_PILOT_STATES = 300_000
 _BOUNDED_MOVES = 6
+_BOUNDED_WORK_PER_EFFORT = 1_500_000
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,7 @@ class Ground(Enum):
     EVERY_PLAY = auto()
     TRAP = auto()  # all the positions that follow one
     RANKING = auto()
+    INFERRED_RANKING = auto()
     BLIND_GUARDS = auto()
     LOOK_ALIKES = auto()
     PAIRS_OF_PLAYS = auto()
@@ -93,7 +97,7 @@ class Answer:
     amount: int = 0
     witness: Witness | None = None
     depth: int = 0  # every play of up to so many moves was searched too
-    limit: Limit | None = None  # why the verdict is `unknown`
+    limit: Limit | None = None  # what cut the work short
     proof: Proof | None = None  # one that failed
 
 
@@ -133,8 +137,20 @@ class Inquiry:
     def answer(self, name: Claim, *, polish: bool = True) -> Answer:
         """Without `polish`, no time is spent on making a witness short."""
         if (name, polish) not in self._answers:
-            self._answers[name, polish] = self._settle(name, polish)
+            other = self._answers.get((name, not polish))
+            self._answers[name, polish] = (
+                other if other and not other.witness else self._settle(name, polish)
+            )
         return self._answers[name, polish]
+
+    def without_proofs(self) -> Inquiry:
+        """The same inquiry, as if the time had run out when the searches were over."""
+        for name in self.claims if not (self.graph and self.graph.complete) else ():
+            self._counterexample(name)
+        hurried = copy(self)
+        hurried.effort = replace(self.effort, budget=replace(self.effort.budget, deadline=0))
+        hurried._answers = {}
+        return hurried
 
     def _settle(self, name: Claim, polish: bool) -> Answer:
         goal, graph = self.goals[name], self.graph
@@ -190,15 +206,29 @@ class Inquiry:
         effort, forced = self.effort, self.effort.engine != "auto"
         if effort.engine == "z3" or not (forced or count_deals(self.system) <= _MOST_DEALS):
             return None
-        return searching.search(
+        search = partial(
+            searching.search,
             self.origin,
             list(self.goals.values()),
             effort.budget,
             engine=effort.engine if forced else "native",
-            max_states=None if forced else effort.level * self._affordable_states,
             keep_edges=bool(self.system.endings),
             quick=not forced,
         )
+        if forced:
+            return search()
+        most = effort.level * self._affordable_states
+        pilot = search(max_states=min(most, _PILOT_STATES))
+        is_cut = pilot.limit and pilot.limit.kind == "states" and most > _PILOT_STATES
+        return search(max_states=most) if is_cut and self._may_fit(pilot, most) else pilot
+
+    def _may_fit(self, pilot: Found, most: int) -> bool:
+        """Not if the graph is still doubling, and is too wide already for as long as games last."""
+        *_, before, last, _ = 0, 0, *pilot.layers
+        if last < 2 * before or not (sample := next(self.samples(), None)) or sample.capped:
+            return True
+        next_layer = last * last / max(before, 1)
+        return next_layer * (sample.median_moves - len(pilot.layers)) <= most
 
     def samples(self) -> Iterator[Sample]:
         """The playouts under each policy, played when first asked for."""
@@ -263,17 +293,24 @@ class Inquiry:
         lemmas = self.lemmas if self.effort.level >= DEEP else tuple
         return shorten(trace, goal, lemmas, self.effort.level, self.effort.budget)
 
+    def out_of_time(self) -> Answer:
+        """For a claim against which the games played so far have shown nothing."""
+        if played := self.games_played:
+            return Answer("tested", Method.PLAYOUTS, Ground.PLAYS, played, limit=Limit("time"))
+        return Answer("unknown", Method.PLAYOUTS, limit=Limit("time"))
+
     def _short_of_proof(self, goal: Node, proof: Proof | None) -> Answer:
         from verify._engines.smt.bounded import search
 
         effort = self.effort
         if effort.budget.expired:
-            ground = Ground.PLAYS if self.games_played else None
-            return Answer(
-                "unknown", Method.PLAYOUTS, ground, self.games_played, limit=Limit("time")
-            )
+            return self.out_of_time()
         look = partial(search, self.system, goal, effort.budget, lemmas=self.lemmas())
-        found = look(max_moves=_BOUNDED_MOVES * min(effort.level, 4), effort=effort.level)
+        found = look(
+            max_moves=_BOUNDED_MOVES * min(effort.level, 4),
+            effort=effort.level,
+            in_all=_BOUNDED_WORK_PER_EFFORT * effort.level,
+        )
         if found.trace:
             witness = confirm(found.trace, goal, "moves")
             return Answer("violated", Method.BOUNDED_SEARCH, witness=witness)

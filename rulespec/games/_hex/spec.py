@@ -45,5 +45,7 @@ def hex(game: Game) -> None:
     red = board.connects("red", board.row(0), board.row(-1))
     blue = board.connects("blue", board.column(0), board.column(-1))
     game.ending("red-chain", when=red, winners=red_seat, cites="from the top edge to the bottom")
-    game.ending("blue-chain", when=blue, winners=1 - red_seat, cites="from the left edge")
+    # On a full board Blue has a chain if Red has none. `no-draws` is that claim.
+    blue_wins = blue | (empty == 0)
+    game.ending("blue-chain", when=blue_wins, winners=1 - red_seat, cites="from the left edge")
     game.always("no-draws", (empty == 0).implies(red | blue), cites="there are no draws")

@@ -87,6 +87,3 @@ def kalah(game: Game) -> None:
     )
 
     game.always("seeds-conserved", total(left) + total(stores) == all_seeds)
-    # A move either stores a seed, or only brings seeds nearer to the mover's store.
-    to_go = total(seeds * (width + 1 - n) for (_, n), seeds in houses.items())
-    game.ranking("seeds-advance", total(left), to_go)

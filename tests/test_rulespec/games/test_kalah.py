@@ -69,9 +69,7 @@ def test_equal_scores_are_a_draw():
 
 
 def test_a_small_board_keeps_its_seeds_and_always_ends():
-    results = check(game(3, 2), properties=["seeds-conserved", "seeds-advance"]).to_json()[
-        "results"
-    ]
+    results = check(game(3, 2), properties=["seeds-conserved", "can-finish"]).to_json()["results"]
     assert [result["verdict"] for result in results] == ["proved"] * 2
 
 

@@ -42,8 +42,7 @@ ENGINES = ["auto", "native", "networkx", "z3"]
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_sound_game_has_every_property(engine):
     results = check(pot(), engine=engine).results
-    unproved = {result.name for result in results if result.verdict != "proved"}
-    assert unproved == ({"can-finish"} if engine == "z3" else set())
+    assert {result.verdict for result in results} == {"proved"}
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -1,6 +1,6 @@
 """`check`: the built-in properties and a spec's own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rulespec import RulespecError, System, load
 from rulespec._base.errors import one_or_more, require
@@ -9,11 +9,12 @@ from verify._analyses.answers import unsettled
 from verify._results.findings import Check, Finding
 from verify._runtime.budget import Budget, Progress
 from verify._runtime.limits import limited
-from verify._search.inquiry import DEEP, ENGINES, Effort, Engine
+from verify._search.inquiry import DEEP, ENGINES, Effort, Engine, Inquiry
 from verify._transforms.playable import Playable
-from .properties import findings, property_names
+from .properties import finding_on, inquiry_into, property_names
 
 _THOROUGH = 2
+_NEEDS_NO_GAMES = "no-peeking"
 
 
 @limited
@@ -43,14 +44,23 @@ def check(
     budget = Budget.of(time_limit, memory_limit, progress)
     effort = Effort(seed, DEEP if deep else _THOROUGH, budget, engine)
     names = wanted or known
-    settled: list[Finding] = []
-    budget.so_far(_cut_short, system, names, settled)
-    for finding in findings(Playable.of(system), names, effort):
-        settled.append(finding)
-        budget.so_far(_cut_short, system, names, settled)
-    return Check(system, tuple(settled))
+    inquiry = inquiry_into(Playable.of(system), names, effort)
+    found: dict[str, Finding] = {}
+
+    def settle(inquiry: Inquiry, some: Sequence[str]) -> None:
+        for name in some:
+            found[name] = finding_on(inquiry, name)
+            budget.so_far(_cut_short, system, names, found)
+
+    budget.so_far(_cut_short, system, names, found)
+    if budget.publish and inquiry.claims and not (inquiry.graph and inquiry.graph.complete):
+        # A proof may be killed at the limit. What the games have shown is kept for that case.
+        settle(inquiry.without_proofs(), [name for name in names if name != _NEEDS_NO_GAMES])
+    settle(inquiry, sorted(names, key=lambda name: name != _NEEDS_NO_GAMES))
+    return Check(system, tuple(found[name] for name in names))
 
 
-def _cut_short(system: System, names: Sequence[str], settled: Sequence[Finding], why: str) -> Check:
-    rest = (unsettled(system, name, why) for name in names[len(settled) :])
-    return Check(system, (*settled, *rest))
+def _cut_short(
+    system: System, names: Sequence[str], found: Mapping[str, Finding], why: str
+) -> Check:
+    return Check(system, tuple(found.get(name) or unsettled(system, name, why) for name in names))

@@ -15,14 +15,17 @@ from verify._results.witness import Witness
 from verify._runtime.budget import Limit
 from verify._search.endless import circles, circles_near
 from verify._search.inquiry import COMPUTED_STATES, Answer, Ground, Inquiry
+from verify._search.rankings import inferred_ranking
 from verify._search.traps import Trap, TrapFinder
 from .reasons import with_reason
+from .supplies import what_runs_out
 
 NAME = "can-finish"
 _HOPELESS = "The game can reach a position from which it can never end."
 _STUCK = "The game can stop short of its end: see never-stuck."
 _FAULT_FIRST = "A fault may bar the way to an end, so this is open until in-range is mended."
 _FINE = "From every position, some play leads to an end."
+_RESTS_ON = "It is proved that every play stops. That it stops at an end rests on {}."
 _NO_CIRCLES = ("Players cannot go round in circles by choice.",)
 _OPENING = 40  # moves, near which a circle is looked for
 
@@ -30,23 +33,26 @@ _OPENING = 40  # moves, near which a circle is looked for
 def can_finish(inquiry: Inquiry) -> Finding:
     rankings = [p.name for p in inquiry.system.properties if p.kind == "ranking"]
     bounded = any(inquiry.answer(name).verdict == "proved" for name in rankings)
-    finding = _finding(inquiry, bounded)
+    inferred = None if bounded else inferred_ranking(inquiry)
+    ranking = Ground.RANKING if bounded else Ground.INFERRED_RANKING if inferred else None
+    finding = _finding(inquiry, ranking)
     if finding.witness:
         finding = with_reason(finding, inquiry.effort.budget)
-    endless, note = (False, _NO_CIRCLES) if bounded else _by_choice(inquiry, finding)
+    runs_out = (what_runs_out(inquiry.system, inferred),) if inferred else _NO_CIRCLES
+    endless, note = (False, runs_out) if ranking else _by_choice(inquiry, finding)
     if finding._cause is Cause.HOPELESS:  # the note would read as the trap's cause
         note = ()
     return replace(finding, endless_by_choice=endless, details=(*finding.details, *note))
 
 
-def _finding(inquiry: Inquiry, bounded: bool) -> Finding:
+def _finding(inquiry: Inquiry, ranking: Ground | None) -> Finding:
     stuck, fault = inquiry.answer("never-stuck"), inquiry.answer("in-range", polish=False)
     graph = inquiry.graph
     answer: Answer | None
     if graph and graph.complete:
         answer = _by_exhaustion(graph, inquiry)
-    elif bounded and stuck.verdict == fault.verdict == "proved":
-        answer = Answer("proved", Method.INDUCTION, Ground.RANKING)
+    elif ranking and stuck.verdict == fault.verdict == "proved":
+        answer = Answer("proved", Method.INDUCTION, ranking)
     elif stuck.verdict == "unknown":
         answer = stuck
     else:
@@ -61,7 +67,11 @@ def _finding(inquiry: Inquiry, bounded: bool) -> Finding:
         and not (graph and graph.complete and _ends_all_the_same(graph, inquiry.system))
     ):
         return as_finding(inquiry, NAME, Answer("unknown", fault.method), _FAULT_FIRST)
-    return as_finding(inquiry, NAME, answer, _FINE)
+    finding = as_finding(inquiry, NAME, answer, _FINE)
+    if ranking and answer.verdict == "tested":
+        open_claim = "in-range" if stuck.verdict == "proved" else "never-stuck"
+        return replace(finding, details=(_RESTS_ON.format(open_claim), *finding.details))
+    return finding
 
 
 def _ends_all_the_same(graph: Found, system: System) -> bool:
@@ -91,7 +101,9 @@ def _by_playouts(inquiry: Inquiry, *, is_stuck: bool) -> Answer | None:
     if isinstance(trap, Trap):
         return Answer("violated", Method.PLAYOUTS, Ground.TRAP, trap.positions, Witness(trap.trace))
     if effort.budget.expired:
-        return Answer("unknown", Method.PLAYOUTS, limit=Limit("time"))
+        if any(sample.capped for sample in samples):
+            return Answer("unknown", Method.PLAYOUTS, limit=Limit("time"))
+        return inquiry.out_of_time()
     if trap:
         return Answer("unknown", Method.PLAYOUTS, Ground.TRAP)
     return Answer("tested", Method.PLAYOUTS, Ground.PLAYS, inquiry.games_played)
@@ -118,6 +130,8 @@ def _by_choice(inquiry: Inquiry, finding: Finding) -> tuple[bool | None, tuple[s
     if graph and graph.complete:
         if not (circle := next(circles(graph, system), None)):
             return False, _NO_CIRCLES
+    elif inquiry.effort.budget.expired:
+        return None, ()
     else:
         plays = islice(inquiry.samples(), 1)
         near = [state for sample in plays for state in sample.play(0, _OPENING)._sound_states()]

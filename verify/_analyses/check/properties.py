@@ -64,6 +64,17 @@ def findings(
     leads: Mapping[str, Trace] | None = None,
 ) -> Iterator[Finding]:
     """Each as soon as it is settled."""
+    inquiry = inquiry_into(playable, names, effort, leads)
+    return (finding_on(inquiry, name) for name in names)
+
+
+def inquiry_into(
+    playable: Playable,
+    names: Sequence[str],
+    effort: Effort,
+    leads: Mapping[str, Trace] | None = None,
+) -> Inquiry:
+    """With all the claims that these properties rest on."""
     system = playable.system
     needed: set[Claim] = set(names)
     if "can-finish" in names:
@@ -75,8 +86,11 @@ def findings(
     claims = {
         name: c for name, c in [*safety_claims(system).items(), *never.items()] if name in needed
     }
-    inquiry = Inquiry(playable, claims, effort, invariants(system), leads or {})
-    declared = {p.name: p for p in system.properties}
+    return Inquiry(playable, claims, effort, invariants(system), leads or {})
+
+
+def finding_on(inquiry: Inquiry, name: str) -> Finding:
+    declared = {p.name: p for p in inquiry.system.properties}
     built_in: dict[str, Callable[[Inquiry], Finding]] = {
         "in-range": _in_range,
         "never-stuck": partial(_safety, name="never-stuck", summary=_HOLDS["never-stuck"]),
@@ -84,8 +98,7 @@ def findings(
         "rules-used": rules_used,
         "no-peeking": no_peeking,
     }
-    for name in names:
-        yield built_in[name](inquiry) if name in built_in else _declared(inquiry, declared[name])
+    return built_in[name](inquiry) if name in built_in else _declared(inquiry, declared[name])
 
 
 def _safety(inquiry: Inquiry, name: str, summary: str) -> Finding:

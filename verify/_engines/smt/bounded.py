@@ -1,5 +1,6 @@
 """Bounded search: every deal and every play up to some length, at once."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from verify._runtime.budget import Budget
 from verify._transforms.slicing import sliced
 from .booleans import Booleans
 from .obligations import dealt_fairly
-from .solver import Solver
+from .solver import Allowance, Solver
 from .unrolling import Unrolling
 
 WORK = 20_000_000
@@ -38,14 +39,18 @@ def search(
     max_moves: int,
     max_turns: int | None = None,
     effort: int = 1,
+    in_all: float = math.inf,
 ) -> Search:
-    """Look for a play that ends where `goal` holds. `lemmas` must be proved invariants."""
+    """Look for a play that ends where `goal` holds. `lemmas` must be proved invariants.
+
+    `effort` multiplies the limit on the work at each depth, and `in_all` limits their total.
+    """
     turn_ends = [] if max_turns is None else system.turn_counting
     small = sliced(system, [goal, *turn_ends])
     kept = set(small.nodes)
     lemmas = [lemma for lemma in lemmas if kept.issuperset(nodes.support([lemma]))]
     play = Unrolling(small, from_start=True)
-    solver = Solver(Booleans(), budget)
+    solver = Solver(Booleans(), budget, Allowance(in_all))
     solver.add(*dealt_fairly(system))
     limit = WORK * effort
     turns_over = FALSE

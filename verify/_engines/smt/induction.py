@@ -2,24 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import filterfalse
+from itertools import count, filterfalse, islice
 from typing import Literal
 
 from rulespec import System
-from rulespec._core.nodes import TRUE, Node, not_
+from rulespec._core.nodes import TRUE, Node, and_, not_, or_
 from rulespec._core.system import Move, Values
 from verify._runtime.budget import Budget
-from .obligations import Obligations, conjuncts, counts, dealt_fairly
-from .solver import BRIEF, Portfolio
+from .changes import conjuncts
+from .obligations import Obligations, counts, dealt_fairly
+from .solver import BRIEF, Allowance, Portfolio
 
 WORK = 4_000_000
+_LARGEST_BATCH = 32  # of moves in one question. Most steps are easier than asking is
+_WORK_OF_A_NODE = 10  # rewriting one takes as long as this much of z3's work
 _HOPELESS = 4  # fallen clauses of one claim, after which one more takes the rest with it
 
-Care = Literal["full", "hasty", "rough"]
-"""How to treat the lemmas that count things, which make states hard to find.
+Care = Literal["full", "brief", "plain", "hasty", "rough"]
+"""How hard to try, and how to treat the lemmas that count things, which make states hard to find.
 
-`full` always uses them, `hasty` does where that is quick, and `rough` never. Whatever is ruled
-out without them is still ruled out; but an obstacle may then break one of them.
+`full` uses them. So does `brief`, which soon gives up, and `plain`, which asks only in Booleans.
+`rough` is `plain` without them, and `hasty` is `rough` and then `brief`. Whatever is ruled out
+without them is still ruled out; but an obstacle may then break one of them.
 """
 
 
@@ -44,10 +48,11 @@ class Induction:
         self.lemmas = list(lemmas)
         self.depths = dict.fromkeys([TRUE, *lemmas], 0)
         self.obstacles: dict[Node, Obstacle] = {}
-        self._obligations = Obligations(system)
-        self._states = Portfolio(budget, lemmas)
-        self._rough_states = Portfolio(budget, filterfalse(counts, lemmas))
-        self._deals = Portfolio(budget, dealt_fairly(system))
+        self.obligations = Obligations(system)
+        self.allowance = Allowance()
+        self._states = Portfolio(budget, lemmas, self.allowance)
+        self._rough_states = Portfolio(budget, filterfalse(counts, lemmas), self.allowance)
+        self._deals = Portfolio(budget, dealt_fairly(system), self.allowance)
         self._starts: dict[Node, Obstacle | None] = {}
         self._needed: dict[Node, list[Node]] = {}  # the assumptions that ruled a condition out
 
@@ -62,12 +67,14 @@ class Induction:
                 self._states.add(clause)
                 self._rough_states.add(TRUE if counts(clause) else clause)
 
-    def deduce(self, clauses: Iterable[Node]) -> None:
-        """Accept the clauses that follow from the lemmas, up to the first that does not."""
+    def deduce(self, clauses: Iterable[Node], care: Care = "full") -> None:
+        """Accept the clauses that follow from the lemmas, until too many do not."""
+        failures = 0
         for clause in self.unproved(clauses):
-            if self.in_any_state(clause):
+            if not self.in_any_state(clause, care=care):
+                self.accept([clause], 0)
+            elif (failures := failures + 1) > _HOPELESS:
                 return
-            self.accept([clause], 0)
 
     def induct(self, claims: Iterable[Sequence[Node]], care: Care = "full") -> None:
         """Accept the largest set of the claims' clauses that is inductive, as Houdini does."""
@@ -91,23 +98,39 @@ class Induction:
         self, clause: Node, assuming: Sequence[Node] = (), care: Care = "full"
     ) -> Obstacle | None:
         for part in conjuncts(clause):
-            if obstacle := self._rule_out(not_(part), assuming, None, care):
+            obstacle = self._rule_out(not_(part), assuming, None, care)
+            if obstacle and obstacle.values is None and (cases := _cases(not_(part))):
+                obstacles = (self._rule_out(case, assuming, None, care) for case in cases)
+                obstacle = next(filter(None, obstacles), None)
+            if obstacle:
                 return obstacle
         return None
 
     def at_start(self, clause: Node) -> Obstacle | None:
         if clause not in self._starts:
-            fails = self._obligations.fails_at_start(clause)
+            fails = self.obligations.fails_at_start(clause)
             answer = self._deals.check(fails, limit=self.limit)
+            if answer is None and self.allowance.left <= 0:  # it may be asked again
+                return Obstacle(fails, None, at_start=True)
             deal = tuple(self._deals.values(self.system.slots)) if answer else None
             self._starts[clause] = None if answer is False else Obstacle(fails, deal, at_start=True)
         return self._starts[clause]
 
     def in_a_step(self, clause: Node, assuming: Sequence[Node], care: Care) -> Obstacle | None:
         """`assuming` must include the clause."""
-        for move, broken in self._obligations.breaks(clause):
-            if obstacle := self._rule_out(broken, assuming, move, care):
-                return obstacle
+        breaks, stated = self.obligations.breaks(clause), self.obligations.effort
+        for doublings in count():
+            if not (batch := list(islice(breaks, min(2**doublings, _LARGEST_BATCH)))):
+                break
+            self.allowance.left -= _WORK_OF_A_NODE * (self.obligations.effort - stated)
+            stated = self.obligations.effort
+            together = or_(*(broken for _, broken in batch))
+            quickly: Care = "rough" if care in ("rough", "hasty") else "plain"
+            if batch[1:] and not self._rule_out(together, assuming, None, quickly):
+                continue
+            for move, broken in batch:
+                if obstacle := self._rule_out(broken, assuming, move, care):
+                    return obstacle
         return None
 
     def _rule_out(
@@ -116,17 +139,26 @@ class Induction:
         needed = self._needed.get(condition)
         if needed is not None and all(n in self.depths or n in assuming for n in needed):
             return None
+        rough, brief = (self._rough_states, BRIEF, False), (self._states, BRIEF, True)
         attempts = {
-            "full": [(self._states, self.limit)],
-            "hasty": [(self._rough_states, BRIEF), (self._states, BRIEF)],
-            "rough": [(self._rough_states, BRIEF)],
+            "full": [(self._states, self.limit, True)],
+            "brief": [brief],
+            "plain": [(self._states, BRIEF, False)],
+            "hasty": [rough, brief],
+            "rough": [rough],
         }
         solved_by = None
-        for solver, limit in attempts[care]:
-            answer = solver.check(condition, assuming=assuming, limit=limit)
+        for solver, limit, integers in attempts[care]:
+            answer = solver.check(condition, assuming=assuming, limit=limit, integers=integers)
             if answer is False:
                 self._needed[condition] = solver.core()
                 return None
             solved_by = solver if answer else solved_by
         inputs = self.system.nodes + self.system.noise
         return Obstacle(condition, tuple(solved_by.values(inputs)) if solved_by else None, move)
+
+
+def _cases(condition: Node) -> list[Node]:
+    """Such as each fault of a legal move. One may be easy in Booleans, and another in integers."""
+    *given, last = condition.args if condition.op == "and" else [condition]
+    return [and_(*given, case) for case in last.args] if last.op == "or" else []

@@ -14,8 +14,8 @@ from rulespec._core import nodes
 from rulespec._core.deals import set_up
 from rulespec._core.evaluate import after
 from rulespec._core.nodes import TRUE, Node, const, eq, not_
+from .changes import conjuncts
 from .induction import Care, Induction, Obstacle
-from .obligations import conjuncts
 from .samples import Samples, States
 
 MOST_GUESSES = 100
@@ -23,16 +23,6 @@ _LARGEST_BLAME = 400  # nodes; beyond this the guesses are only unrolling a play
 _CONVINCING = 4  # samples that would combine some facts if those were independent
 _FEW_VALUES = 6
 _RIVALS = 3
-
-
-def twins(samples: Samples) -> Iterator[Node]:
-    """Equations between variables that vary, but have the same value in every sample."""
-    firsts: dict[frozenset[tuple[int, int]], Node] = {}
-    for variable in samples.system.nodes:
-        column = samples.column(variable)
-        first = firsts.setdefault(frozenset(column.items()), variable)
-        if first is not variable and len(column) > 1:
-            yield eq(first, variable)
 
 
 class Inference:

@@ -1,17 +1,25 @@
 """Proving that conditions hold in every reachable state."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
+from itertools import filterfalse
 from typing import TypeVar
 
 from rulespec import System
-from rulespec._core.nodes import Node, and_, not_
+from rulespec._core.evaluate import after
+from rulespec._core.nodes import Node, and_, not_, walk
+from rulespec._core.system import Move
 from verify._runtime.budget import Budget
 from .booleans import Booleans
 from .bounded import search
-from .induction import Induction
-from .inference import Inference, twins
+from .induction import Induction, Obstacle
+from .inference import Inference
+from .measures import Made, Ranking, guess_ranking
+from .obligations import counts
 from .proofs import Proof, failed
+from .relations import balances, ceilings, patterns, twins
 from .samples import Samples
 from .solver import BRIEF, Portfolio, Solver
 from .unrolling import Unrolling
@@ -19,6 +27,13 @@ from .unrolling import Unrolling
 Name = TypeVar("Name")
 DEEPEST = 4
 SAMPLED_MOVES = 3_000
+_SAMPLED_OPERATIONS = 12_000_000
+_SECOND_GUESSES = 6
+_FEW_NODES = 1_500
+_LEAST_HOPE = 1 / 3
+
+STAGE_WORK = 12_000_000
+"""What each of the dearer stages of a proof may cost, in z3's units."""
 
 
 class Prover:
@@ -31,6 +46,8 @@ class Prover:
         self, system: System, budget: Budget, *, effort: int = 1, lemmas: Sequence[Node] = ()
     ) -> None:
         self._system, self._budget, self._effort = system, budget, effort
+        self._length = (effort + 1) // 2  # of a stage; only --deep makes a vain one longer
+        self._hope = 1.0  # a claim that was out of reach shortens the search for the next
         self._induction = Induction(system, budget, effort, lemmas)
 
     @property
@@ -50,19 +67,88 @@ class Prover:
         """Try to prove each claim's named clauses, by ever dearer means."""
         induction = self._induction
         wanted = {name: [clause for _, clause in clauses] for name, clauses in claims.items()}
-        induction.induct(self._untried(likely_invariants(self._system)))
-        for clauses in wanted.values():
-            induction.deduce(clauses)
-        induction.induct(wanted.values())
-        known = len(induction.lemmas)
+        induction.induct(self._untried(likely_invariants(self._system)), "brief")
+        with self._stage("proving by induction"):
+            self._directly(wanted.values())
+        if doubtful := [c for c in wanted.values() if self._is_open(c)]:
+            with self._stage("guessing how amounts are related"):
+                induction.induct(self._untried([guess] for guess in self._relations), "hasty")
+                self._directly(doubtful)
         for name, clauses in wanted.items():
-            unproved = induction.unproved(clauses)
-            if unproved and self._may_hold(and_(*unproved)):
-                self._budget.report(f"{name}: looking for lemmas")
-                all(map(self._try_harder, unproved))
-        if len(induction.lemmas) > known:
-            induction.induct(wanted.values())
+            if self._is_open(clauses):
+                with self._stage(f"{name}: looking for lemmas", self._hope):
+                    all(map(self._with_lemmas, induction.unproved(clauses)))
+            if self._is_open(clauses):
+                with self._stage(f"{name}: looking several moves back", self._hope / 3):
+                    if not all(map(self._by_k_induction, induction.unproved(clauses))):
+                        self._hope = _LEAST_HOPE
+        if any(map(induction.unproved, wanted.values())):
+            with self._stage("trying the hardest steps at length", 1 / 3):
+                self._directly([*likely_invariants(self._system), *wanted.values()], at_length=True)
         return {name: self._proof(clauses) for name, clauses in claims.items()}
+
+    def prove_ranking(
+        self, first: Ranking, made: Sequence[Made], *, with_lemmas: bool
+    ) -> Ranking | None:
+        """A ranking that every move is proved to lower, given one that these moves lower.
+
+        A move that z3 finds against it may be a rare one, and so is worth a second guess. Or it
+        may be from a position that cannot be reached, which takes a search for lemmas.
+        """
+        system, made = self._system, list(made)
+        ranking: Ranking | None = first
+        with self._stage("proving that something runs out"):
+            for _ in range(_SECOND_GUESSES):
+                if not ranking:
+                    break
+                if not (against := next(self._against(ranking), None)):
+                    return ranking
+                _, move, obstacle = against
+                if obstacle.values is None:
+                    break
+                made.append(Made(obstacle.values, move, after(system, move, obstacle.values)))
+                ranking = guess_ranking(system, made)
+            if not with_lemmas:
+                return None
+            clauses = [(move.name, clause) for clause, move, _ in self._against(first)]
+        return first if self.prove({"can-finish": clauses})["can-finish"].proved else None
+
+    def _against(self, ranking: Ranking) -> Iterator[tuple[Node, Move, Obstacle]]:
+        """The moves that are not seen at once to lower the ranking, each with that claim."""
+        induction = self._induction
+        cancels: set[str] = set()  # the rules that were found to need it
+        for move in self._system.moves:
+            lowers = partial(induction.obligations.lowers, move, ranking.for_rule(move.rule))
+            if move.rule in cancels or induction.in_any_state(lowers(False), care="rough"):
+                cancels.add(move.rule)
+                clause = lowers(True)
+                if obstacle := induction.in_any_state(clause, care="hasty"):
+                    yield clause, move, obstacle
+
+    @contextmanager
+    def _stage(self, doing: str, share: float = 1) -> Iterator[None]:
+        self._budget.report(f"{self._system.name}: {doing}")
+        self._induction.allowance.left = STAGE_WORK * self._length * share
+        try:
+            yield
+        finally:
+            self._induction.allowance.left = math.inf
+
+    def _directly(self, claims: Collection[Sequence[Node]], *, at_length: bool = False) -> None:
+        for clauses in claims:
+            self._induction.deduce(clauses, "full" if at_length else "brief")
+        self._induction.induct(claims, "full" if at_length else "plain")
+
+    def _is_open(self, clauses: Sequence[Node]) -> bool:
+        unproved = self._induction.unproved(clauses)
+        return bool(unproved) and self._may_hold(and_(*unproved))
+
+    @cached_property
+    def _relations(self) -> list[Node]:
+        samples = self._samples
+        if not (samples and samples.states):
+            return []
+        return [*twins(samples), *patterns(samples), *balances(samples), *ceilings(samples)]
 
     @cached_property
     def _samples(self) -> Samples | None:
@@ -70,30 +156,36 @@ class Prover:
         if self._system.noise:
             return None
         samples = Samples(self._system, self._budget)
-        samples.gather(SAMPLED_MOVES * self._effort)
+        affordable = _SAMPLED_OPERATIONS // max(self._system.size, 1)
+        samples.gather(min(SAMPLED_MOVES, affordable) * self._length)
         return samples
 
     def _may_hold(self, claim: Node) -> bool:
         return not (self._budget.expired or (self._samples and self._samples.where(not_(claim))))
 
-    def _try_harder(self, clause: Node) -> bool:
-        self._induct_deeply(clause, 2, 2 * BRIEF)
+    def _with_lemmas(self, clause: Node) -> bool:
+        self._induction.deduce([clause], "hasty")
+        lemmas = self.lemmas
+        if len(walk(lemmas)) > _FEW_NODES:  # then three copies of them would not be brief
+            lemmas = [*filterfalse(counts, lemmas)]
+        self._induct_deeply(clause, 2, 2 * BRIEF, lemmas)
         if self._samples and self._induction.unproved([clause]):
-            equations = ([equation] for equation in twins(self._samples))
-            self._induction.induct(self._untried(equations), "rough")
             Inference(self._induction, self._samples).prove(clause)
-        if self._induction.unproved([clause]) and self._may_hold(clause):
-            self._induct_deeply(clause, DEEPEST * self._effort, self._induction.limit)
+        return not self._induction.unproved([clause])
+
+    def _by_k_induction(self, clause: Node) -> bool:
+        self._induct_deeply(clause, DEEPEST * self._effort, self._induction.limit, self.lemmas)
         return not self._induction.unproved([clause])
 
     def _untried(self, claims: Iterable[list[Node]]) -> list[list[Node]]:
         return [claim for claim in claims if self._induction.obstacles.keys().isdisjoint(claim)]
 
-    def _induct_deeply(self, clause: Node, deepest: int, limit: int) -> None:
+    def _induct_deeply(self, clause: Node, deepest: int, limit: int, lemmas: list[Node]) -> None:
         """k-induction: after k positions in which the clause holds, it holds in the next."""
-        lemmas = self.lemmas
+        if self._induction.allowance.left <= 0 or not self._induction.unproved([clause]):
+            return
         play = Unrolling(self._system, from_start=False)
-        solver = Solver(Booleans(), self._budget)
+        solver = Solver(Booleans(), self._budget, self._induction.allowance)
         solver.add(*play.now([clause, *lemmas]))
         for depth in range(1, deepest + 1):
             solver.add(*play.step()[0])

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from random import Random
 
+import numpy as np
+from numpy.typing import NDArray
+
 from rulespec import RulespecError, System
 from rulespec._core import deals
 from rulespec._core.evaluate import Program, after
@@ -50,6 +53,17 @@ class States:
 
     def where_all(self, conditions: Iterable[Node]) -> int:
         return reduce(operator.and_, map(self.where, conditions), self.all)
+
+    def amounts(self, node: Node) -> NDArray[np.float64]:
+        """Its value in each state. Floats cannot overflow, and are exact enough for a guess."""
+        found = np.zeros(len(self.states))
+        if node.op == "add":
+            return sum(map(self.amounts, node.args), found)
+        for value, bits in self.column(node).items():
+            if value:
+                packed = np.frombuffer(bits.to_bytes(len(found) // 8 + 1, "little"), np.uint8)
+                found += float(value) * np.unpackbits(packed, count=len(found), bitorder="little")
+        return found
 
     def column(self, root: Node) -> Column:
         for node in walk([root], self._columns):

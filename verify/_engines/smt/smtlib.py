@@ -10,8 +10,9 @@ from rulespec import System, load
 from rulespec._core.nodes import TRUE, Node, and_, not_
 from rulespec._loading import GameRef
 from verify._runtime.budget import Budget
+from .changes import conjuncts
 from .integers import Integers
-from .obligations import Obligations, conjuncts, dealt_fairly
+from .obligations import Obligations, dealt_fairly
 from .prover import Prover
 from .terms import Term
 from .unrolling import Unrolling

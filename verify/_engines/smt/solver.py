@@ -1,6 +1,8 @@
 """The one place where z3 is asked anything."""
 
+import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from threading import Event, Thread
 
@@ -10,21 +12,34 @@ from rulespec._core.nodes import TRUE, Node
 from verify._runtime.budget import Budget
 from .booleans import Booleans
 from .forms import Encoding
-from .integers import Integers, is_linear
+from .integers import Integers, Tallies, is_linear
 from .terms import Term
 
 BRIEF = 400_000
 """Work, in z3's own units, that is over too soon to need interrupting."""
 
 _PATIENCE = 2  # brief failures in a row, after which integers are kept for the hard questions
+_CHEAPER_IN_INTEGERS = 3  # units of their work that take as long as one in Booleans
 _MOST_WORK = 2**32 - 1
+_WORK_OF_A_TERM = 40  # making one takes as long as this much of z3's work
+
+
+@dataclass
+class Allowance:
+    """The work that some solvers may still do together."""
+
+    left: float = math.inf
 
 
 class Solver:
     """Facts, and questions on top of them. Work is limited by count, so answers repeat."""
 
-    def __init__(self, encoding: Encoding, budget: Budget) -> None:
+    def __init__(
+        self, encoding: Encoding, budget: Budget, allowance: Allowance | None = None
+    ) -> None:
         self._encoding = encoding
+        self._allowance = allowance or Allowance()
+        self._work_done = 0
         self._terms = encoding.terms
         self._budget = budget
         # The solvers for particular logics take far longer to start on each question.
@@ -49,7 +64,7 @@ class Solver:
 
         The solver forgets the question afterwards, but keeps what it learns about assumptions.
         """
-        if self._budget.expired:
+        if self._budget.expired or self._allowance.left <= 0:
             return None
         asked = self._encoding.truth(question)
         switches = [self._switch(condition) for condition in assuming]
@@ -92,7 +107,8 @@ class Solver:
     def _answer(self, switches: Sequence[Term], limit: int) -> bool | None:
         answer = self._run(switches, min(limit or BRIEF, BRIEF))
         if answer is None and not 0 < limit <= BRIEF:
-            answer = self._run_interruptibly(switches, limit)
+            answer = self._run_interruptibly(switches, int(min(limit, self._allowance.left)))
+        self._charge()
         if answer:
             self._model = self._z3.model()
         elif answer is False:
@@ -101,6 +117,13 @@ class Solver:
             core = (get(place).value for place in range(len(needed)))
             self.core = [self._switched[key] for key in core if key in self._switched]
         return answer
+
+    def _charge(self) -> None:
+        done = self._z3.statistics().get_key_value("rlimit count")
+        done //= _CHEAPER_IN_INTEGERS if isinstance(self._encoding, Integers) else 1
+        done += _WORK_OF_A_TERM * self._terms.requests
+        self._allowance.left -= done - self._work_done
+        self._work_done = done
 
     def _run(self, switches: Sequence[Term], limit: int) -> bool | None:
         if limit != self._limit:
@@ -137,8 +160,10 @@ class Solver:
 class Portfolio:
     """Puts a question in Booleans and, if that is slow, in integers too."""
 
-    def __init__(self, budget: Budget, facts: Iterable[Node] = ()) -> None:
-        self._budget = budget
+    def __init__(
+        self, budget: Budget, facts: Iterable[Node] = (), allowance: Allowance | None = None
+    ) -> None:
+        self._budget, self._allowance = budget, allowance
         self._facts = list(facts)
         self._solvers: dict[type[Encoding], tuple[Solver, int]] = {}
         self._credit = _PATIENCE
@@ -146,12 +171,16 @@ class Portfolio:
     def add(self, *facts: Node) -> None:
         self._facts += facts
 
-    def check(self, question: Node, *, assuming: Sequence[Node] = (), limit: int) -> bool | None:
+    def check(
+        self, question: Node, *, assuming: Sequence[Node] = (), limit: int, integers: bool = True
+    ) -> bool | None:
         for share in sorted({BRIEF, limit}):
             answer = self._ask(Booleans, question, assuming, share)
-            worthwhile = answer is None and (self._credit > 0 or share > BRIEF)
+            worthwhile = integers and answer is None and (self._credit > 0 or share > BRIEF)
             if worthwhile and is_linear([question, *assuming, *self._facts]):
-                answer = self._ask(Integers, question, assuming, share)
+                if share == BRIEF and self._ask(Tallies, question, assuming, BRIEF) is False:
+                    return False
+                answer = self._ask(Integers, question, assuming, share * _CHEAPER_IN_INTEGERS)
                 self._credit = self._credit - 1 if answer is None else _PATIENCE
             if answer is not None:
                 return answer
@@ -166,7 +195,9 @@ class Portfolio:
     def _ask(
         self, kind: type[Encoding], question: Node, assuming: Sequence[Node], limit: int
     ) -> bool | None:
-        self._last, told = self._solvers.get(kind) or (Solver(kind(), self._budget), 0)
+        if kind not in self._solvers:
+            self._solvers[kind] = Solver(kind(), self._budget, self._allowance), 0
+        self._last, told = self._solvers[kind]
         self._last.add(*self._facts[told:])
         self._solvers[kind] = self._last, len(self._facts)
         return self._last.check(question, assuming=assuming, limit=limit)

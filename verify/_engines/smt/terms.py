@@ -15,6 +15,8 @@ class Terms:
     def __init__(self) -> None:
         self.context = z3.Context()
         self.ref = self.context.ref()
+        self.requests = 0
+        """How many terms were asked for."""
         self._made: dict[int, Term] = {}
         self._negations: dict[int, Term] = {}
         self.true = self.make(z3.Z3_mk_true)
@@ -24,6 +26,7 @@ class Terms:
 
     def make(self, maker: Callable[..., Term], *operands: object) -> Term:
         """Equal terms are the same object."""
+        self.requests += 1
         term = maker(self.ref, *operands)
         known = self._made.setdefault(term.value, term)
         if known is term:

@@ -77,6 +77,10 @@ class Sample:
         """The games that went on past the move cap."""
         return list(np.flatnonzero(self.batch.status == Status.CAPPED).tolist())
 
+    @property
+    def median_moves(self) -> int:
+        return int(np.median(self.batch.moves))
+
     def frequency(self, goal: Node) -> Figure:
         return share(self.hits(goal), self.games)
 
