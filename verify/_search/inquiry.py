@@ -21,7 +21,7 @@ from verify._results.findings import Method, Verdict
 from verify._results.witness import Witness, confirm
 from verify._runtime.budget import Budget, Limit
 from verify._search.sampling.guiding import Guide
-from verify._search.sampling.hunting import FEWEST_GAMES, MIXED, Sample, samples, shortest
+from verify._search.sampling.hunting import MIXED, Sample, samples, shortest
 from verify._transforms.playable import Playable
 from .shortening import cut_down, shorten
 
@@ -56,7 +56,7 @@ class Effort:
     budget: Budget
     engine: Engine = "auto"
     seeks_shortest: bool = True  # by bounded search, which is the dearest step
-    fewest_games: int = FEWEST_GAMES  # in a sample, however long they are
+    thrifty: bool = False  # with playouts
     searchers: Searching | None = None  # for a survey's figures
 
 
@@ -242,7 +242,7 @@ class Inquiry:
         effort = self.effort
         goals = [*self.goals.values(), *self.watched]
         return samples(
-            self.playable, goals, effort.seed, effort.level, effort.budget, effort.fewest_games
+            self.playable, goals, effort.seed, effort.level, effort.budget, effort.thrifty
         )
 
     @property

@@ -52,7 +52,7 @@ class Plan:
                 self._tell(finding)
         while nested := [duel for count in counts for duel in tasks.duelling(count)]:
             yield from self._round(nested)
-        culprits = yield from Together(evidence, self._builds, tasks.for_rivals).rounds()
+        culprits = yield from Together(evidence, self._builds, tasks.thrifty).rounds()
         yield from self._round(
             tasks.checking(count, tuple(sorted(readings)), {name: lead})
             for count, name, readings, lead in culprits

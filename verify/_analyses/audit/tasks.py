@@ -14,7 +14,6 @@ from verify._analyses.compare.survey import Order, Survey, survey, unsurveyed
 from verify._results.findings import Finding
 from verify._runtime.rounds import Task
 from verify._search.inquiry import Effort
-from verify._search.sampling.hunting import PILOT_GAMES
 from .builds import Builds
 from .closing import Trial, nothing_new
 from .evidence import DEFAULTS, Duel, Evidence, Variant, gap_in, with_unruled
@@ -38,9 +37,7 @@ class Tasking:
         self._duels: set[tuple[int, Duel]] = set()  # that have been asked for
         self._effort = effort
         self.quick = replace(effort, seeks_shortest=effort.level > 1)
-        self.for_rivals = (
-            effort if effort.level > 1 else replace(self.quick, fewest_games=PILOT_GAMES)
-        )
+        self.thrifty = replace(self.quick, thrifty=effort.level == 1)
 
     def checking(
         self, count: int, variant: Variant, leads: Mapping[str, Trace | None], shortest: bool = True
@@ -90,7 +87,10 @@ class Tasking:
             [(name, reading)] = variant
             base = self._bases[count]
             order = replace(
-                order, effort=self.for_rivals, rival=base, labels=(base.readings[name], reading)
+                order,
+                effort=self._for_rival(count),
+                rival=base,
+                labels=(base.readings[name], reading),
             )
         if not gap_in(variant):
             gaps = {
@@ -101,6 +101,10 @@ class Tasking:
             known = frozenset(usual.gaps if usual else ())
             order = replace(order, gaps=gaps, known=known, defects=True, watching=watching(variant))
         return partial(survey, order)
+
+    def _for_rival(self, count: int) -> Effort:
+        """The figures for the fewest players are those that are shown first."""
+        return self.quick if count == min(self._bases) else self.thrifty
 
     def _stay_open(self, count: int, variant: Variant) -> set[str]:
         """Gaps of the defaults that this reading did not close for the fewest players."""
@@ -140,7 +144,9 @@ class Tasking:
 
         def build() -> Callable[[], Survey]:
             playable, polish = self._playable(count, played), count == min(self._bases)
-            order = Order(playable, self.for_rivals, self._system(count, rival), labels, polish)
+            order = Order(
+                playable, self._for_rival(count), self._system(count, rival), labels, polish
+            )
             return partial(survey, order)
 
         return {("pair", count, duel): Task(build, unknown=partial(unsurveyed, count, labels))}

@@ -27,6 +27,7 @@ from verify._transforms.product import Product
 from .parting import AGREE, agreement, follower, settle
 
 _MOVES_TO_GET_STUCK = 200
+_OFTEN = 100  # games that part from the rival, which give their share to within a fifth
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,9 @@ def survey(order: Order) -> Survey:
     )
     fairly = islice(inquiry.samples(), len(playable.chains))
     played = hunted(inquiry) if order.defects else list(fairly)
+    if rival and sum(sample.hits(inquiry.goals[AGREE]) for sample in played) < _OFTEN:
+        for sample in played:
+            sample.fill_up(order.effort.budget)
     fair = {sample.policy: sample for sample in played if sample.policy != MIXED}
     if rival and order.rival:
         pair = settle(rival, order.rival, inquiry, order.labels, polish=order.polish)

@@ -1,6 +1,7 @@
 """Looking for conditions by native playouts: how often they arise, and a short play to each."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -21,8 +22,9 @@ _TYPICAL_NODES = 1500
 _WORTH_COMPILING = 8
 _GUIDED_GOALS = 8
 
-FEWEST_GAMES = 1000
-PILOT_GAMES = 256
+_FEWEST_GAMES = 1000
+_THRIFT = 4
+_PILOT_GAMES = 256
 _PILOT_CAP = 3000
 _MANY_CUT_OFF = 0.05  # a share of games beyond which they may be long rather than endless
 _PATIENT_CAP = 20_000
@@ -33,7 +35,7 @@ class Sample:
     """Games of `chain`, watched for `goals`. Its plays are given as plays of `system`.
 
     A pilot run sets the move cap and the number of games, so that the cost is about the same for
-    any game and does not depend on the machine.
+    any game and does not depend on the machine. A `thrifty` sample has only a part of the games.
     """
 
     def __init__(
@@ -45,29 +47,40 @@ class Sample:
         seed: int,
         effort: int,
         budget: Budget,
-        fewest: int = FEWEST_GAMES,
+        thrifty: bool = False,
     ) -> None:
         self.system, self.policy, self.seed = system, policy, seed
         self._place = {
             goal: i for i, goal in enumerate(g for g in dict.fromkeys(goals) if g is not FALSE)
         }
         self.playouts = Playouts(chain, list(self._place), quick=effort < _WORTH_COMPILING)
-        pilot = self.playouts.run(seed, 0, PILOT_GAMES, cap=_PILOT_CAP)
+        pilot = self.playouts.run(seed, 0, _PILOT_GAMES, cap=_PILOT_CAP)
         capped = pilot.status == Status.CAPPED
         median = int(np.median(pilot.moves)) if system.endings and not capped.all() else 0
         self.cap = max(_CAP_OVER_MEDIAN * median, 1000)
         if system.endings and (capped | (pilot.moves > self.cap)).mean() > _MANY_CUT_OFF:
-            pilot = self.playouts.run(seed, 0, PILOT_GAMES, cap=_PATIENT_CAP)
+            pilot = self.playouts.run(seed, 0, _PILOT_GAMES, cap=_PATIENT_CAP)
             capped = pilot.status == Status.CAPPED
             self.cap = max(self.cap, 2 * int(pilot.moves[~capped].max(initial=0)))
         cost = np.where(capped, self.cap, pilot.moves).mean() + len(chain.variables) / 4
         cost *= max(len(nodes.walk([*goals, *_expressions(chain)])) / _TYPICAL_NODES, 1)
-        self.games = int(np.clip(effort * _MOVES_PER_EFFORT / cost, fewest, effort * 40_000))
-        self.batch = pilot
-        if self.games > PILOT_GAMES or (capped | (pilot.moves > self.cap)).any():
-            self.batch = self.playouts.run(
-                seed, 0, self.games, cap=self.cap, cancelled=lambda: budget.expired
-            )
+        self._all = int(np.clip(effort * _MOVES_PER_EFFORT / cost, _FEWEST_GAMES, effort * 40_000))
+        self.games, self.batch = _PILOT_GAMES, pilot
+        games = max(self._all // _THRIFT, _PILOT_GAMES) if thrifty else self._all
+        if games > _PILOT_GAMES or (capped | (pilot.moves > self.cap)).any():
+            self._play(games, budget)
+
+    def fill_up(self, budget: Budget) -> None:
+        """Play all the games after all, as far as there is time."""
+        if self.games < self._all:
+            with suppress(LimitError):
+                self._play(self._all, budget)
+
+    def _play(self, games: int, budget: Budget) -> None:
+        self.batch = self.playouts.run(
+            self.seed, 0, games, cap=self.cap, cancelled=lambda: budget.expired
+        )
+        self.games = games
 
     def hits(self, goal: Node) -> int:
         return int((self.batch.hit_move[self._place[goal]] >= 0).sum()) if goal is not FALSE else 0
@@ -123,7 +136,7 @@ def samples(
     seed: int,
     effort: int,
     budget: Budget,
-    fewest: int = FEWEST_GAMES,
+    thrifty: bool = False,
 ) -> Iterator[Sample]:
     """A sample under each policy, uniform first, and then one of mixed play."""
     for policy in (*playable.chains, MIXED):
@@ -132,7 +145,8 @@ def samples(
         budget.report(f"{playable.system.name}: playing games ({policy})")
         chain = playable.chains[policy] if policy in playable.chains else playable.mixed()
         try:
-            sample = Sample(playable.system, chain, policy, goals, seed, effort, budget, fewest)
+            fewer = thrifty and policy != MIXED  # mixed play is the last resort
+            sample = Sample(playable.system, chain, policy, goals, seed, effort, budget, fewer)
         except LimitError:
             return
         yield sample
