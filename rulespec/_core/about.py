@@ -143,6 +143,21 @@ class Component:
     hexagonal: bool = False
 
 
+@dataclass(frozen=True)
+class Keys:
+    """What the keys of an array, or of several piles or hands, stand for."""
+
+    meaning: Literal["seat", "side", "place", "die"] | None = None
+    parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of those that are tuples
+
+
+class Chore(NamedTuple):
+    """What a component's own rule does."""
+
+    kind: Literal["shuffle", "draw", "refill", "run out", "throw"]
+    of: str  # a place's name, or none for a shuffle of unrelated places
+
+
 class Correction(NamedTuple):
     """Where the first version of the semantics played wrongly. Files stored under it say so."""
 
@@ -168,7 +183,8 @@ class About:
     endings: tuple[EndingInfo, ...] = ()
     intentions: tuple[Intention, ...] = ()
     phrases: Mapping[PhraseKey, str] = field(default_factory=dict)
-    per_seat: frozenset[str] = frozenset()  # the components whose keys are seats
+    keys: Mapping[str, Keys] = field(default_factory=dict)  # by component
+    chores: Mapping[str, Chore] = field(default_factory=dict)  # by rule
     ending_tests: Mapping[str, Node] = field(default_factory=dict)  # each `when`, as written
 
     def cites_of(self, *rules: str) -> tuple[str, ...]:

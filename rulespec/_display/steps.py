@@ -10,11 +10,11 @@ from typing import Literal
 from rulespec._base.errors import FaultError, listing
 from rulespec._core.sides import seats_in_words, sides_among, win_in_words
 from rulespec._core.system import System, Value, spell
-from rulespec._interpreter.secrecy import as_seen
+from rulespec._interpreter.secrecy import SECRET_MOVE, as_seen
 from rulespec._interpreter.state import Result, State
 from rulespec._interpreter.view import Holder, View, holders
 from rulespec._trace import Trace
-from .words import place_in_words
+from .words import AUTOMATICALLY, BY_CHANCE, actor_in_words, content_in_words, place_in_words
 
 Standing = Literal["open", "over", "stuck", "fault"]
 
@@ -38,6 +38,7 @@ class Step:
     """The changes in a line."""
     state: State = field(repr=False)
     """The position after the move, or before it if the move has a fault."""
+    _who: str = field(default="", repr=False)  # for people: an automatic step is not chance
 
     @property
     def actor(self) -> str:
@@ -114,16 +115,19 @@ def step(
 ) -> Step:
     old, new = views or (View(state, seats), View(after, seats))
     chance = state.game.named[move].chance
+    seen = move if seats is None else as_seen(state, move, seats)
+    who = actor_in_words(state, move, sees_all=seats is None or not old._hidden)
     changes = {name: value for name, value in new._shown.items() if old.get(name, ...) != value}
     return Step(
         number,
         turn,
         None if chance else state._evaluate(state.game.mover)[0],
-        move if seats is None else as_seen(state, move, seats),
+        seen,
         changes,
         tuple(name for name in old if name not in new._shown),
         listing(_in_words(changes, old, new, worded), _MOST_CHANGES),
         after,
+        BY_CHANCE if chance and seen == SECRET_MOVE else who,
     )
 
 
@@ -135,6 +139,8 @@ def standing(state: State) -> tuple[Standing, str]:
     if not result:
         if not legal:
             return "stuck", "Stuck: the game is not over, yet no rule applies."
+        if actor_in_words(state, legal[0], sees_all=False) == AUTOMATICALLY:
+            return "open", "An automatic step comes next."
         return "open", f"{'Chance' if state.mover is None else f'Seat {state.mover}'} to move."
     scores = f" Scores: {listing(result.scores)}." if result.scores else ""
     return "over", f"Game over ({result.ending}): {_verdict(state.game, result)}.{scores}"
@@ -154,6 +160,7 @@ def _in_words(changes: Mapping[str, Value], old: View, new: View, worded: bool) 
     """A pile or hand is told by what it gains and loses, not place by place."""
     game = new._game
     call = partial(place_in_words, game) if worded else str
+    say: Callable[[Value], str] = content_in_words if worded else spell
     told = {c.name for c in game.about.components if c.kind == "internal"}
     for name, holder in holders(game).items():
         touched = any(variable in changes for variable in holder.names)
@@ -169,7 +176,7 @@ def _in_words(changes: Mapping[str, Value], old: View, new: View, worded: bool) 
             yield f"{call(name)} holds {held or 'none'}"
     for name, value in changes.items():
         if name not in told:
-            yield f"{call(name)} {f'{spell(old[name])} →' if name in old else 'is'} {spell(value)}"
+            yield f"{call(name)} {f'{say(old[name])} →' if name in old else 'is'} {say(value)}"
 
 
 def _items(view: View, holder: Holder) -> Counter[Value]:

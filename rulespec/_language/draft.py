@@ -12,9 +12,11 @@ from rulespec._core import nodes
 from rulespec._core.about import (
     Ambiguity,
     Assumption,
+    Chore,
     Citation,
     Component,
     Intention,
+    Keys,
     Parameter,
     PhraseKey,
     RestrictionInfo,
@@ -167,7 +169,9 @@ class Draft:
     intentions: list[Intention] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
     phrases: dict[PhraseKey, str] = field(default_factory=dict)
-    per_seat: set[str] = field(default_factory=set)
+    keys: dict[str, Keys] = field(default_factory=dict)
+    chores: dict[str, Chore] = field(default_factory=dict)
+    side_numbers: range | None = None  # one object, to tell it from any other range
     notes: list[str] = field(default_factory=list)
     names: set[tuple[str, str]] = field(default_factory=set)
 

@@ -91,6 +91,7 @@ class Game(Places):
         cells = self.array(
             name, per=range(count), of=[None, *listed], start=None if rolling else listed[0]
         )
+        self._note_meaning(name, "die")
         return Dice(self, cells, listed, cites)
 
     def board(
@@ -110,6 +111,7 @@ class Game(Places):
             for other in others:
                 near[place][other] = near.setdefault(other, {})[place] = None
         cells = self.array(name, per=list(near), of=of, start=start, hidden=hidden)
+        self._note_meaning(name, "place")
         return Board(cells, {place: list(others) for place, others in near.items()})
 
     def track(
@@ -125,10 +127,9 @@ class Game(Places):
     ) -> Track:
         """Places in a line, or in a `loop`, numbered from 0."""
         self._draft.cite(cites, "set-up", name)
-        return Track(
-            self.array(name, per=range(length), of=of, start=start, hidden=hidden),
-            loop,
-        )
+        cells = self.array(name, per=range(length), of=of, start=start, hidden=hidden)
+        self._note_meaning(name, "place")
+        return Track(cells, loop)
 
     def look(self, what: Stored | Sequence[Stored], *, by: Expr | int | None = None) -> Effect:
         """An effect: a seat, by default the mover, sees what the move leaves in a hidden place.
@@ -150,6 +151,7 @@ class Game(Places):
         """A die. With `rolling`, the game begins with its throw."""
         return Die(
             self,
+            name,
             self._draft.internal(Place.called(f"{name}.rolling"), bool, rolling),
             values_of(faces),
         )
@@ -195,6 +197,7 @@ class Game(Places):
     def phrase(self, what: str | Callable[..., object] | Expr, text: str) -> None:
         """Give words for people to a place, a rule or a policy, by its name, or to a condition.
 
-        `{key}` stands for a place's key, and a rule's parameters go in braces too.
+        `{key}` stands for a place's key, and `{key[0]}` for the first part of a key that is a
+        tuple. A rule's parameters go in braces too.
         """
         give_phrase(self._draft, what, text)

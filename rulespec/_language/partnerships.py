@@ -17,6 +17,7 @@ class Partnerships:
     def __init__(self, sides: Sides) -> None:
         self._sides = sides
         self._seats = range(sum(map(len, sides)))
+        self._numbers = range(len(sides))
 
     def __len__(self) -> int:
         return len(self._sides)
@@ -24,7 +25,7 @@ class Partnerships:
     @property
     def numbers(self) -> range:
         """The sides' numbers, for `per=` and for loops."""
-        return range(len(self))
+        return self._numbers
 
     @overload
     def of(self, seat: int) -> int: ...

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from string import Formatter
 
 from rulespec._base.errors import listing, unknown
-from rulespec._core.about import PhraseKey
+from rulespec._core.about import Keys, PhraseKey
 from rulespec._core.system import Place
 from .draft import Draft
 from .expr import Expr, condition
@@ -40,7 +40,7 @@ def _meant(draft: Draft, what: object) -> tuple[PhraseKey, Collection[str]]:
     if not callable(what):
         known |= {name: (("policy", name), ()) for name in draft.policies}
         for name, keyed in _places(draft).items():
-            known[name] = ("place", name), ["key"] * keyed
+            known[name] = ("place", name), ["key", *_parts_of_keys(draft, name)] * keyed
     called: object = getattr(what, "__name__", None) or what
     if not isinstance(called, str):
         raise mistake("A phrase is for a name, a rule or a condition.", "Put the name in quotes.")
@@ -58,3 +58,9 @@ def _places(draft: Draft) -> dict[str, bool]:
         if component.kind == "pile":
             places[f"{name}.top"] = places[name]
     return places
+
+
+def _parts_of_keys(draft: Draft, place: str) -> list[str]:
+    """The fields that every key has, if all are tuples."""
+    keys = draft.keys.get(place) or draft.keys.get(place.removesuffix(".top"), Keys())
+    return [f"key[{number}]" for number in range(min(map(len, keys.parts.values()), default=0))]

@@ -1,10 +1,11 @@
 """The part of `Game` that declares the state, and who sees it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal
 
 from rulespec._core import nodes
-from rulespec._core.about import Component
+from rulespec._core.about import Component, Keys
 from rulespec._core.nodes import Node
 from rulespec._core.system import Place, Sight
 from rulespec._language.components.boards import MOST_COLUMNS, Field, Grid
@@ -55,8 +56,8 @@ class Places(Restrictions):
     ) -> Array[Cell]:
         """One value for each key. `start` is one value, a dict, or a function of the key."""
         self._draft.cite(cites, "set-up", name)
-        self._note_keys(name, per)
         array = one_per(Place.called(name), per, self._cell_maker(of, start, hidden))
+        self._note_keys(name, per, array)
         self._lay_out(name, "array", {"": array}, per=array, of=of)
         return array
 
@@ -117,10 +118,10 @@ class Places(Restrictions):
         """An empty pile for each key of `per`, by default each seat."""
         self._draft.cite(cites, "set-up", name)
         keys = self.seats if per is None else per
-        self._note_keys(name, keys)
         piles = one_per(
             Place.called(name), keys, lambda entry, _: self._pile(entry, of, holds, [], hidden)
         )
+        self._note_keys(name, keys, piles)
         self._lay_out(name, "pile", dict(piles.items()), of=of)
         return piles
 
@@ -162,12 +163,12 @@ class Places(Restrictions):
                 "Only a seat's hand can be private.", "Use hidden=True and game.reveal(...)."
             )
         keys, items = self.seats if per is None else per, list(start)
-        self._note_keys(name, keys)
         hands = one_per(
             Place.called(name),
             keys,
             lambda entry, _: self._hand(entry, of, most, items, hidden or private),
         )
+        self._note_keys(name, keys, hands)
         self._lay_out(name, "hand", dict(hands.items()), per=next(iter(hands))._counts, of=of)
         for seat in self.seats if private else ():
             self.reveal(hands[seat], to=seat)
@@ -206,9 +207,18 @@ class Places(Restrictions):
             Sight(Place.called(name), expr._node, expr._type.domain(low, high), audience)
         )
 
-    def _note_keys(self, name: str, keys: Finite) -> None:
-        if keys is self.seats:
-            self._draft.per_seat.add(name)
+    def _note_keys(self, name: str, per: Finite, made: Array[Any]) -> None:
+        keys = [key for key, _ in made.items()]
+        tuples = keys if all(isinstance(key, tuple) for key in keys) else []
+        parts = {str(label(key)): tuple(str(label(part)) for part in key) for key in tuples}
+        is_side = per is self._draft.side_numbers
+        self._draft.keys[Place.called(name).component] = Keys(
+            "seat" if per is self.seats else "side" if is_side else None, parts
+        )
+
+    def _note_meaning(self, name: str, meaning: Literal["place", "die"]) -> None:
+        component = Place.called(name).component
+        self._draft.keys[component] = replace(self._draft.keys[component], meaning=meaning)
 
     def _audience(self, to: Expr | int | None, when: Expr | bool) -> tuple[Node, ...]:
         if isinstance(to, int) and to not in self.seats:

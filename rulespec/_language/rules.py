@@ -117,7 +117,9 @@ class Rules(Settings):
                 "Declare them before the first game.ending(...).",
             )
         draft.partnerships = checked_sides(sides, self.seats)
-        return Partnerships(draft.partnerships)
+        made = Partnerships(draft.partnerships)
+        draft.side_numbers = made.numbers
+        return made
 
     def step(
         self, *, cites: Cites = (), over: Mapping[str, Finite] | None = None

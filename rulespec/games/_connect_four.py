@@ -30,3 +30,5 @@ def connect_four(game: Game) -> None:
     ]
     game.ending("four-in-a-line", when=some(lines), winners=lines)
     game.ending("board-full", when=every(~board[0, col].is_empty for col in range(cols)))
+
+    game.phrase(drop, "drop a disc into column {column}")

@@ -33,3 +33,8 @@ def first_orchard(game: Game) -> None:
 
     game.ending("all-picked", when=every(left == 0 for left in fruit), winners=True)
     game.ending("raven-arrives", when=raven >= steps)
+
+    game.phrase("fruit", "the fruit on the {key} tree")
+    game.phrase("raven", "the number of the raven's steps")
+    game.phrase(basket, "the basket was thrown")
+    game.phrase(pick, "pick from the {tree} tree")

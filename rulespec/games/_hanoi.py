@@ -26,3 +26,6 @@ def hanoi(game: Game) -> None:
     # The smallest disc can go to any other peg.
     moves = total(top[source] < top[target] for source, target in permutations(pegs, 2))
     game.always("enough-moves", moves >= len(pegs) - 1)
+
+    game.phrase("peg", "the peg of disc {key}")
+    game.phrase(move, "move a disc from peg {source} to peg {target}")

@@ -51,3 +51,5 @@ def pig(game: Game) -> None:
         me.prefer(hold)
 
     game.phrase("hold-at", "who hold at a fixed total")
+    game.phrase("banked", "seat {key}'s score")
+    game.phrase("at-risk", "the total of this turn")

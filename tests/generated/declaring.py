@@ -118,6 +118,7 @@ class _Author:
                 to_the, reversible, out = recipe.order
                 out = [say(bound(out, seat=seat)) for seat in game.seats]
                 self.order = game.turn_order(to_the=to_the, reversible=reversible, out=out)
+        game.phrase("a", "the first thing")
         repeats = recipe.window and game.repetitions("past", of=parts["a"], within=recipe.window)
         if recipe.refill:
             parts["deck"].refills_from(parts["heap"], keep_top=recipe.refill == "keep-top")
@@ -146,6 +147,7 @@ class _Author:
                 getattr(game, kind)(name, say(term))
         for name, policy in recipe.policies.items():
             game.policy(name)(lambda me, policy=policy: self.policy(me, policy))
+            game.phrase(name, f"who play {{{{{name}}}}}")
 
     def say(self, term):
         if not is_term(term):
@@ -203,6 +205,7 @@ class _Author:
             self.parts["die"].lands()(effects)
         else:
             getattr(self.game, rule.kind)(over={"k": rule.over})(move)
+            self.game.phrase(move, f"do {name} with {{k}}")
 
     def restriction(self, restriction, earlier):
         kind, rule, where, when, if_able, despite = restriction

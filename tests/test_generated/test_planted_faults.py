@@ -16,6 +16,7 @@ from tests.generated.checks import (
     searching,
     solving,
     verdicts,
+    wording,
 )
 from tests.generated.declaring import build
 from tests.generated.recipe import rewritten
@@ -196,3 +197,8 @@ def test_a_guided_play_that_stops_short_is_caught(monkeypatch):
 
     misreported(monkeypatch, guiding.Guide, "play_to", clipped)
     assert_caught("guided", monkeypatch)
+
+
+def test_a_move_that_is_told_by_its_bare_name_is_caught(monkeypatch):
+    monkeypatch.setattr(wording, "move_in_words", lambda game, name: name)
+    assert_caught("phrases", monkeypatch)

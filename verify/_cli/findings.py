@@ -32,6 +32,7 @@ _MARKS = {
     "unknown": ("?", "magenta"), "differ": ("≠", "bold red"), "same": ("=", "green"),
 }  # fmt: skip
 _INDENT = " " * 6
+_WIDEST_TABLE = 88
 _CITES_SHOWN = 4
 _MOVES_SHOWN = 24
 _ITEMS_SHOWN = 24
@@ -179,7 +180,14 @@ def _as_dealt(trace: Trace) -> str:
 
 
 def _say_table(rows: Sequence[tuple[str, str, str]]) -> None:
-    widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
+    """The first row names two readings. If they do not fit side by side, each gets a line."""
+    *widths, last = (max(map(len, column)) for column in zip(*rows, strict=True))
+    if sum(widths) + last > _WIDEST_TABLE:
+        for aspect, *sides in rows[1:]:
+            say(_INDENT, aspect)
+            for reading, side in zip(rows[0][1:], sides, strict=True):
+                say(_INDENT, "  ", (reading, "bold"), f": {side}")
+        return
     for number, (aspect, first, second) in enumerate(rows):
         line = f"{aspect:<{widths[0]}}  {first:<{widths[1]}}  | {second}"
         say(_INDENT, (line, "" if number else "bold"))

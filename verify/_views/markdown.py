@@ -6,12 +6,12 @@ from contextlib import suppress
 from itertools import groupby
 from textwrap import indent
 
-from rulespec import SpecError, System, Trace
+from rulespec import SpecError, Trace
 from rulespec._base.tiles import printable
 from rulespec._display.picture import draw
 from rulespec._display.stepper import MOST_STEPS
-from rulespec._display.steps import Step, tell
-from rulespec._display.words import play_in_words
+from rulespec._display.steps import tell
+from rulespec._display.words import runs_in_words
 from verify._results.findings import Audit, Comparison, GameAudit
 from verify._results.witness import Witness
 from verify._results.wording import when_it_happens
@@ -112,10 +112,11 @@ def _witness(item: Item, witness: Witness) -> Iterator[str]:
 
 def _play(trace: Trace, *, with_outcome: bool = True) -> Iterator[str]:
     story = tell(trace, MOST_STEPS)
-    told = zip(story.steps, play_in_words(trace)[story.skipped :], strict=False)
+    turn_of = {step.number - 1: step.turn for step in story.steps}
+    told = [(turn_of[at], sentence) for at, sentence in runs_in_words(trace) if at in turn_of]
     turns = [
-        f"Turn {turn}: {text(' '.join(_condensed(trace.game, own)))}"
-        for turn, own in groupby(told, key=lambda pair: pair[0].turn)
+        f"Turn {turn}: {text(' '.join(_condensed(sentence for _, sentence in own)))}"
+        for turn, own in groupby(told, key=lambda pair: pair[0])
     ]
     if story.skipped or turns[_MOST_TURNS:]:
         turns = ["The earlier turns are in the replay.", *turns[-_MOST_TURNS:]]
@@ -131,14 +132,15 @@ def _play(trace: Trace, *, with_outcome: bool = True) -> Iterator[str]:
             yield indent(picture, "    ")
 
 
-def _condensed(game: System, told: Iterable[tuple[Step, str]]) -> Iterator[str]:
-    """A shuffle takes many steps of one rule, and nobody wants to read them all."""
-    for _, run in groupby(told, key=lambda pair: game.named[pair[0].move].rule):
-        steps, sentences = zip(*run, strict=True)
-        if steps[0].seat is None and sentences[_LONGEST_RUN:]:
-            yield f"{sentences[0]} ({len(sentences) - 1} more such steps follow.)"
-        else:
-            yield from sentences
+def _condensed(sentences: Iterable[str]) -> Iterator[str]:
+    """What one actor does in a row is one sentence, in which many like moves are counted."""
+    split = (sentence.removesuffix(".").split(": ", 1) for sentence in sentences)
+    for actor, own in groupby(split, key=lambda parts: parts[0]):
+        deeds: list[str] = []
+        for deed, alike in groupby(deed for _, deed in own):
+            times = len(list(alike))
+            deeds += [f"{deed} ({times} times)"] if times > _LONGEST_RUN else [deed] * times
+        yield f"{actor}: {'; '.join(deeds)}."
 
 
 def _nested(lines: Sequence[str]) -> str:

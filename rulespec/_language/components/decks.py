@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rulespec._core import nodes
+from rulespec._core.about import Chore
 from rulespec._core.nodes import FALSE
 from rulespec._core.system import Domain, Place, Property
 from rulespec._language.arrays import Stored, emptied
@@ -199,6 +200,8 @@ class Deck(Hand):
         game._declare_moves(
             runs_out, names[1], refill_cites, [()], kind="under way", optional=not self._refill
         )
+        draft.chores[names[0]] = Chore("draw", str(self._name))
+        draft.chores[names[1]] = Chore("refill" if self._refill else "run out", str(self._name))
         draft.under_way[names] = busy._node
         draft.countdowns += [total(owed)._node, self.is_empty._node]
         for count in owed:

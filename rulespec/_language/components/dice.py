@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from rulespec._core import nodes
+from rulespec._core.about import Chore
 from rulespec._language.arrays import Array
 from rulespec._language.draft import Cites
 from rulespec._language.effects import Cell, Effect, Effects, Rule, together, when
@@ -16,8 +17,9 @@ from rulespec._language.types import BOOL
 class Die:
     """A die, a coin or a spinner. A face listed twice is twice as likely."""
 
-    def __init__(self, game: Rules, rolling: Cell, faces: Sequence[Any]) -> None:
+    def __init__(self, game: Rules, name: str, rolling: Cell, faces: Sequence[Any]) -> None:
         self._game = game
+        self._name = name
         self._rolling = rolling
         self._faces = Counter(faces)
 
@@ -38,6 +40,7 @@ class Die:
             self._game._declare(
                 outcome, effects.__name__, cites, {"face": list(self._faces)}, "die"
             )
+            self._game._draft.chores[effects.__name__] = Chore("throw", self._name)
 
         return declare
 
@@ -69,6 +72,7 @@ class Dice(Array[Cell]):
 
         name = f"{self._name}_show"
         game._declare_moves(lands, name, cites, [(face,) for face in weights], kind="under way")
+        game._draft.chores[name] = Chore("throw", str(self._name))
         game._draft.under_way[name,] = in_the_air._node
         game._draft.countdowns.append(self.count(None)._node)
 

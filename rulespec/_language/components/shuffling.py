@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from rulespec._core import nodes
+from rulespec._core.about import Chore
 from rulespec._core.nodes import TRUE, Node, const
-from rulespec._language.draft import Cites, DraftShuffle
+from rulespec._core.system import Place
+from rulespec._language.draft import Cites, Draft, DraftShuffle
 from rulespec._language.effects import Cell, Effect, Effects, Rule, Write, together, when
 from rulespec._language.expr import Expr
 from rulespec._language.extremes import largest
@@ -47,6 +49,7 @@ def shuffle(
     draft.shuffles.append(
         DraftShuffle(name, left._node, places, [t for c in cells for t in c._targets], keys)
     )
+    draft.chores[name] = Chore("shuffle", _whole(draft, places, isinstance(items, Pile)))
     draft.countdowns.append(left._node)
     keep = Effect(
         (Write(kept, TRUE, key, source) for key, kept in keys.items()), *(c._hazards for c in named)
@@ -57,6 +60,15 @@ def shuffle(
     deepest = nodes.own(f"the deepest item for {name}", 0, len(cells) - 1)
     draft.afterwards[left._node] = {deepest: largest(items._with(cells).size - 1, 0)._node}
     return together(keep, left.set(Expr(deepest, INT)))
+
+
+def _whole(draft: Draft, places: frozenset[Node], is_pile: bool) -> str:
+    """The name of what the places belong to, if it has one."""
+    named = [draft.variables[place].place for place in places if place in draft.variables]
+    wholes = {Place(component, keys[:-1]) for component, keys in named}
+    if len(wholes) == 1:
+        return str(wholes.pop())
+    return named[0].component if is_pile and named else ""
 
 
 def _keys(cells: Sequence[Cell], places: frozenset[Node]) -> list[Node]:

@@ -82,6 +82,10 @@ def clears_up(game: Game) -> None:
                 when(laid < row_length - 2).then(laid.add(1)).otherwise(next_row),
             )
 
+        game.phrase("laid", "the number of chips laid")
+        game.phrase(laying, "the rows are being laid")
+        game.phrase(lay, "lay the chip at position {place} (from 0) next")
+
     @game.rule(cites="as often as you like", over=board.slides)
     def slide(source: Field, target: Field) -> Rule:
         return when(searching, board.can_slide(source, target)).then(
@@ -116,3 +120,13 @@ def clears_up(game: Game) -> None:
     game.always("like-with-like", {f"pyramid {p} holds one kind": alike[p] for p in PYRAMIDS})
 
     declare_memory(game, KINDS, board, under, rows, lifted, slide, lift)
+
+    game.phrase("under", "the stack under pyramid {key}")
+    game.phrase("under.top", "the top chip under pyramid {key}")
+    game.phrase("row.top", "the leftmost chip of seat {key}'s row")
+    game.phrase("lifted", "the lifted pyramid")
+    game.phrase(slid, "a pyramid has been slid in this turn")
+    game.phrase(slide, "slide the pyramid on {source} to {target}")
+    game.phrase(lift, "lift the pyramid in the middle")
+    game.phrase(hide, "hide the leftmost chip under the pyramid")
+    game.phrase(cover, "cover the stack again")

@@ -101,6 +101,10 @@ def crazy_eights(game: Game) -> None:
             cards = deck.draw(owed, to=hand, or_fewer=True)
             return when(owed > 0).then(cards, owed.set(0), game.end_turn)
 
+        game.phrase(skip, "skip the next player")
+        game.phrase(reverse, "reverse the order of play")
+        game.phrase(owe_two, "the next player owes two cards more")
+        game.phrase(pick_up, "pick up the cards owed")
         pay = game.must(pick_up, if_able=True, cites="You cannot put that off")
         if house.action_cards == "stacking":
             game.may(play, lambda card: card.rank == "2", despite=pay, cites="with another two")
@@ -119,3 +123,10 @@ def crazy_eights(game: Game) -> None:
     best = [score == largest(scores) for score in scores]
     game.ending("out", when=some(out), winners=out, scores=scores, at_once=True, cites="The first")
     game.ending("blocked", when=passes == last_pass, winners=best, scores=scores, cites="lowest")
+
+    game.phrase("drawn", "the number of cards drawn in this turn")
+    game.phrase("owed", "the number of cards owed")
+    game.phrase("passes", "the number of passes in a row")
+    game.phrase(bury_eight, "shuffle the eight back into the deck")
+    game.phrase(name_suit, "name {suit} as the suit")
+    game.phrase(pass_turn, "pass")

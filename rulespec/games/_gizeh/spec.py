@@ -228,3 +228,23 @@ def gizeh(game: Game) -> None:
 
     failed = revealed & ~passed
     declare_memory(game, cards, room, rows, lengths, picks, failed, moves_to_end, pick)
+
+    game.phrase("path.top", "the pawn's room")
+    game.phrase("behind", "the rooms left behind")
+    game.phrase("mummy", "the mummy pile")
+    game.phrase("discards", "the discarded mummy cards")
+    game.phrase("symbols", "the number of {key} symbols")
+    game.phrase("row-length", "the length of seat {key}'s row")
+    game.phrase("cards-in-deck", "the size of the deck")
+    game.phrase("row.top", "the first card of seat {key}'s row")
+    game.phrase(just_gained, "a treasure was just gained")
+    game.phrase(fleeing, "the team is escaping")
+    game.phrase("shuffle_row", "shuffle the player's row")
+    game.phrase(choose_character, "choose the character “{name}”")
+    game.phrase(lay_down, "lay the row face down")
+    game.phrase(explore, "enter the next room")
+    game.phrase(flee, "start the escape")
+    game.phrase(walk_back, "walk back one room")
+    game.phrase(pick, "pick the card at position {position} (from 0)")
+    game.phrase(pass_test, "pass the test")
+    game.phrase(fail_test, "fail the test")

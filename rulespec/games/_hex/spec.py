@@ -49,3 +49,6 @@ def hex(game: Game) -> None:
     blue_wins = blue | (empty == 0)
     game.ending("blue-chain", when=blue_wins, winners=1 - red_seat, cites="from the left edge")
     game.always("no-draws", (empty == 0).implies(red | blue), cites="there are no draws")
+
+    game.phrase(swapped, "the swap has been made")
+    game.phrase(place, "place a stone on {field}")

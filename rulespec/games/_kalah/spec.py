@@ -87,3 +87,6 @@ def kalah(game: Game) -> None:
     )
 
     game.always("seeds-conserved", total(left) + total(stores) == all_seeds)
+
+    game.phrase("house", "seat {key[0]}'s house {key[1]}")
+    game.phrase(sow, "sow the seeds of house {house}")

@@ -110,3 +110,9 @@ def ludo(game: Game) -> None:
 
     home = [every(pawns[seat, pawn] > RING for pawn in PAWNS) for seat in game.seats]
     game.ending("all-home", when=some(home), winners=home, at_once=True, cites="The first player")
+
+    game.phrase("pawn", "the progress of seat {key[0]}'s pawn {key[1]}")
+    game.phrase("die", "the die")
+    game.phrase("misses", "the number of throws without a move")
+    game.phrase(wait, "make no move")
+    game.phrase(enter, "bring a pawn into play")

@@ -157,6 +157,8 @@ def mummy(game: Game) -> None:
                 opened.set(None), phase.set("searching"), game.end_turn
             )
 
+        game.phrase(move_middle, "move the middle pyramid")
+
     @game.rule(cites=["If that uncovers the treasure", "If its treasure lies open already"])
     def keep() -> Rule:
         keeps_turn = (phase == "drawn") & (after_free_take == "again")
@@ -210,3 +212,8 @@ def mummy(game: Game) -> None:
     game.phrase("kept", "seat {key}'s chips")
     game.phrase(keep, "keep the chip")
     game.phrase(box_mummy, "put the mummy in the box")
+    game.phrase("height", "the height of stack {key}")
+    game.phrase("yellow-on-top", "“a yellow mummy tops stack {key}”")
+    game.phrase(draw, "draw from stack {stack}")
+    game.phrase(shuffle_back, "swap the mummy with the chip {depth} below the top of stack {stack}")
+    game.phrase(search, "uncover place {place} of the ring")

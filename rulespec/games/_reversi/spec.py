@@ -96,3 +96,6 @@ def reversi(game: Game) -> None:
         ],
         cites=["The game is over", "Each player scores", "The higher score wins"],
     )
+
+    game.phrase(place, "place a disc on {field}")
+    game.phrase(pass_turn, "pass")

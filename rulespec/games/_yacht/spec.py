@@ -116,3 +116,10 @@ def yacht(game: Game) -> None:
         at_once=True,
         cites=["When every sheet is full", "The highest total wins"],
     )
+
+    game.phrase("sheet", "seat {key[0]}'s box for {key[1]}")
+    game.phrase("throws", "the number of throws")
+    game.phrase("worth", "the worth of the dice as {key}")
+    game.phrase("total", "seat {key}'s total")
+    game.phrase(reroll, "throw dice {numbers} again")
+    game.phrase(score, "score the dice as {box}")

@@ -4,7 +4,7 @@ import traceback
 from functools import partial
 
 from tests.generated.model.graph import Unfit
-from . import auditing, comparing, guiding, playing, searching, solving, verdicts
+from . import auditing, comparing, guiding, playing, searching, solving, verdicts, wording
 from .case import Case
 
 # Each check, and every how many seeds it runs: the dear ones cannot have them all.
@@ -24,6 +24,7 @@ CHECKS = {
     "best-reply": (solving.best_reply, 9),
     "audit": (auditing.conclusions, 127),
     "search": (searching.player, 23),
+    "phrases": (wording.phrases, 3),
 }
 
 

@@ -2,8 +2,10 @@ from fractions import Fraction
 
 import pytest
 
-from rulespec import RulespecError, load, spec, when
+from rulespec import RulespecError, Trace, load, spec, when
 from verify import compare
+from verify._analyses.compare.differences import differences
+from verify._cli.findings import _say_table
 from verify._results.figures import computed, difference, share
 from verify._results.findings import Change
 from verify._results.wording import describe_change, how_often
@@ -155,7 +157,7 @@ def test_one_faulty_move_does_not_hide_another():
             return when(x == 0).then(x.add(n + (way == "other")))
 
     [found] = pair_of(rules).differences
-    assert (found.aspect, found.first) == ("fault", "none in add(1)")
+    assert (found.aspect, found.first) == ("fault", "none in “add 1”")
 
 
 def test_a_position_with_a_fault_under_both_is_no_difference():
@@ -231,3 +233,31 @@ def test_a_rare_parting_is_not_rounded_to_nothing():
     change = Change("wins", rare, never, difference(rare, never))
     assert describe_change(change) == "wins: 0.000001% → 0.000000% (computed)"
     assert "none of 20,000 games of 2 players" in how_often(share(0, 20_000), "2 players")
+
+
+def test_differences_are_told_in_phrases_and_a_phrase_is_no_difference():
+    def version(prize, phrase):
+        @spec(players=1)
+        def chest(game):
+            coins = game.array("coins", per=["left"], of=range(3))
+            game.phrase("coins", phrase)
+
+            @game.rule()
+            def loot():
+                return when().then(coins["left"].set(prize))
+
+        return load(chest)
+
+    old = version(1, "the gold in the {key} chest")
+    [found] = (
+        compare(old, against=version(2, "the gold in the {key} chest"), jobs=1).pairs[0].differences
+    )
+    assert found.first == "for seat 0, the gold in the left chest is 1"
+    reworded = [Trace(game, ["loot"]) for game in (old, version(1, "the {key} hoard"))]
+    assert differences(*reworded, ["coins[left]"]) == ()
+
+
+def test_long_differences_get_a_line_for_each_reading(capsys):
+    _say_table([("", "old", "new"), ("view", "a" * 60, "b" * 60)])
+    lines = [line.strip() for line in capsys.readouterr().out.splitlines()]
+    assert lines == ["view", f"old: {'a' * 60}", f"new: {'b' * 60}"]

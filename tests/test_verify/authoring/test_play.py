@@ -36,6 +36,18 @@ def test_nonsense_gets_advice_and_the_match_goes_on(session):
     assert "1. seat 0: mark(a1)" in out
 
 
+def test_the_menu_says_so_when_a_lines_number_is_not_its_moves(session):
+    warning = "A number alone picks a line of this list: for sow(2), type 1 or sow 2."
+    before, after = session(["1", "1", "1"], "kalah").out.split("seat 1> 1\n")
+    assert ("A number alone" in before, warning in after) == (False, True)
+    assert "3. seat 0: sow(2)" in after
+
+
+def test_a_step_is_not_called_chance_and_a_throw_is_told_in_words(session):
+    assert "1. automatically: begin" in session([], "crazy-eights", "--seed", 1).out
+    assert "2. by chance: a throw of the die gives " in session(["roll"], "pig").out
+
+
 def test_a_saved_match_can_be_resumed_and_overwrites_no_other_file(session, tmp_path):
     (tmp_path / "mine.json").write_text("mine")
     lines = [
@@ -69,7 +81,7 @@ def test_no_hand_over_is_needed_where_all_see_the_same(session):
 def test_the_steps_of_a_hidden_shuffle_and_a_secret_pick_are_not_named(session):
     lines = ["1", "lay down", "pick 0"]
     out = session(lines, "gizeh", "--against", "memory", "--seat", 1, "--seed", 1).out
-    assert out.split("seat 1>")[0].count("chance: shuffle_row(?)") == 3
+    assert out.split("seat 1>")[0].count("by chance: shuffle_row(?)") == 3
     assert "seat 0: pick(?)" in out
 
 

@@ -18,6 +18,6 @@ def test_two_plays_are_told_apart_by_what_the_seat_outside_the_secret_sees():
     game = load(wager)
     sides = contrast(Witness(Trace(game, ["stake(0)"]), twin=Trace(game, ["stake(1)"])))
     assert [side.facts[-1] for side in sides] == [
-        "Seat 1 sees that purse is 1.",
-        "Seat 1 sees that purse is 0.",
+        "Seat 1 sees that the purse is 1.",
+        "Seat 1 sees that the purse is 0.",
     ]

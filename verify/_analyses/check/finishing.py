@@ -5,6 +5,7 @@ from itertools import islice
 
 from rulespec import System
 from rulespec._core.nodes import not_, or_
+from rulespec._display.words import moves_in_words
 from rulespec._language.policy import UNIFORM
 from verify._analyses.answers import as_finding
 from verify._engines.graph.found import Found
@@ -27,6 +28,7 @@ _FAULT_FIRST = "A fault may bar the way to an end, so this is open until in-rang
 _FINE = "From every position, some play leads to an end."
 _RESTS_ON = "It is proved that every play stops. That it stops at an end rests on {}."
 _NO_CIRCLES = ("Players cannot go round in circles by choice.",)
+_MOST_NAMED = 4  # moves of a circle
 _OPENING = 40  # moves, near which a circle is looked for
 
 
@@ -138,5 +140,5 @@ def _by_choice(inquiry: Inquiry, finding: Finding) -> tuple[bool | None, tuple[s
         near += [finding.witness.trace.final] if finding.witness else []
         if not (circle := next(circles_near(system, near, inquiry.effort.budget), None)):
             return None, ()
-    example = ", ".join(circle.moves[:8]) + ", ..." * (len(circle.moves) > 8)
+    example = moves_in_words(system, circle.moves, _MOST_NAMED)
     return True, (f"Players can go on for ever by choice, such as by repeating {example}.",)

@@ -1,12 +1,13 @@
 """What the ends of two plays disagree on, as the interpreter sees it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable, Mapping
 
 from rulespec import State, Trace
 from rulespec._base.errors import listing
 from rulespec._core.nodes import and_
 from rulespec._core.sides import seats_in_words, sides_among
-from rulespec._core.system import spell
+from rulespec._core.system import Value, spell
+from rulespec._display.words import content_in_words, moves_in_words, place_in_words
 from verify._results.findings import Difference
 
 _SHOWN = 6
@@ -30,20 +31,18 @@ def differences(first: Trace, second: Trace, seen: Collection[str]) -> tuple[Dif
         common = set(a.legal_moves) & set(b.legal_moves)
         enders = [_turn_enders(state, common) for state in (a, b)]
         if enders[0] != enders[1] and not found:
-            found.append(
-                Difference("turn", *(f"ended by {listing(e, _SHOWN) or 'none'}" for e in enders))
-            )
+            named = map(moves_in_words, (a.game, b.game), enders, (_SHOWN, _SHOWN))
+            found.append(Difference("turn", *(f"ended by {own or 'no move'}" for own in named)))
         turns = [list(trace._steps())[-1][1] for trace in (first, second)]
         if turns[0] != turns[1] and not found:
             found.append(Difference("turn", *(f"the next move is in turn {n}" for n in turns)))
     for seat in range(a.game.players):
-        ours, theirs = _view(a, seat), _view(b, seat)
-        unlike = [name for name in seen if ours(name) != theirs(name)]
+        ours, theirs = a.view(seat), b.view(seat)
+        unlike = [name for name in seen if _spelt(ours, name) != _spelt(theirs, name)]
         if found:  # these say the same again
             unlike = [name for name in unlike if name != a.game.mover.name]
         if unlike:
-            sides = (f"seat {seat}: {listing(map(view, unlike), 3)}" for view in (ours, theirs))
-            return (*found, Difference("view", *sides))
+            return (*found, Difference("view", _sights(a, seat, unlike), _sights(b, seat, unlike)))
     return tuple(found)
 
 
@@ -55,7 +54,8 @@ def _faults(a: State, b: State) -> tuple[Difference, ...]:
     for name in (name for name in a.legal_moves if name in b.legal_moves):
         faults = [state._first(state.game.named[name].faults) for state in (a, b)]
         if faults.count(None) == 1:
-            sides = (f"{fault} in {name}." if fault else f"none in {name}" for fault in faults)
+            move = moves_in_words(a.game, [name], 1)
+            sides = (f"{fault} in {move}." if fault else f"none in {move}" for fault in faults)
             return (Difference("fault", *sides),)
     return ()
 
@@ -85,8 +85,11 @@ def _moves(state: State, other: State) -> str:
     own = [move for move in state.legal_moves if move not in other.legal_moves]
     common = len(state.legal_moves) - len(own)
     if len(state.legal_moves) <= _SHOWN // 2:
-        return listing(state.legal_moves) or "none: the game is stuck"
-    parts = [listing(own, _SHOWN // 2), f"the {common} in common" if common else ""]
+        return moves_in_words(state.game, state.legal_moves, _SHOWN) or "none: the game is stuck"
+    parts = [
+        moves_in_words(state.game, own, _SHOWN // 2),
+        f"the {common} in common" if common else "",
+    ]
     return " and ".join(filter(None, parts))
 
 
@@ -97,9 +100,19 @@ def _turn_enders(state: State, moves: Collection[str]) -> list[str]:
 
 def _chances(state: State, other: State) -> str:
     theirs = other.chances
-    return listing((f"{m} {p}" for m, p in state.chances.items() if theirs[m] != p), _SHOWN)
+    unlike = ((move, odds) for move, odds in state.chances.items() if theirs[move] != odds)
+    return listing((f"{p} for {moves_in_words(state.game, [m], 1)}" for m, p in unlike), _SHOWN)
 
 
-def _view(state: State, seat: int) -> Callable[[str], str]:
+def _spelt(view: Mapping[str, Value], name: str) -> str | None:
+    return spell(view[name]) if name in view else None
+
+
+def _sights(state: State, seat: int, names: Iterable[str]) -> str:
     view = state.view(seat)
-    return lambda name: f"{name} is {spell(view[name]) if name in view else 'not seen'}"
+    facts = (
+        f"{place_in_words(state.game, name)} is "
+        + (content_in_words(view[name]) if name in view else "not seen")
+        for name in names
+    )
+    return f"for seat {seat}, {listing(facts, 3)}"

@@ -1,5 +1,4 @@
 import os
-import re
 import sys
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -8,14 +7,15 @@ import click
 
 from rulespec import RulespecError, System, Trace
 from rulespec._base.errors import require
+from rulespec._base.tiles import width
 from verify._authoring.match import Match, play
 from verify._cli import options
 from verify._cli.output import progress, say, say_heading
-from verify._cli.pictures import say_picture, say_step
+from verify._cli.pictures import gloss, plain_words, say_picture, say_step
 from verify._runtime.shell import quoted
 
 HELP = """\
-Type a move's number or its name, with or without the brackets. Or:
+Type a move's name, with or without the brackets, or the number of its line. Or:
   why MOVE    why a move is legal or not     undo   take back the last move
   save FILE   save the play as a trace       look   draw the board again
   rules       the rulebook                   quit"""
@@ -108,7 +108,7 @@ class _Session:
         elif word in ("", "help", "?", "why", "save"):
             say(HELP)
         elif line.isdecimal() and match.legal_moves:
-            say((f"Choose a number from 1 to {len(match.legal_moves)}.", "red"))
+            say((f"Choose a line of the list, from 1 to {len(match.legal_moves)}.", "red"))
         else:
             say((match.why(move), "red"))
 
@@ -132,10 +132,7 @@ class _Session:
         self.told |= dict.fromkeys(seats, match._made)
         say_picture(match.state, seats)
         say((match.outcome, "bold"))
-        for number, move in enumerate(match.legal_moves[:_MOST_LISTED], 1):
-            say((f"{number:>4}  ", "bold"), move)
-        if len(match.legal_moves) > _MOST_LISTED:
-            say(f"      and {len(match.legal_moves) - _MOST_LISTED:,} more: type a name.")
+        _say_menu(match)
         if match.mover is None:
             say(("You can still undo, save FILE or quit.", "dim"))
 
@@ -146,6 +143,19 @@ class _Session:
             if _ask(f"Hand over to seat {seat}, then press Enter. ") in ("quit", "exit", "q"):
                 raise EOFError
         self.at_screen = seat
+
+
+def _say_menu(match: Match) -> None:
+    listed = match.legal_moves[:_MOST_LISTED]
+    room = max(map(width, listed), default=0)
+    for number, move in enumerate(listed, 1):
+        words = gloss(match.game, move)
+        beside = [(f"{' ' * (room - width(move))}   {words}", "dim")] if words else []
+        say((f"{number:>4}  ", "bold"), move, *beside)
+    if len(match.legal_moves) > _MOST_LISTED:
+        say(f"      and {len(match.legal_moves) - _MOST_LISTED:,} more: type a name.")
+    if warning := _warning(match):
+        say(warning)
 
 
 def _ask(prompt: str) -> str:
@@ -163,8 +173,8 @@ def _meant(line: str, match: Match) -> str:
     names = match.game.named
     if line in names:
         return line
-    alike = [name for name in names if _words(name) == _words(line)]
-    of_rule = [name for name in names if _words(names[name].rule) == _words(line)]
+    alike = [name for name in names if plain_words(name) == plain_words(line)]
+    of_rule = [name for name in names if plain_words(names[name].rule) == plain_words(line)]
     open_now = [name for name in of_rule if name in legal]
     if not alike and len(open_now) > 1:
         raise RulespecError(f"Which one? {', '.join(open_now[:_MOST_LISTED])}")
@@ -172,5 +182,11 @@ def _meant(line: str, match: Match) -> str:
     return next(iter(alike or open_now or [name for name in of_rule if name in possible]), line)
 
 
-def _words(text: str) -> list[str]:
-    return re.sub(r"[(),_]", " ", text.casefold()).split()
+def _warning(match: Match) -> str:
+    """If moves have numbers of their own, and those are not their numbers in the list."""
+    for line, name in enumerate(match.legal_moves[:_MOST_LISTED], 1):
+        move = match.game.named[name]
+        if len(move.arguments) == 1 and isinstance(own := move.arguments[0], int) and own != line:
+            typed = " ".join(plain_words(name))
+            return f"A number alone picks a line of this list: for {name}, type {line} or {typed}."
+    return ""

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from rulespec import RulespecError, State, Trace
 from rulespec._base.errors import listing
-from rulespec._core.system import spell
 from rulespec._display.steps import standing
-from rulespec._display.words import move_in_words, place_in_words
+from rulespec._display.words import content_in_words, moves_in_words, place_in_words
 from verify._analyses.compare.differences import differences
 from verify._results.findings import Difference
 from verify._results.witness import Witness
@@ -72,7 +71,7 @@ def _facts(state: State, other: State, aspects: Iterable[tuple[str, str]]) -> It
         elif aspect == "legal moves":
             yield _options(state, other)
         elif aspect == "view":
-            yield _sights(state, other) or f"{as_found}."
+            yield _sights(state, other) or f"{as_found[0].upper()}{as_found[1:]}."
         else:
             yield f"{aspect.capitalize()}: {as_found.removesuffix('.')}."
 
@@ -82,13 +81,9 @@ def _options(state: State, other: State) -> str:
     if not state.legal_moves:
         return "No move is allowed."
     if own:
-        return f"This is allowed: {_moves(state, own)}."
+        return f"This is allowed: {moves_in_words(state.game, own, _MOST_NAMED)}."
     lacking = [move for move in other.legal_moves if move not in state.legal_moves]
-    return f"This is not allowed: {_moves(other, lacking)}."
-
-
-def _moves(state: State, moves: Iterable[str]) -> str:
-    return listing((f"“{move_in_words(state.game, move)}”" for move in moves), _MOST_NAMED)
+    return f"This is not allowed: {moves_in_words(other.game, lacking, _MOST_NAMED)}."
 
 
 def _sights(state: State, other: State) -> str:
@@ -97,7 +92,11 @@ def _sights(state: State, other: State) -> str:
     unlike = {seat: _unlike(state, other, seat) for seat in range(game.players)}
     seat = min(unlike, key=lambda seat: len(unlike[seat]) or inf)
     view = state.view(seat)
-    seen = [f"{place_in_words(game, n)} is {spell(view[n])}" for n in unlike[seat] if n in view]
+    seen = [
+        f"{place_in_words(game, n)} is {content_in_words(view[n])}"
+        for n in unlike[seat]
+        if n in view
+    ]
     unseen = [place_in_words(game, name) for name in unlike[seat] if name not in view]
     told = [f"Seat {seat} sees that {listing(seen, _MOST_NAMED)}."] * bool(seen)
     told += [f"Seat {seat} cannot see {listing(unseen, _MOST_NAMED)}."] * bool(unseen)

@@ -137,7 +137,7 @@ PARTS: dict[str, tuple[str, Callable[[Manual], Nodes]]] = {
 
 def stepper(trace: Trace, name: str) -> Nodes:
     story = tell(trace, MOST_STEPS)
-    rows = [(str(step.number), step.actor, step.move, step.summary) for step in story.steps]
+    rows = [(str(step.number), step._who, step.move, step.summary) for step in story.steps]
     moves = [_table(("Number", "Who", "Move", "Changes"), rows)] if rows else []
     outcome = nodes.paragraph(text=story.outcome)
     return _on_the_web(stepper_html([trace], name=name), *moves, outcome)
