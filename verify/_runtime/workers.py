@@ -1,9 +1,12 @@
 """Running tasks in this process, in worker processes, on any executor or on a Dask cluster."""
 
+import ctypes
+import gc
 import math
 import os
 import pickle
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -20,6 +23,7 @@ T = TypeVar("T")
 
 _SECONDS_TO_CONNECT = 10
 _TRIES = 2
+_SECONDS_BETWEEN_TIDYING = 4
 _LONGEST_WAIT = 0.2  # seconds; a Ctrl-C that another thread catches does not end a wait
 
 DIED = "A worker process died, perhaps for lack of memory"
@@ -188,11 +192,26 @@ class _Processes(ThreadPoolExecutor):
 def serve() -> None:
     """A worker's life."""
     tasks, replies = pipes.attend()
+    tidied = 0.0
     while True:
-        try:
-            function, args = pickle.loads(tasks.get())
-            reply = pickle.dumps((function(*args), None))
-        except Exception as error:
-            reply = pickle.dumps((None, pipes.with_stack(error)))
         with suppress(BrokenPipeError):
-            pipes.send(reply, replies)
+            pipes.send(_reply_to(tasks.get()), replies)
+        if time.process_time() > tidied + _SECONDS_BETWEEN_TIDYING:
+            _give_back_memory()
+            tidied = time.process_time()
+
+
+def _reply_to(task: bytes) -> bytes:
+    try:
+        function, args = pickle.loads(task)
+        return pickle.dumps((function(*args), None))
+    except Exception as error:
+        return pickle.dumps((None, pipes.with_stack(error)))
+
+
+def _give_back_memory() -> None:
+    """Otherwise a worker stays as large as its largest task, and each of them gets a large one."""
+    gc.collect()
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # only glibc has it
+            ctypes.CDLL(None).malloc_trim(0)

@@ -31,6 +31,10 @@ class Builds:
             self._playables[key] = Playable.of(self.systems[key], draft)
         return self._playables[key]
 
+    def drop_policies(self, count: int, variant: Variant) -> None:
+        """They take much memory, and can be built again."""
+        self._playables.pop((count, variant), None)
+
     def allows(self, count: int, variant: Variant, *, played: bool = True) -> bool:
         """Whether it can be built, with its policies if it is to be played."""
         try:

@@ -143,6 +143,7 @@ class Together:
         if not self._builds.allows(count, _variant(tried)):
             return partial(Probed, tried, {BUILDS: None})
         playable = self._builds.playable(count, _variant(tried))
+        self._builds.drop_policies(count, _variant(tried))
         if unruled and (more := self._unruling(count, tried, playable.system)) != tried:
             return self._probe(count, more, unruled)  # it takes several readings to declare a gap
         is_small = self._evidence.is_small(count)
