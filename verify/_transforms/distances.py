@@ -1,7 +1,7 @@
 """How far a position is from a goal, as an expression that is 0 just where the goal holds."""
 
 from collections.abc import Iterable
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 
 from rulespec import System
 from rulespec._core import nodes
@@ -82,25 +82,21 @@ class Distances:
             for move in self.system.moves:
                 if updates := {old: new for old, new in move.updates if old in read}:
                     guards.setdefault(nodes.substitute([flag], updates)[0], []).append(move.guard)
-            afters = nodes.substitute(list(guards), self.twins | fails)
+            afters = nodes.substitute(_by_cases(guards), self.twins | fails)
             self._causes[flag] = or_(*map(and_, (or_(*g) for g in guards.values()), afters))
         return self._causes[flag]
 
     @cached_property
     def parting(self) -> Node:
         """That some legal move would part two twins, given that all are equal."""
-        copies = [
-            (move, new, dict(move.updates).get(self.twins[old], self.twins[old]))
-            for move in self.system.moves
-            for old, new in move.updates
-            if old in self.twins
-        ]
-        news = nodes.substitute([new for _, new, _ in copies], self.twins)
         partings = []
-        for (move, _, other), new in zip(copies, news, strict=True):
-            is_followed = new.op == "ite" and new.args[0] is move.succeeds
-            partings.append(and_(move.guard, ne(new.args[1] if is_followed else new, other)))
-        return or_(*partings)
+        for move in self.system.moves:
+            updates = dict(move.updates)
+            for copy, twin in self.twins.items():
+                if copy in updates:  # a copy follows only a move that succeeds
+                    alike = ite(move.succeeds, updates.get(twin, twin), twin)
+                    partings.append(and_(move.guard, ne(updates[copy], alike)))
+        return nodes.substitute([or_(*partings)], self.twins)[0]
 
 
 class _Measure:
@@ -115,6 +111,8 @@ class _Measure:
         self._depth = 0
 
     def to(self, goal: Node) -> Node:
+        if goal.op == "const":
+            return not_(goal)
         if goal not in self._known:
             self._known[goal] = not_(goal)  # which is also what a circle of loans comes to
             if self._depth < _DEEPEST and len(self._known) < _MOST_CONDITIONS:
@@ -129,7 +127,7 @@ class _Measure:
         if test.op in ("and", "or"):
             parts = [self.to(arg if holds else not_(arg)) for arg in test.args]
             return add(*parts) if holds == (test.op == "and") else _least(parts)
-        if self._is_flag(test):
+        if self._is_flag(goal):
             if goal not in self._borrowers:
                 self.flags.add(goal)
             elif (cause := self._distances.cause(goal)) is not FALSE:
@@ -148,13 +146,15 @@ class _Measure:
     def _by_way_of(self, cause: Node, goal: Node) -> Node:
         return ite(goal, FALSE, add(self.to(cause), TRUE))
 
-    def _is_flag(self, test: Node) -> bool:
-        subjects = [
-            n for n in (test.args if test.op in ("eq", "lt") else [test]) if n.op != "const"
-        ]
-        return [n.op for n in subjects] == ["var"] and (
-            self._is_name(subjects[0]) or subjects[0].high - subjects[0].low < _FEW_VALUES
-        )
+    def _is_flag(self, goal: Node) -> bool:
+        """Whether it tests one variable of few values, or that a sum has left its value."""
+        test = goal.args[0] if goal.op == "not" else goal
+        sides = test.args if test.op in ("eq", "lt") else [test]
+        subject, *others = (side for side in sides if side.op != "const")
+        if subject.op == "add" and (goal.op, test.op) == ("not", "eq"):
+            return not others and all(term.op == "var" for term in subject.args)
+        is_plain = self._is_name(subject) or subject.high - subject.low < _FEW_VALUES
+        return subject.op == "var" and is_plain and not others
 
     def _is_name(self, node: Node) -> bool:
         while node.op in ("ite", "pick"):
@@ -198,6 +198,19 @@ def _alternatives(goal: Node) -> list[Node]:
         return [goal]
     rest = [part for part in parts if part is not choices[0]]
     return [and_(*rest, way) for way in choices[0].args]
+
+
+def _by_cases(goals: Iterable[Node]) -> list[Node]:
+    """The same conditions, with a test of each value that a conditional write may leave."""
+
+    @cache
+    def split(goal: Node, depth: int) -> Node:
+        if goal.op == "not":
+            return not_(split(goal.args[0], depth))
+        cases = _cases(goal) if goal.op in ("eq", "lt") and depth < _FEW else []
+        return or_(*(and_(c, split(then, depth + 1)) for c, then in cases)) if cases else goal
+
+    return [split(goal, 0) for goal in goals]
 
 
 def _cases(test: Node) -> list[tuple[Node, Node]]:

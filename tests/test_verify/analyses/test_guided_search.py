@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from rulespec import every, largest, load, spec, start, total, when
+from rulespec import choose, every, largest, load, spec, start, total, when
 from rulespec._core.nodes import add, and_, const, eq, not_
 from tests.small_games import built, contents, play
 from verify import audit, check
@@ -88,6 +88,22 @@ def test_two_readings_part_at_a_total_of_exactly_63(seed):
     assert sum(first.result.scores) - sum(second.result.scores) in (35, 70)
 
 
+def test_two_readings_part_over_a_rare_payment():
+    @spec(players=1)
+    def paying(game):
+        needed = int(game.ambiguity("double", {"20": "From 20 on.", "21": "From 21 on."}))
+        run, _ = sixes(game)
+        coins = game.variable("coins", of=range(200))
+
+        @game.chance()
+        def pay():
+            return when(coins < 190).then(coins.add(choose(run >= needed, 2, 1)))
+
+    pair = Product(*(load(paying, readings={"double": r}) for r in ("20", "21")))
+    first, second = (trace.final for trace in pair.split(guided(pair.system, pair.parted)))
+    assert (first["run"], first["coins"] - second["coins"]) == (20, 1)
+
+
 def test_a_port_is_tested_at_a_total_of_exactly_63():
     first, second = (load(five_dice, readings={"bonus": r}) for r in ("from-63", "over-63"))
     [found] = partings(first, second, 0, 1, Budget.of())
@@ -124,7 +140,7 @@ def test_a_fault_is_found_behind_a_nearer_one_that_cannot_happen():
         game.show("lamps", 6 // (lit + dark))
 
     [found] = check(game, properties=["in-range"]).results
-    assert found.verdict == "violated"
+    assert (found.verdict, found.basis) == ("violated", "guided search")
     assert found.witness.moves == ("throw(6)",) * 26
 
 
@@ -140,7 +156,7 @@ def test_a_phase_borrows_the_distance_of_the_move_that_sets_it():
 
         @game.rule()
         def cheer():
-            return when(run == 25).then(phase.set("lucky"))
+            return when().then(when(run == 25).then(phase.set("lucky")))
 
         @game.rule()
         def crown():
@@ -153,6 +169,22 @@ def test_a_phase_borrows_the_distance_of_the_move_that_sets_it():
     assert [play(game, *moves[:n])._evaluate(distance)[0] for n in range(28)] == [
         *range(27, -1, -1)
     ]
+
+
+def test_a_sum_that_should_be_kept_borrows_the_distance_of_the_move_that_leaks():
+    @built
+    def game(game):
+        run, _ = sixes(game)
+        purse, bank = (game.variable(name, of=range(201), start=100) for name in ("purse", "bank"))
+
+        @game.chance()
+        def pay():
+            return when(purse > 0).then(purse.add(-1), when(run != 25).then(bank.add(1)))
+
+        game.always("coins-conserved", purse + bank == 200)
+
+    found = guided(game, not_(game.properties[0].holds))
+    assert (found.final["run"], found.moves[-1]) == (25, "pay")
 
 
 def test_names_are_not_near_each_other_and_numbers_are():

@@ -112,8 +112,8 @@ def _safety(inquiry: Inquiry, name: str, summary: str) -> Finding:
 def _in_range(inquiry: Inquiry) -> Finding:
     """Once a fault is known, look again with faulty moves counted, and made, like any others."""
     name, system = "in-range", inquiry.system
-    known = inquiry.answer(name, polish=False).witness
-    if not known or system.any_fault is system.faulty:
+    first = inquiry.answer(name, polish=False)
+    if not (known := first.witness) or system.any_fault is system.faulty:
         return _safety(inquiry, name, _HOLDS[name])
     playable = inquiry.playable.changed(faults_as_states)
     lead = replace(breach(name, known.trace)[0], game=playable.system)
@@ -121,7 +121,7 @@ def _in_range(inquiry: Inquiry) -> Finding:
     closer = Inquiry(playable, claims, inquiry.effort, inquiry.support, {name: lead})
     answer = closer.answer(name)
     witness = answer.witness or Witness(lead)  # a limit may have cut the second search short
-    answer = answer if answer.witness else inquiry.answer(name, polish=False)
+    answer = replace(answer, ground=first.ground) if answer.witness else first
     trace, summary = breach(name, replace(witness.trace, game=system))
     return as_finding(closer, name, replace(answer, witness=replace(witness, trace=trace)), summary)
 
