@@ -1,0 +1,230 @@
+"""Questions that take the whole audit: every player count, the readings and the figures."""
+
+import pytest
+
+from rulespec import SpecError, load, spec, when
+
+
+def five_holes(game):
+    stones = game.variable("stones", of=range(12), start=10)
+    gong = game.variable("gong", of=bool)
+    prize = game.variable("prize", of=range(3))
+
+    @game.rule(over={"n": [1, 2, 3]})
+    def take(n):
+        strike = when(stones == 11).then(gong.set(True))
+        return when(stones >= n).then(stones.add(-n), strike, game.end_turn)
+
+    @game.chance()
+    def small_prize():
+        return when(stones == 5, prize == 0).then(prize.set(1))
+
+    @game.chance()
+    def large_prize():
+        return when(stones == 5, prize == 0).then(prize.set(2))
+
+    game.ending("last-wins", when=stones == 0, winners=game.next_seat)
+    game.ending("last-loses", when=stones == 0, winners=game.mover)
+    game.ending("gong", when=gong, winners=0)
+
+
+def kinds(questions):
+    return [question.kind for question in questions]
+
+
+def test_five_holes_raise_five_questions_and_no_finding(audited):
+    found = audited(spec(players=2)(five_holes))
+    assert kinds(found.questions) == [
+        "endings-clash", "steps-clash", "forced-result", "dead-ending", "dead-effect",
+    ]  # fmt: skip
+    assert {finding.verdict for finding in found.results} == {"proved"}
+    for entry in found.to_json()["questions"]:
+        assert {"kind", "summary", "players", "readings", "cites"} <= entry.keys()
+        assert entry["witness"] or entry["frequency"]
+
+
+def test_an_intended_question_is_settled_with_its_reason(audited):
+    @spec(players=2)
+    def settled(game):
+        five_holes(game)
+        game.intended("forced-result", why="It teaches counting.")
+        game.intended("endings-clash", "last-loses", why="It is for a variant.")
+        game.intended("dead-ending", "another", why="It is about something else.")
+
+    found = audited(settled)
+    assert [(q.kind, q.reason) for q in found.settled] == [
+        ("endings-clash", "It is for a variant."),
+        ("forced-result", "It teaches counting."),
+    ]
+    assert kinds(found.questions) == ["steps-clash", "dead-ending", "dead-effect"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "why", "message"),
+    [("stalling", " ", "needs a reason"), ("leaks", "So.", "Did you mean leak")],
+)
+def test_a_bad_intention_is_refused_at_its_line(kind, why, message):
+    with pytest.raises(SpecError, match=rf"test_whole_audits.py:\d+: .*{message}"):
+        load(spec(players=2)(lambda game: game.intended(kind, why=why)))
+
+
+def dice_race(goal, *, equal_turns):
+    """Throw a die and move. With `equal_turns` the round is finished, and ties are thrown off."""
+
+    def race(game):
+        places = game.array("place", per=game.seats, of=range(goal + 6))
+        die = game.die("die")
+
+        @game.rule()
+        def throw():
+            return when().then(die.roll)
+
+        @die.lands()
+        def move(face):
+            return [places[game.mover].add(face), game.end_turn]
+
+        ahead = [places[0] > places[1], places[1] > places[0]]
+        home = (places[0] >= goal) | (places[1] >= goal)
+        if equal_turns:
+            home &= game.mover == 0
+
+            @game.step()
+            def throw_off():
+                return when(home, places[0] == places[1]).then([p.set(goal - 1) for p in places])
+
+        game.ending("home", when=home, winners=ahead)
+
+    return race
+
+
+def test_a_fair_race_of_dice_raises_nothing(audited):
+    assert not audited(spec(players=2)(dice_race(12, equal_turns=True))).questions
+
+
+@pytest.mark.parametrize(
+    ("game", "parameters"), [("hanoi", {"discs": 3}), ("sliding-board", {"rows": 2})]
+)
+def test_a_solo_puzzle_raises_nothing(audited, game, parameters):
+    assert not audited(game, parameters=parameters).questions
+
+
+def test_a_short_race_favours_the_first_player(audited, sized):
+    [question] = audited(sized(dice_race(2, equal_turns=False))).questions
+    # Seat 1 wins only if seat 0 throws a 1, and seat 1 then does not.
+    assert question.kind == "unfair-seats"
+    assert question.frequency.low <= 1 - 1 / 6 * 5 / 6 <= question.frequency.high
+    assert question.verdict == ("tested" if sized.is_large else "proved")
+
+
+def lottery(odds):
+    """`odds` gives, for a player count, the weights of a tie and of each seat's win."""
+
+    def define(game):
+        weights = dict(zip(["tie", *game.seats], odds[game.players], strict=True))
+        drawn = game.variable("drawn", of=[None, *weights])
+
+        @game.chance(over={"ticket": list(weights)})
+        def draw(ticket):
+            return when(drawn.is_empty).then(drawn.set(ticket)).weighted(weights[ticket])
+
+        game.ending("drawn", when=~drawn.is_empty, winners=[drawn == s for s in game.seats])
+
+    return spec(players=list(odds))(define)
+
+
+def test_fairness_and_ties_are_judged_for_each_player_count(audited):
+    odds = {2: [19, 44, 37], 3: [21, 26, 26, 27], 4: [0, 27, 27, 27, 19]}
+    unfair, ties = audited(lottery(odds)).questions
+    assert (unfair.kind, unfair.players) == ("unfair-seats", (4,))
+    assert "seat 3 gets 19%" in unfair.summary
+    assert (ties.kind, ties.players) == ("many-ties", (3,))
+    assert ties.frequency.value == pytest.approx(0.21)
+
+
+def test_fairness_is_judged_under_each_policy(audited):
+    @spec(players=2)
+    def grab(game):
+        winner = game.variable("winner", of=[None, 0, 1])
+        game.variable("secret", of=bool, hidden=True)
+
+        @game.rule(over={"seat": [0, 1]})
+        def crown(seat):
+            return when().then(winner.set(seat))
+
+        game.ending("crowned", when=~winner.is_empty, winners=winner)
+        game.policy("selfish")(lambda me: me.prefer(crown, lambda seat: seat == me.seat))
+
+    [question] = audited(grab).questions
+    assert (question.kind, question.policy) == ("unfair-seats", "selfish")
+
+
+def test_a_game_that_only_keeps_scores_has_no_ties(audited):
+    @spec(players=2, payoff="score")
+    def scoring(game):
+        points = game.variable("points", of=range(3))
+
+        @game.rule(over={"n": [1, 2]})
+        def score(n):
+            return when().then(points.set(n))
+
+        game.ending("over", when=points > 0, scores=[points, -points])
+
+    assert not audited(scoring).questions
+
+
+def counting(condition, ending=lambda game, count: False):
+    """A team counts to twice its number. A bell rings on `condition`."""
+
+    def define(game):
+        count = game.variable("count", of=range(9))
+        bell = game.variable("bell", of=bool)
+        rings = condition(game, count)
+
+        @game.rule(cites="Count on")
+        def say():
+            return when().then(count.add(1), when(rings).then(bell.set(True)))
+
+        if (early := ending(game, count)) is not False:
+            game.ending("early", when=early, cites="Stop early")
+        game.ending("done", when=count == 2 * game.players, winners=True)
+
+    return define
+
+
+@pytest.mark.parametrize("number", [6, 20])
+def test_what_happens_at_no_player_count_is_proved_dead(audited, sized, number):
+    def never(game, count):
+        return count == number + 1
+
+    ending, effect = audited(sized(counting(never, never), players=[2, 3], team=True)).questions
+    assert (ending.kind, ending.about, ending.cites) == ("dead-ending", ("early",), ("Stop early",))
+    assert (effect.kind, effect.about, effect.cites) == ("dead-effect", ("say",), ("Count on",))
+    assert {(q.verdict, q.players) for q in (ending, effect)} == {("proved", (2, 3))}
+
+
+def test_what_happens_at_one_player_count_is_not_dead(audited, sized):
+    define = counting(lambda game, count: count == 4, lambda game, count: count == 5)
+    assert not audited(sized(define, players=[2, 3], team=True)).questions
+
+
+@pytest.mark.parametrize(
+    "switch",
+    [
+        lambda game: game.parameter("bell", False),
+        lambda game: game.parameter("bell", "no", allowed=["no", "yes"]) == "yes",
+        lambda game: game.ambiguity("bell", {"no": "It is mute.", "yes": "It rings."}) == "yes",
+    ],
+)
+def test_an_effect_that_a_setting_switches_off_is_not_dead(audited, switch):
+    define = counting(lambda game, count: (count == 1) & switch(game))
+    assert not audited(spec(players=2, team=True)(define)).questions
+
+
+def test_a_question_that_only_a_rival_reading_raises_names_it(audited, sized):
+    def early(game, count):
+        stop = game.ambiguity("stop", {"never": "Not at all.", "last": "At the last."})
+        return count == 4 if stop == "last" else False
+
+    define = counting(lambda game, count: count == 1, early)
+    [question] = audited(sized(define, team=True)).questions
+    assert (question.kind, question.readings) == ("endings-clash", {"stop": "last"})
