@@ -119,7 +119,7 @@ def test_stalling_that_takes_knowing_a_secret_is_not_done_alone(raised):
 
 
 def waiting(passes):
-    """Whoever takes the last of three stones loses. `passes` gives a pass's conditions and effects."""
+    """Whoever takes the last of three stones loses. `passes` gives the rule for a pass."""
 
     def define(game):
         left = game.variable("left", of=range(4), start=3)

@@ -15,6 +15,7 @@ from verify._search.inquiry import Answer, Effort
 from verify._transforms.playable import Playable
 from .dead import Event, events, look_for, never_happens
 from .fairness import fairness
+from .holes import NAME, Hole, find_holes, told_apart
 from .merging import Asked, merged
 from .raising import ALL, CLASHES, Detectors, Raised, conditions, raise_questions, to_watch
 
@@ -32,6 +33,7 @@ class Asking:
     ) -> None:
         self._evidence, self._effort, self._playable = evidence, effort, playable
         self._raised: dict[tuple[int, Variant], Raised] = {}
+        self._holes: dict[int, list[Hole]] = {}
         self._unseen: dict[Variant, list[Event]] = {}
         self._answers: dict[tuple[int, Variant], dict[Event, Answer]] = {}
 
@@ -52,6 +54,7 @@ class Asking:
                 yield self._raising(count, variant, ALL)
             elif not survey.missed.issuperset(conditions(CLASHES, self._system(count, variant))):
                 yield self._raising(count, variant, CLASHES)
+        yield from map(self._splitting, self._stuck_counts())
         self._unseen = self._never_seen()
         for count, variant in self._surveyed():
             if variant in self._unseen:
@@ -65,6 +68,8 @@ class Asking:
         found = [(v, q) for (_, v), raised in self._raised.items() for q in raised.questions]
         for figures in audited.figures:
             found += [(DEFAULTS, q) for q in fairness(self._system(figures.players), figures)]
+        if self._holes and len(self._holes) == len(self._stuck_counts()):
+            audited = told_apart(audited, self._holes)
         questions = merged([*found, *self._dead(found)], self._system)
         return replace(
             audited,
@@ -89,6 +94,16 @@ class Asking:
 
         hear = partial(self._raised.__setitem__, (count, variant))
         return {("questions", count, variant): Task(build, hear)}
+
+    def _stuck_counts(self) -> list[int]:
+        found = {n: self._evidence.under_defaults(n).get(NAME) for n in self._evidence.bases}
+        return [count for count, finding in found.items() if finding and finding.witness]
+
+    def _splitting(self, count: int) -> Tasks:
+        def build() -> Callable[[], list[Hole]]:
+            return partial(find_holes, self._playable(count, DEFAULTS), self._effort)
+
+        return {("holes", count, DEFAULTS): Task(build, partial(self._holes.__setitem__, count))}
 
     def _looking(self, count: int, variant: Variant) -> Callable[[], dict[Event, Answer]]:
         return partial(
