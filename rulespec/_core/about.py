@@ -121,6 +121,7 @@ class Clash(NamedTuple):
 class EndingInfo(NamedTuple):
     name: str
     cites: tuple[str, ...]
+    test: Node  # its `when`, as written
     holds: Node  # whether it would apply if it were declared first
 
 
@@ -185,7 +186,6 @@ class About:
     phrases: Mapping[PhraseKey, str] = field(default_factory=dict)
     keys: Mapping[str, Keys] = field(default_factory=dict)  # by component
     chores: Mapping[str, Chore] = field(default_factory=dict)  # by rule
-    ending_tests: Mapping[str, Node] = field(default_factory=dict)  # each `when`, as written
 
     def cites_of(self, *rules: str) -> tuple[str, ...]:
         return tuple(phrase for rule in self.rules if rule.name in rules for phrase in rule.cites)

@@ -33,6 +33,17 @@ def draw_one(deal: Deal, random: Random) -> list[int]:
     raise RulespecError(f"None of {MOST_REDEALS:,} deals of {deal.name!r} met its `such_that`.")
 
 
+def swapped(system: System, dealt: Dealt, random: Random) -> Dealt:
+    """With two items of one deal changing places. Either may be one that was left out."""
+    deal = random.choice(system.deals)
+    given = list(dealt[deal.name])
+    left_out = Counter(map(deal.domain.decode, deal.cards)) - Counter(given)
+    cards = [*given, *left_out.elements()]
+    i, j = random.randrange(len(cards)), random.randrange(len(cards))
+    cards[i], cards[j] = cards[j], cards[i]
+    return {**dealt, deal.name: cards[: len(given)]}
+
+
 def set_up(system: System, slots: Values) -> Values:
     """The state that a deal gives."""
     return tuple(_starts(system)(slots))

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from rulespec._core.nodes import Node, not_, support
 from rulespec._core.system import Condition, System, spell
+from rulespec._interpreter.view import holders
 from .words import place_in_words, spaced
 
 _MOST_PARTS = 4
@@ -86,9 +87,17 @@ def _term(game: System, node: Node) -> str:
         return str(node.low)
     if node.op == "var":
         return place_in_words(game, node.name)
+    if holder := _counted(game, node):
+        return f"the size of {place_in_words(game, holder)}"
     if node.op == "add" and len(node.args) <= _MOST_PARTS:
         return " plus ".join(_term(game, part) for part in node.args).replace("plus -", "minus ")
     raise _Intricate
+
+
+def _counted(game: System, node: Node) -> str | None:
+    """The hand whose counts this adds up."""
+    names = {part.name for part in node.args} if node.op == "add" else None
+    return next((h for h, held in holders(game).items() if set(held.names) == names), None)
 
 
 def _written_clause(syntax: ast.expr, holds: bool) -> str:

@@ -112,7 +112,7 @@ def _by_itself(ending: DraftEnding, unsettled: Node, sound: Node) -> EndingInfo:
     waits = FALSE if ending.at_once else unsettled
     has_no_value = or_(*ending.test._hazards.values(), *ending.hazards.values())
     holds = and_(ending.test._node, not_(waits), not_(has_no_value), sound)
-    return EndingInfo(ending.name, ending.cites, holds)
+    return EndingInfo(ending.name, ending.cites, ending.test._node, holds)
 
 
 def _settling(moves: Sequence[Move]) -> Node:
@@ -181,7 +181,6 @@ def _about(draft: Draft, moves: Sequence[Move], corrections: Sequence[Correction
         phrases=draft.phrases,
         keys=draft.keys,
         chores=draft.chores,
-        ending_tests={ending.name: ending.test._node for ending in draft.endings},
         restrictions=tuple(draft.sentences),
         intentions=tuple(draft.intentions),
         corrections=tuple(c for c in corrections if c.condition is not FALSE),

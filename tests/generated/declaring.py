@@ -58,6 +58,8 @@ _WORDS = {
     "when": lambda test, then, *otherwise: when(test).then(then).otherwise(*otherwise),
 }
 
+INTENDED = "dead-ending"  # the kind of question that every spec settles
+
 
 def spec_of(recipe):
     @spec(players=recipe.counts, team=recipe.team, payoff=recipe.payoff)
@@ -145,6 +147,7 @@ class _Author:
                 getattr(game, kind)(name, say(term[2]), settled=True)
             else:
                 getattr(game, kind)(name, say(term))
+        game.intended(INTENDED, why="Any generated spec may have one.")
         for name, policy in recipe.policies.items():
             game.policy(name)(lambda me, policy=policy: self.policy(me, policy))
             game.phrase(name, f"who play {{{{{name}}}}}")

@@ -72,7 +72,7 @@ class Finding(Displayed):
     closures: Mapping[str, Verdict] = field(default_factory=dict)
     """For each of `closed_by`, whether that is `proved` or `tested`."""
     why: str = ""
-    """For a violated `can-finish`: what keeps the game from its end."""
+    """For a violated `can-finish` or `never-stuck`: what keeps the game from its end."""
     _restated: bool = field(default=False, repr=False)  # of what it cites
     _uses: Mapping[Any, Use] = field(default_factory=dict, repr=False)
     _cause: Cause | None = field(default=None, repr=False)

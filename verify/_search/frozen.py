@@ -39,7 +39,7 @@ def future_of(position: State, budget: Budget) -> Future | None:
     for moves, state in enumerate(_wander(position)):
         if moves in _TRIED_AFTER:
             future = _by_induction(system, state._values)
-            if all(map(future.never, system.about.ending_tests.values())):
+            if all(future.never(ending.test) for ending in system.about.endings):
                 return replace(future, is_later=moves > 0)
     return _by_search(system, position._values, budget)
 
@@ -92,7 +92,7 @@ def _impossible(node: Node) -> bool:
 
 
 def _by_search(system: System, values: Values, budget: Budget) -> Future | None:
-    asked = system.about.ending_tests.values()
+    asked = [ending.test for ending in system.about.endings]
     parts = [condition.node for move in system.moves for condition in move.conditions]
     small, now = sliced(system, [*asked, *parts]), dict(zip(system.nodes, values, strict=True))
     origin = Origin.at(small, [tuple(now[variable] for variable in small.nodes)])

@@ -1,32 +1,30 @@
 """Finding a position with no way to an end, in a game too large to exhaust."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Literal
 
-import numpy as np
-
 from rulespec import System, Trace
-from rulespec._core import nodes
 from rulespec._core.evaluate import after
-from rulespec._core.nodes import FALSE, Node, const
-from rulespec._core.system import Domain, Values, Variable
+from rulespec._core.nodes import Node
+from rulespec._core.system import Values
 from verify._engines.graph.origins import Origin
 from verify._engines.graph.searching import search
-from verify._engines.native.playouts import Batch, Playouts
+from verify._engines.native.playouts import Batch
 from verify._engines.native.status import Status
 from verify._runtime.budget import Budget
-from verify._search.sampling.hunting import Sample
+from verify._search.sampling.hunting import MIXED, Sample
 from verify._transforms.slicing import sliced
+from .lulls import Lulls
 
-_GAMES_PER_PROBE = 64
+_GAMES_PER_PROBE = 255
 _REPLAYED_MOVES_PER_EFFORT = 15_000
-_QUIET_MOVES_PER_EFFORT = 10_000_000
-_SUSPECTS_TRIED = 50
-_PROOFS_TRIED = 3
+_SUSPECTS_TRIED = 25
+_BREEDINGS = 3
+_PROOFS_TRIED = 2
 _STATES_PER_EFFORT = 16_000_000
 
 Doubt = Literal["too large", "fault"]
@@ -58,7 +56,7 @@ class TrapFinder:
         sample, game, suspect = found
         further = sample.play(game, min(len(suspect.moves) + sample.cap // 4, sample.cap))
         well_inside = self._states(further)[-1]
-        for play in self._sooner(suspect, well_inside)[:_PROOFS_TRIED] if soonest else [suspect]:
+        for play in self._sooner(suspect, well_inside) if soonest else [suspect]:
             positions = self._hopeless(play.final._values)
             if isinstance(positions, int) and positions:
                 return Trap(play, positions)
@@ -91,31 +89,26 @@ class TrapFinder:
     def _sooner(self, best: Trace, inside: Values) -> list[Trace]:
         """Some rules never apply in the trap. Try the games in which those fall quiet soonest.
 
-        Gives ever later suspects, ending with the one given.
+        Gives the soonest suspects, and then one from which less can follow, as its lull has begun.
         """
-        suspects = [best]
+        suspects, settled = [best], best
         probe, moves = self._probe(inside), self._system.moves
-        active = {
-            move.rule for move, n in zip(moves, probe.fired if probe else (), strict=True) if n
-        }
-        for sample in (*self._samples, *self._samples[1:]):  # a sooner best makes games cheaper
+        fired = zip(moves, probe.fired if probe else (), strict=True)
+        active = {move.rule for move, times in fired if times}
+        trapped = [sample for sample in self._samples if sample.capped and sample.policy != MIXED]
+        # Where games are short, they get to the trap soon and tell soon that they are in it.
+        quickest = min(trapped or self._samples, key=lambda sample: sample.cap)
+        lulls = Lulls(quickest, active, self._effort, self._budget)
+        for look in (lulls.in_any_deal, *[lulls.in_deals_like] * _BREEDINGS):
             if self._budget.expired or not best.moves:
                 break
-            patience = max(min(len(best.moves), sample.cap // 20), 8)
-            cap = len(best.moves) + patience
-            games = min(self._effort * _QUIET_MOVES_PER_EFFORT // cap, 20 * sample.games)
-            playouts = _until_quiet(sample.playouts.system, active, patience)
-            batch = playouts.run(sample.seed, 0, games, cap=cap, stop=0)
-            stopped = np.flatnonzero(batch.status == Status.STOPPED)
-            quietest = stopped[np.argsort(batch.moves[stopped], kind="stable")]
-            # Quiet may be only a habit of play, so the games that hit the cap are tried too.
-            most = self._effort * _SUSPECTS_TRIED
-            for game in [*quietest[:most], *sample.capped[:most]]:
-                shorter = sample.play(int(game), max(len(best.moves) - 1, 0))
+            for play in islice(look(best), self._effort * _SUSPECTS_TRIED):
+                shorter = replace(play, moves=play.moves[: len(best.moves) - 1])
                 if (found := self._first_hopeless(shorter)) and found.turns <= best.turns:
                     best = found
                     suspects.insert(0, found)
-        return suspects
+                    settled = min(settled, play, key=lambda trace: len(trace.moves))
+        return suspects[:_PROOFS_TRIED] + [settled] * (settled not in suspects[:_PROOFS_TRIED])
 
     def _walk_back(self, play: Trace, states: list[Values], hopeful: int, positions: int) -> Trap:
         """Once a play is hopeless it stays so, so halve the stretch in which that begins."""
@@ -171,18 +164,3 @@ class TrapFinder:
         game, moves = play.game, (play.game.named[move] for move in play.moves)
         start = next(play.states())._values
         return list(accumulate(moves, lambda now, move: after(game, move, now), initial=start))
-
-
-def _until_quiet(chain: System, active: Collection[str], patience: int) -> Playouts:
-    """The same games, watched for `patience` moves in a row that are all of the active rules."""
-    quiet = nodes.own("moves since another rule", 0, patience)
-    done = nodes.eq(quiet, const(patience))
-    longer = nodes.ite(done, quiet, nodes.add(quiet, const(1)))
-    moves = tuple(
-        replace(move, updates=(*move.updates, (quiet, longer if move.rule in active else FALSE)))
-        for move in chain.moves
-    )
-    counter = Variable(quiet, Domain("int", 0, patience), FALSE)
-    return Playouts(
-        replace(chain, variables=(*chain.variables, counter), moves=moves), [done], quick=True
-    )

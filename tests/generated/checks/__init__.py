@@ -4,7 +4,17 @@ import traceback
 from functools import partial
 
 from tests.generated.model.graph import Unfit
-from . import auditing, comparing, guiding, playing, searching, solving, verdicts, wording
+from . import (
+    auditing,
+    comparing,
+    guiding,
+    playing,
+    questioning,
+    searching,
+    solving,
+    verdicts,
+    wording,
+)
 from .case import Case
 
 # Each check, and every how many seeds it runs: the dear ones cannot have them all.
@@ -23,6 +33,7 @@ CHECKS = {
     "best-play": (solving.best_for_all, 13),
     "best-reply": (solving.best_reply, 9),
     "audit": (auditing.conclusions, 127),
+    "questions": (questioning.questions, 29),
     "search": (searching.player, 23),
     "phrases": (wording.phrases, 3),
 }

@@ -91,7 +91,7 @@ class Graph:
     def _expand(self, node):
         recipe, at = self.recipe, node.at
         views.audiences(recipe, at)
-        node.result = self._result(at)
+        node.result = result_of(recipe, at)
         if node.result:
             return
         if finishing := under_way.outcomes(recipe, at):
@@ -125,22 +125,6 @@ class Graph:
                 return [(name, Fraction(1), rule)]
         return []
 
-    def _result(self, at):
-        seats = range(self.recipe.players)
-        for name, ending in self.recipe.endings.items():
-            if (ending.at_once or at["settled",]) and value(ending.when, at):
-                how, who = ending.winners
-                if how in ("seat-is", "draw"):
-                    winners = views.seats_named(who, at)
-                else:
-                    winners = tuple(seat for seat in seats if value(bound(who, seat=seat), at))
-                if self.recipe.partners:
-                    won = [side for side in self.recipe.sides if set(side) & set(winners)]
-                    winners = tuple(sorted(sum(won, ())))
-                scored = () if ending.score is None else seats
-                return name, winners, tuple(value(bound(ending.score, seat=s), at) for s in scored)
-        return None
-
     def _outcomes(self, at):
         applying = []
         for name, faces, weight, rule in self._moves:
@@ -159,3 +143,20 @@ class Graph:
             if rule.kind == "rule" and all(value(test, at) for test in rule.conditions)
         }
         return [(n, None, offered[n]) for n in restrictions.allowed(self.recipe, at, list(offered))]
+
+
+def result_of(recipe, at):
+    seats = range(recipe.players)
+    for name, ending in recipe.endings.items():
+        if (ending.at_once or at["settled",]) and value(ending.when, at):
+            how, who = ending.winners
+            if how in ("seat-is", "draw"):
+                winners = views.seats_named(who, at)
+            else:
+                winners = tuple(seat for seat in seats if value(bound(who, seat=seat), at))
+            if recipe.partners:
+                won = [side for side in recipe.sides if set(side) & set(winners)]
+                winners = tuple(sorted(sum(won, ())))
+            scored = () if ending.score is None else seats
+            return name, winners, tuple(value(bound(ending.score, seat=s), at) for s in scored)
+    return None

@@ -62,7 +62,7 @@ def _next(node):
     return [step.to for step in node.steps.values() if step.to]
 
 
-def _reaching(graph, test):
+def reaching(graph, test):
     found = set(filter(test, graph.nodes))
     while more := {n for n in graph.nodes if n not in found and not found.isdisjoint(_next(n))}:
         found |= more
@@ -71,13 +71,13 @@ def _reaching(graph, test):
 
 def trapped(graph):
     """The positions that can reach no end, stuck position or fault."""
-    return set(graph.nodes) - _reaching(graph, lambda n: n.result or n.is_stuck or n.meets_fault)
+    return set(graph.nodes) - reaching(graph, lambda n: n.result or n.is_stuck or n.meets_fault)
 
 
 def can_finish(graph):
     if trapped(graph) or any(node.is_stuck for node in graph.nodes):
         return "violated"
-    finishing = _reaching(graph, lambda node: node.result)
+    finishing = reaching(graph, lambda node: node.result)
     sound = {node for node in graph.nodes if not node.is_faulty}
     return "proved" if finishing and sound <= finishing else "unknown"
 

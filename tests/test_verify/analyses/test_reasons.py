@@ -83,7 +83,7 @@ def test_a_race_is_lost_one_square_short_of_home():
 
 def test_a_stuck_game_has_a_reason_too():
     why, cites = reason(empty_deck)
-    assert why.startswith("Nobody can “draw”: from then on, the top of the stock is empty.")
+    assert why.startswith("Nobody can “draw”: the top of the stock is empty.")
     assert cites == ("Draw a card",)
 
 

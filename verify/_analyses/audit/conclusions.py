@@ -8,6 +8,7 @@ from rulespec import Ambiguity, System
 from rulespec._base.errors import counted
 from rulespec._core.about import UNRULED
 from rulespec._display.words import policy_in_words
+from verify._analyses.check.sticking import with_near_misses
 from verify._analyses.check.usage import excused
 from verify._analyses.compare.survey import weighed
 from verify._results.findings import (
@@ -147,7 +148,8 @@ def _as_gap(
     surveyed = evidence.surveys.get((count, besides))
     if surveyed and name in surveyed.gaps and "never-stuck" in surveyed.leads:
         # The game gets stuck in other ways too, and the check may have found one of those.
-        finding = replace(finding, witness=Witness(surveyed.gaps[name].trace), frequency=None)
+        own = replace(finding, witness=Witness(surveyed.gaps[name].trace), frequency=None)
+        finding = with_near_misses(own)
     told = replace(
         finding,
         summary=f"Play reaches a case with no rule. The spec has to supply one: {ruling}",

@@ -19,6 +19,7 @@ from verify._search.inquiry import COMPUTED_STATES, Answer, Ground, Inquiry
 from verify._search.rankings import inferred_ranking
 from verify._search.traps import Trap, TrapFinder
 from .reasons import with_reason
+from .sticking import with_near_misses
 from .supplies import what_runs_out
 
 NAME = "can-finish"
@@ -38,8 +39,10 @@ def can_finish(inquiry: Inquiry) -> Finding:
     inferred = None if bounded else inferred_ranking(inquiry)
     ranking = Ground.RANKING if bounded else Ground.INFERRED_RANKING if inferred else None
     finding = _finding(inquiry, ranking)
-    if finding.witness:
+    if finding._cause is Cause.HOPELESS:
         finding = with_reason(finding, inquiry.effort.budget)
+    elif finding.witness:
+        finding = with_near_misses(finding)
     runs_out = (what_runs_out(inquiry.system, inferred),) if inferred else _NO_CIRCLES
     endless, note = (False, runs_out) if ranking else _by_choice(inquiry, finding)
     if finding._cause is Cause.HOPELESS:  # the note would read as the trap's cause

@@ -3,7 +3,6 @@
 It does if two positions look the same to the mover and yet allow different moves.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -13,7 +12,7 @@ import numpy as np
 
 from rulespec import State, System, Trace, random_deal, start
 from rulespec._base.errors import listing
-from rulespec._core import nodes
+from rulespec._core import deals, nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, eq, ne, not_, or_
 from rulespec._display.words import move_in_words, place_in_words
 from verify._analyses.answers import as_finding
@@ -165,13 +164,7 @@ def _altered(play: Trace, states: Sequence[State], random: Random) -> Trace:
         at = random.randrange(len(moves))
         moves[at] = random.choice(states[at].legal_moves)
     elif system.deals:
-        deal = random.choice(system.deals)
-        dealt = list(play.deal[deal.name])
-        undealt = Counter(map(deal.domain.decode, deal.cards)) - Counter(dealt)
-        cards = [*dealt, *undealt.elements()]
-        i, j = random.randrange(len(cards)), random.randrange(len(cards))
-        cards[i], cards[j] = cards[j], cards[i]
-        return Trace(system, moves, {**play.deal, deal.name: cards[: len(dealt)]})
+        return Trace(system, moves, deals.swapped(system, play.deal, random))
     return Trace(system, moves, play.deal)
 
 

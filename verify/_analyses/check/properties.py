@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 from rulespec import System, Trace
 from rulespec._core.nodes import FALSE, and_, not_
@@ -17,6 +16,7 @@ from verify._transforms.faults import faults_as_states
 from verify._transforms.playable import Playable
 from .finishing import can_finish
 from .peeking import no_peeking
+from .sticking import with_near_misses
 from .usage import hopes, rules_used, sometimes
 
 _HOLDS = {
@@ -93,7 +93,7 @@ def finding_on(inquiry: Inquiry, name: str) -> Finding:
     declared = {p.name: p for p in inquiry.system.properties}
     built_in: dict[str, Callable[[Inquiry], Finding]] = {
         "in-range": _in_range,
-        "never-stuck": partial(_safety, name="never-stuck", summary=_HOLDS["never-stuck"]),
+        "never-stuck": _never_stuck,
         "can-finish": can_finish,
         "rules-used": rules_used,
         "no-peeking": no_peeking,
@@ -107,6 +107,11 @@ def _safety(inquiry: Inquiry, name: str, summary: str) -> Finding:
         trace, summary = breach(name, answer.witness.trace)
         answer = replace(answer, witness=replace(answer.witness, trace=trace))
     return as_finding(inquiry, name, answer, summary)
+
+
+def _never_stuck(inquiry: Inquiry) -> Finding:
+    finding = _safety(inquiry, "never-stuck", _HOLDS["never-stuck"])
+    return with_near_misses(finding) if finding.witness else finding
 
 
 def _in_range(inquiry: Inquiry) -> Finding:

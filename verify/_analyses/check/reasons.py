@@ -33,7 +33,7 @@ class _Block(NamedTuple):
 
 
 def with_reason(finding: Finding, budget: Budget) -> Finding:
-    """For a finding whose witness ends in a trap, or in a position where no rule applies."""
+    """For a finding whose witness ends in a trap."""
     assert finding.witness
     trace = finding.witness.trace
     game, about = trace.game, trace.game.about
@@ -42,7 +42,7 @@ def with_reason(finding: Finding, budget: Budget) -> Finding:
     told = list(islice(_blocks(needed, future), _MOST_RULES)) if future else []
     why = " ".join(_never_applies(game, block) for block in told) or _no_ending(game)
     conditions = [condition.node for block in told for condition in block.blocking]
-    values = _frozen_values(game, future, conditions or about.ending_tests.values())
+    values = _frozen_values(game, future, conditions or [e.test for e in about.endings])
     if unsaid := [value for value in values if value not in why]:
         why += f" This never changes: {', and '.join(unsaid)}."
     if future and future.is_later:
@@ -61,7 +61,7 @@ def _possible(rule: RuleInfo) -> list[Move]:
 def _needed_rules(game: System) -> list[RuleInfo]:
     """Those that change what an ending reads, then those that change what they read, and so on."""
     rest = [rule for rule in game.about.rules if rule.kind != "under way" and _possible(rule)]
-    read = set(support(game.about.ending_tests.values())) - {game.mover}
+    read = set(support(ending.test for ending in game.about.endings)) - {game.mover}
     needed: list[RuleInfo] = []
     while nearest := [
         rule for rule in rest if any(old in read for m in rule.moves for old, _ in m.updates)
@@ -123,7 +123,7 @@ def _no_ending(game: System) -> str:
     needs = [
         f"“{name}”"
         + (f", which needs that {words}" if (words := node_in_words(game, test)) else "")
-        for name, test in game.about.ending_tests.items()
+        for name, _, test, _ in game.about.endings
     ]
     if not needs:
         return "The game has no ending."

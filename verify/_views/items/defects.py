@@ -72,7 +72,7 @@ def defect(game: System, finding: Finding, others: Sequence[Finding] = ()) -> It
 
 def _what_and_why(finding: Finding) -> tuple[str, str]:
     summary, witness = finding.summary, finding.witness
-    if finding.why:
+    if finding.why and finding.name != "never-stuck":
         return summary, finding.why
     if not witness:
         return summary, f"No position that play can reach allows it (proved by {finding.method})."
@@ -81,7 +81,7 @@ def _what_and_why(finding: Finding) -> tuple[str, str]:
         chosen = [move for move in witness.moves if not game.named[move].chance]
         moment = f"In turn {witness.turns}" if witness.moves else "Right after the set-up"
         moment += "".join(f", after “{move_in_words(game, move)}”" for move in chosen[-1:])
-        return summary, f"{moment}, no ending applies and no rule allows a move."
+        return summary, f"{moment}, no rule applies. {finding.why}".strip()
     if finding.name not in _ASKS:
         return summary, f"The spec claims that `{finding.name}` always holds, and here it does not."
     end = next((end for _, end in split(summary, 0, len(summary))), len(summary))

@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rulespec import System
-from rulespec._core.nodes import Node, and_, or_
+from rulespec._core.nodes import TRUE, Node, and_, or_
 from rulespec._core.source import Source
+from rulespec._core.system import Condition
+from rulespec._display.conditions import as_written
 from verify._analyses.answers import basis
 from verify._results.figures import computed, share
 from verify._results.questions import Question
@@ -89,8 +91,10 @@ def _dead_ending(system: System, name: str, is_proved: bool) -> Question:
 
 def _dead_effect(system: System, effect: Effect, is_proved: bool) -> Question:
     rules = _rules_of(system, effect)
-    condition = " and ".join(f"`{text}`" for text in effect.source.arguments()) or "its condition"
-    case = f"{condition} does not hold" if effect.otherwise else f"{condition} holds"
+    count = len(effect.source.arguments())
+    parts = [Condition(TRUE, effect.source, place) for place in range(count)]
+    clauses = [as_written(part, holds=not effect.otherwise) for part in parts]
+    case = (" or " if effect.otherwise else " and ").join(clauses) or "a condition is met"
     never = "can never come up" if is_proved else "was never seen to come up"
     question = asked(
         system,

@@ -4,17 +4,17 @@ Two stuck positions are told apart if they follow moves of different rules, and 
 conditions that only just keep a rule or an ending from applying.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from rulespec import State, System
+from rulespec import System
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, Node, and_, const, eq
 from rulespec._core.system import Domain, Variable
 from verify._analyses.answers import as_finding
 from verify._analyses.breaches import breach
-from verify._analyses.check.reasons import with_reason
+from verify._analyses.check.sticking import near_misses, with_near_misses
 from verify._results.figures import Figure, computed, share
 from verify._results.findings import Finding, GameAudit
 from verify._search.inquiry import Effort
@@ -53,10 +53,11 @@ def find_holes(playable: Playable, effort: Effort) -> list[Hole]:
             answer = replace(answer, witness=replace(answer.witness, trace=trace))
             frequency, policy = scene.inquiry.frequency(condition)
             finding = as_finding(scene.inquiry, NAME, answer, summary)
-            group = groups.setdefault(frozenset(_near_misses(trace.final)), {})
+            in_the_way = frozenset(miss.failing[0].node for miss in near_misses(trace.final))
+            group = groups.setdefault(in_the_way, {})
             group[rule] = replace(finding, frequency=frequency, policy=policy)
     return [
-        Hole(frozenset(group), with_reason(_as_one(list(group.values())), effort.budget))
+        Hole(frozenset(group), with_near_misses(_as_one(list(group.values()))))
         for group in groups.values()
     ]
 
@@ -78,19 +79,6 @@ def told_apart(audited: GameAudit, holes: Mapping[int, Sequence[Hole]]) -> GameA
         is_split = is_base and finding.verdict == "violated" and merged[1:]
         results += [hole.finding for hole in merged] if is_split else [finding]
     return replace(audited, results=tuple(results))
-
-
-def _near_misses(state: State) -> Iterator[Node]:
-    """Each condition that is the only one in the way of a move or an ending."""
-    game = state.game
-    tests = [[condition.node for condition in move.conditions] for move in game.moves]
-    for holds in (ending.holds for ending in game.about.endings):
-        tests.append(list(holds.args) if holds.op == "and" else [holds])
-    parts = list(dict.fromkeys(part for test in tests for part in test))
-    true = dict(zip(parts, state._evaluate(*parts), strict=True))
-    for test in tests:
-        failing = [part for part in test if not true[part]]
-        yield from failing if len(failing) == 1 else ()
 
 
 def _as_one(findings: Sequence[Finding]) -> Finding:

@@ -1,0 +1,81 @@
+"""Why nothing applies in a stuck position: the rules and endings that come nearest to it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
+
+from rulespec import State
+from rulespec._core.about import EndingInfo, RuleInfo
+from rulespec._core.nodes import FALSE, TRUE, Node, not_
+from rulespec._core.system import Condition
+from rulespec._display.conditions import condition_in_words, node_in_words
+from rulespec._display.words import move_in_words, spaced
+from verify._results.findings import Finding
+
+_MOST_TOLD = 2
+
+
+class Miss(NamedTuple):
+    """How near a rule, by its nearest move, or an ending comes to applying."""
+
+    what: RuleInfo | EndingInfo
+    met: Sequence[Condition]  # before the first that fails
+    failing: Sequence[Condition]
+
+
+def near_misses(state: State) -> list[Miss]:
+    """The nearest first. What fails at its first condition is not about this case, as a rule."""
+    misses = sorted(_misses(state), key=lambda miss: (-len(miss.met), len(miss.failing)))
+    near = [miss for miss in misses if miss.met and len(miss.failing) == 1]
+    return near or [miss for miss in misses if isinstance(miss.what, RuleInfo)]
+
+
+def with_near_misses(finding: Finding) -> Finding:
+    assert finding.witness
+    state = finding.witness.trace.final
+    misses, about = near_misses(state), state.game.about
+    rules = [miss for miss in misses if isinstance(miss.what, RuleInfo)][:_MOST_TOLD]
+    endings = [miss for miss in misses if isinstance(miss.what, EndingInfo)][:_MOST_TOLD]
+    sentences = [_told(state, miss) for miss in (*rules, *endings)]
+    phrases = [phrase for miss in (*endings, *rules) for phrase in miss.what.cites]
+    cites = dict.fromkeys(sentence for phrase in phrases for sentence in about.quoting([phrase]))
+    return replace(finding, why=" ".join(sentences) or "The game has no rule.", cites=tuple(cites))
+
+
+def _misses(state: State) -> Iterator[Miss]:
+    about = state.game.about
+    for rule in (rule for rule in about.rules if rule.kind != "under way"):
+        moves = (_miss(state, rule, m.conditions) for m in rule.moves if m.guard is not FALSE)
+        failed = [miss for miss in moves if miss.failing]
+        yield from sorted(failed, key=lambda miss: (-len(miss.met), len(miss.failing)))[:1]
+    for ending in about.endings:
+        parts = _parts(ending.test)
+        # Its parts have no order of their own, so those that hold come first.
+        ordered = sorted(parts, key=lambda part: not state._holds(part))
+        if (miss := _miss(state, ending, list(map(Condition, ordered)))).failing:
+            yield miss
+
+
+def _parts(test: Node) -> Sequence[Node]:
+    return test.args if test.op == "and" else [test]
+
+
+def _miss(state: State, what: RuleInfo | EndingInfo, conditions: Sequence[Condition]) -> Miss:
+    conditions = [condition for condition in conditions if condition.node is not TRUE]
+    true = dict(zip(conditions, state._evaluate(*(c.node for c in conditions)), strict=True))
+    met = list(takewhile(true.__getitem__, conditions))
+    return Miss(what, met, [condition for condition in conditions if not true[condition]])
+
+
+def _told(state: State, miss: Miss) -> str:
+    game, what, failing = state.game, miss.what, miss.failing[0]
+    if isinstance(what, EndingInfo):
+        reason = node_in_words(game, not_(failing.node)) or "one of its conditions fails"
+        return f"The ending “{what.name}” does not quite apply: {reason}."
+    only, *others = what.moves
+    name = spaced(what.name) if others else move_in_words(game, only.name)
+    reason = condition_in_words(game, failing, holds=False)
+    return (
+        f"“{name}” cannot happen: {reason}." if what.chance else f"Nobody can “{name}”: {reason}."
+    )
