@@ -49,6 +49,7 @@ def crossways(game: Game) -> None:
         if_able=True,
         cites="must play a trump",
     )
+    game.intended("rules-clash", "play", why="A trump is due only if you cannot follow suit.")
 
     def strength(card: Cell) -> Expr:
         return choose(card.suit == trumps, 6 + card.rank, choose(card.suit == led, card.rank, 0))

@@ -32,3 +32,4 @@ def connect_four(game: Game) -> None:
     game.ending("board-full", when=every(~board[0, col].is_empty for col in range(cols)))
 
     game.phrase(drop, "drop a disc into column {column}")
+    game.intended("endings-clash", why="A line that fills the board wins.")

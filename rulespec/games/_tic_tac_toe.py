@@ -17,3 +17,4 @@ def tic_tac_toe(game: Game) -> None:
     lines = [some(every(board[f] == own for f in line) for line in board.lines(3)) for own in MARKS]
     game.ending("three-in-a-line", when=some(lines), winners=lines)
     game.ending("board-full", when=every(~cell.is_empty for cell in board))
+    game.intended("endings-clash", why="A line that fills the board wins.")

@@ -54,7 +54,7 @@ def crazy_eights(game: Game) -> None:
     def begin() -> Rule:
         by_dealer = [game.mover.set(game.seats[-1]), phase.set("acting")]
         first = when(rank.among(actions)).then(by_dealer).otherwise(acted)
-        return when(phase == "starting").then(first)
+        return when(phase == "starting", rank != "8").then(first)
 
     @game.rule(cites="Lay one card", over={"card": CARDS})
     def play(card: Card) -> Rule:
@@ -110,7 +110,8 @@ def crazy_eights(game: Game) -> None:
             game.may(play, lambda card: card.rank == "2", despite=pay, cites="with another two")
 
     if house.holding_back != "freely":
-        duty = game.must(play, when=owed == 0, if_able=True, cites="Play a card if you can")
+        is_free = (phase == "playing") & (owed == 0)
+        duty = game.must(play, when=is_free, if_able=True, cites="Play a card if you can")
         if house.holding_back == "to-draw":
             game.may(draw, despite=duty)
     if house.last_eight == "forbidden":

@@ -170,6 +170,7 @@ def gizeh(game: Game) -> None:
 
     game.ending("caught", when=mummy.size <= (reading["loss"] == "exposed"), cites="The team loses")
     game.ending("no-treasure", when=out_of_cards & (treasures == 0))
+    game.intended("dead-ending", "no-treasure", why="It is for card lists with few treasures.")
     outside = fleeing & (path.size <= 1) & (between_rooms | (reading["exit"] == "reaching"))
     for grade, count in GRADES.items():
         game.ending(

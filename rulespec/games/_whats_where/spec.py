@@ -137,6 +137,7 @@ def whats_where(game: Game) -> None:
     if stalemate == "draw":
         frozen = every(own.has(stack.top) & ~stack.is_empty for own in found for stack in under)
         game.ending("stalemate", when=frozen)
+        game.intended("endings-clash", why="A game that has been won is no stalemate.")
 
     in_play = {kind: under.count(kind) + found.count(kind) for kind in KINDS}
     game.always("chips-conserved", {kind: in_play[kind] == SETS for kind in KINDS})
