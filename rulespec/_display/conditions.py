@@ -47,7 +47,7 @@ def as_written(condition: Condition, *, holds: bool = True) -> str:
 def value_in_words(game: System, variable: Node, code: int, *, holds: bool = True) -> str:
     value = next(v.domain for v in game.variables if v.node is variable).decode(code)
     if isinstance(value, bool):
-        return f"“{spaced(variable.name)}” is {spell(value == holds)}"
+        return f"{place_in_words(game, variable.name)} is {spell(value == holds)}"
     word = "empty" if value is None else spaced(value) if isinstance(value, str) else value
     return f"{place_in_words(game, variable.name)} {'is' if holds else 'is not'} {word}"
 

@@ -28,6 +28,12 @@ def move_in_words(game: System, name: str) -> str:
     return run_in_words(game, [game.named[name]])
 
 
+def rule_in_words(game: System, name: str) -> str:
+    """In quotes: its one move, or else its name."""
+    moves = [move.name for move in game.moves if move.rule == name]
+    return quoted(move_in_words(game, moves[0]) if len(moves) == 1 else spaced(name))
+
+
 def moves_in_words(game: System, names: Iterable[str], most: int) -> str:
     """A list of quoted moves, each with its name if its phrase would fit another move too."""
 

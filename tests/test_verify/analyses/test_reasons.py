@@ -76,7 +76,7 @@ def blocked_board(game):
 
 def test_a_race_is_lost_one_square_short_of_home():
     why, cites = reason(race)
-    assert why.startswith("“advance” can never happen")
+    assert why.startswith("“advance” cannot happen")
     assert "the square is 5" in why
     assert cites == ("You need the exact roll", "Reach the last square")
 

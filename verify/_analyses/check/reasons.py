@@ -15,10 +15,10 @@ from rulespec._display.conditions import (
     node_in_words,
     value_in_words,
 )
-from rulespec._display.words import move_in_words, spaced
 from verify._results.findings import Finding
 from verify._runtime.budget import Budget
 from verify._search.frozen import Future, future_of, own_guard
+from .sticking import cannot
 
 _MOST_RULES = 2
 _MOST_VALUES = 4
@@ -112,9 +112,7 @@ def _never_applies(game: System, block: _Block) -> str:
             return condition_in_words(game, alike[0], holds=holds)
         return " or ".join(dict.fromkeys(as_written(each, holds=holds) for each in alike))
 
-    only, *others = _possible(rule)
-    name = spaced(rule.name) if others else move_in_words(game, only.name)
-    what = f"“{name}” can never happen" if rule.chance else f"Nobody can “{name}”"
+    what = cannot(game, rule)
     where = " and ".join(clause(part, True) for part in given)
     return f"{what}: {f'whenever {where}' if given else 'from then on'}, {clause(blocking, False)}."
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from rulespec import State
+from rulespec import State, System
 from rulespec._core.about import EndingInfo, RuleInfo
 from rulespec._core.nodes import FALSE, TRUE, Node, not_
 from rulespec._core.system import Condition
 from rulespec._display.conditions import condition_in_words, node_in_words
-from rulespec._display.words import move_in_words, spaced
+from rulespec._display.words import rule_in_words
 from verify._results.findings import Finding
 
 _MOST_TOLD = 2
@@ -73,9 +73,9 @@ def _told(state: State, miss: Miss) -> str:
     if isinstance(what, EndingInfo):
         reason = node_in_words(game, not_(failing.node)) or "one of its conditions fails"
         return f"The ending “{what.name}” does not quite apply: {reason}."
-    only, *others = what.moves
-    name = spaced(what.name) if others else move_in_words(game, only.name)
-    reason = condition_in_words(game, failing, holds=False)
-    return (
-        f"“{name}” cannot happen: {reason}." if what.chance else f"Nobody can “{name}”: {reason}."
-    )
+    return f"{cannot(game, what)}: {condition_in_words(game, failing, holds=False)}."
+
+
+def cannot(game: System, rule: RuleInfo) -> str:
+    name = rule_in_words(game, rule.name)
+    return f"{name} cannot happen" if rule.chance else f"Nobody can {name}"

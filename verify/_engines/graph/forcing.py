@@ -29,11 +29,10 @@ class Contest:
         self.sources, self._degrees = sources_of(found), np.diff(self._offsets)
         sides = (const(side_of(system.sides, seat)) for seat in range(system.players))
         chooser = nodes.ite(system.chance_to_move, const(CHANCE), nodes.pick(system.mover, *sides))
-        self.chooser = found.evaluate([chooser])[0].astype(np.int8)
-        self.over = self.where(system.over)
+        choosers, over, faulty = found.evaluate([chooser, system.over, system.any_fault])
+        self.chooser, self.over, self._sound = choosers.astype(np.int8), over != 0, faulty == 0
         self.open = self._degrees > 0
         """The states whose moves are in the graph."""
-        self._sound = ~self.where(system.any_fault)
 
     def where(self, condition: Node) -> Array:
         return np.asarray(self._found.evaluate([condition])[0] != 0)

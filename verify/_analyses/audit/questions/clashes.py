@@ -42,13 +42,13 @@ def _endings(first: Ending, second: Ending, both: Node, scene: Scene) -> Questio
         scene.system,
         "endings-clash",
         [first.name, second.name],
-        f"The endings `{first.name}` and `{second.name}` can both apply at once, with different "
+        f"The endings “{first.name}” and “{second.name}” can both apply at once, with different "
         f"results: by the first {one}, and by the second {other}.",
         "Which ending counts when both apply?",
-        [f"`{first.name}` counts, so {one}.", f"`{second.name}` counts, so {other}."],
+        [f"“{first.name}” counts, so {one}.", f"“{second.name}” counts, so {other}."],
         on_endings(scene.system, first.name, second.name),
     )
-    order = f"`{first.name}` counts now only because the spec declares it first."
+    order = f"“{first.name}” counts now only because the spec declares it first."
     return scene.with_frequency(replace(question, witness=witness, details=(order,)), both)
 
 
@@ -74,4 +74,4 @@ def _rules(clash: Clash, scene: Scene) -> Question | None:
 
 
 def _called(sentence: RestrictionInfo) -> str:
-    return f'"{sentence.cites[0]}"' if sentence.cites else f"`{sentence.name}` ({sentence.source})"
+    return f"“{sentence.cites[0]}”" if sentence.cites else f"`{sentence.name}` ({sentence.source})"

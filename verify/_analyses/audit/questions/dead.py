@@ -9,6 +9,7 @@ from rulespec._core.nodes import TRUE, Node, and_, or_
 from rulespec._core.source import Source
 from rulespec._core.system import Condition
 from rulespec._display.conditions import as_written
+from rulespec._display.words import rule_in_words
 from verify._analyses.answers import basis
 from verify._results.figures import computed, share
 from verify._results.questions import Question
@@ -82,7 +83,7 @@ def _dead_ending(system: System, name: str, is_proved: bool) -> Question:
         system,
         "dead-ending",
         [name],
-        f"The ending `{name}` {never}.",
+        f"The ending “{name}” {never}.",
         "Should the game be able to end in this way?",
         ["No: the sentence is not needed.", "Yes: some other rule wrongly stands in its way."],
         on_endings(system, name),
@@ -100,7 +101,8 @@ def _dead_effect(system: System, effect: Effect, is_proved: bool) -> Question:
         system,
         "dead-effect",
         rules,
-        f"The rule `{rules[0]}` provides for the case that {case}, but that case {never}.",
+        f"The rule {rule_in_words(system, rules[0])} provides for the case that {case}. "
+        f"That case {never}.",
         "Should this case be able to come up?",
         [
             "No: this part of the rule is not needed.",

@@ -75,7 +75,7 @@ class _Game:
         if not system.hides_nothing:
             return f"Every game is won by {who}, whatever anyone does.", self._witness(moves, wins)
         opens = self._starts == 1 and self._ours(side)[0] and moves
-        first = f" A first move that wins: {move_in_words(system, moves[0])}." if opens else ""
+        first = f" A first move that wins is “{move_in_words(system, moves[0])}”." if opens else ""
         return f"{who} can always win, however well the others play.{first}", self._witness(
             moves, wins
         )

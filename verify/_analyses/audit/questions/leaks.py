@@ -17,7 +17,7 @@ from rulespec._core.evaluate import Program
 from rulespec._core.nodes import FALSE, TRUE, Node, not_, or_
 from rulespec._core.sides import side_of
 from rulespec._core.system import Move, Sight, Value, spell
-from rulespec._display.words import place_in_words
+from rulespec._display.words import place_in_words, rule_in_words
 from rulespec._interpreter.secrecy import known
 from rulespec._interpreter.view import holders
 from verify._results.questions import Question
@@ -232,7 +232,7 @@ def _question(example: Example, leak: _Leak) -> Question:
     )
     tells = listing((place_in_words(system, tell) for tell in leak.tells), 3)
     rules = [move.rule for move in leak.moves[:1]]
-    after = "".join(f" after `{rule}`" for rule in rules)
+    after = "".join(f" after {rule_in_words(system, rule)}" for rule in rules)
     component = name.partition("[")[0]
     declared = [citation.phrase for citation in system.about.cited_by("set-up", component)]
     question = asked(

@@ -18,11 +18,11 @@ from verify._results.witness import Witness, confirm
 from verify._search.inquiry import Effort, Inquiry
 from verify._transforms.playable import Playable
 
-_LISTED_PER_EFFORT = 1000  # unlike positions of a graph
+_LISTED_PER_EFFORT = 1000  # unlike positions of a whole graph
 _HITS_PER_EFFORT = 4  # for each policy
 _GAMES_FOLLOWED = 4
 _MOVES_FOLLOWED = 300  # in all
-_MET_PER_EFFORT = 12  # of the positions of those games
+_MET_PER_EFFORT = 12  # of the positions of those games, or of a part of a graph
 
 
 class Example(NamedTuple):
@@ -121,7 +121,8 @@ class Scene:
         holds, kinds = graph.evaluate([condition, nodes.digest(nodes.support(unlike_in))])
         places = np.flatnonzero(holds)
         firsts = np.sort(places[np.unique(kinds[places], return_index=True)[1]])
-        for index in firsts[: self.effort.level * _LISTED_PER_EFFORT].tolist():
+        most = self.effort.level * (_LISTED_PER_EFFORT if graph.complete else _MET_PER_EFFORT)
+        for index in firsts[:most].tolist():
             play = partial(self.inquiry.origin.trace, graph, index)
             yield Example(State(self.system, graph.values(index)), play, index == firsts[0])
 

@@ -10,6 +10,7 @@ from rulespec._core import nodes
 from rulespec._core.about import RuleInfo
 from rulespec._core.nodes import FALSE, Node, and_, or_
 from rulespec._core.system import only_one
+from rulespec._display.words import rule_in_words
 from verify._results.questions import Question
 from verify._search.frozen import own_guard
 from .scene import Scene, Suspicion
@@ -78,7 +79,7 @@ def _judge(
 def _question(
     system: System, first: RuleInfo, second: RuleInfo, results: tuple[str, str]
 ) -> Question:
-    a, b = f"`{first.name}`", f"`{second.name}`"
+    a, b = (rule_in_words(system, rule.name) for rule in (first, second))
     answers = [f"{a} goes first.", f"{b} goes first."]
     is_tossed = first.kind == "chance"
     question = asked(

@@ -9,6 +9,7 @@ from rulespec import State, System
 from rulespec._core.about import RuleInfo
 from rulespec._core.nodes import FALSE, Node, and_, eq, implies, or_
 from rulespec._core.system import Move
+from rulespec._display.words import moves_in_words, rule_in_words
 from verify._analyses.answers import basis
 from verify._results.questions import Question
 from verify._search.inquiry import Inquiry
@@ -80,7 +81,7 @@ def _same(a: Move, b: Move) -> Node:
 def _question(
     system: System, copy: RuleInfo, original: RuleInfo, moves: tuple[str, str]
 ) -> Question:
-    a, b = f"`{copy.name}`", f"`{original.name}`"
+    a, b = (rule_in_words(system, rule.name) for rule in (copy, original))
     question = asked(
         system,
         "same-moves",
@@ -90,5 +91,7 @@ def _question(
         ["They are one move, described twice.", "One of them is meant to do something else."],
         system.about.cites_of(original.name, copy.name),
     )
-    example = "At the end of the play, `{}` and `{}` lead to the same position.".format(*moves)
+    example = (
+        f"After the play, these lead to the same position: {moves_in_words(system, moves, 2)}."
+    )
     return replace(question, details=(example,) * (moves != (copy.name, original.name)))
