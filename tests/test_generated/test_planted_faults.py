@@ -13,6 +13,7 @@ from tests.generated.checks import (
     comparing,
     guiding,
     outcome,
+    questioning,
     searching,
     solving,
     verdicts,
@@ -202,3 +203,22 @@ def test_a_guided_play_that_stops_short_is_caught(monkeypatch):
 def test_a_move_that_is_told_by_its_bare_name_is_caught(monkeypatch):
     monkeypatch.setattr(wording, "move_in_words", lambda game, name: name)
     assert_caught("phrases", monkeypatch)
+
+
+@pytest.mark.parametrize("kind", ["endings-clash", "forced-result", "stalling"])
+def test_a_question_that_is_not_raised_is_caught(monkeypatch, kind):
+    def without(found):
+        [game] = found.games
+        others = tuple(question for question in game.questions if question.kind != kind)
+        return replace(found, games=(replace(game, questions=others),))
+
+    def may_raise(case):
+        graph, recipe = case.graph, case.recipe
+        if kind == "endings-clash":
+            return questioning.truth.clashing_endings(graph)
+        if kind == "stalling":
+            return not recipe.team and questioning.truth.can_stall(graph, range(recipe.players))
+        return any(questioning.truth.can_force_a_win(graph, side, ()) for side in recipe.sides[1:])
+
+    misreported(monkeypatch, questioning, "audit", without)
+    assert_caught("questions", monkeypatch, may_raise)

@@ -183,7 +183,8 @@ class TestTheRulebookGames:
     def test_two_player_game_2_can_become_endless(self, found):
         freeze = defects(found["whats-where"])["can-finish",]
         assert freeze.players == (2,)
-        assert freeze.witness.turns >= 8
+        assert freeze.witness.turns <= 8
+        assert "treasure that you lack" in freeze.cites[0] and "already holds" in freeze.why
         assert freeze.frequency.value == pytest.approx(0.0093, abs=0.003)
         assert not anyone_can_win(freeze.witness.trace.final)
         assert anyone_can_win(next(freeze.witness.trace.states()))
@@ -205,6 +206,12 @@ class TestTheRulebookGames:
 
     def test_lifting_only_the_right_pyramid_peeks(self, found):
         assert ("no-peeking", "unmoved-middle=only-right") in defects(found["clears-up"])
+
+    def test_they_raise_only_questions_that_are_real(self, found):
+        kinds = {name: {q.kind for q in game.questions} for name, game in found.items()}
+        assert kinds["clears-up"] == kinds["whats-where"] == {"stalling", "unfair-seats"}
+        assert "stalling" in kinds["mummy"] <= {"stalling", "unfair-seats", "many-ties"}
+        assert not kinds["gizeh"]
 
     def test_every_pair_of_readings_is_settled(self, found):
         pairs = [

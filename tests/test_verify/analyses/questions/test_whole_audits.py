@@ -228,3 +228,40 @@ def test_a_question_that_only_a_rival_reading_raises_names_it(audited, sized):
     define = counting(lambda game, count: count == 1, early)
     [question] = audited(sized(define, team=True)).questions
     assert (question.kind, question.readings) == ("endings-clash", {"stop": "last"})
+
+
+def errands(game):
+    """A lone player may get stuck at the shop with no money, or at home with no key."""
+    place = game.variable("place", of=["street", "shop", "door", "done"])
+    money, key = game.variable("money", of=bool), game.variable("key", of=bool)
+
+    @game.rule()
+    def walk():
+        return when(place == "street").then(place.set("shop"))
+
+    @game.rule()
+    def run():
+        return when(place == "street").then(place.set("shop"))
+
+    @game.rule(cites="Pay for it")
+    def pay():
+        return when(place == "shop", money).then(place.set("done"))
+
+    @game.rule()
+    def go_home():
+        return when(place == "street").then(place.set("door"))
+
+    @game.rule(cites="Unlock the door")
+    def unlock():
+        return when(place == "door", key).then(place.set("done"))
+
+    game.ending("done", when=place == "done", winners=True)
+
+
+def test_each_way_to_get_stuck_is_one_finding_however_play_comes_to_it(audited, sized):
+    found = audited(sized(errands, players=1))
+    holes = {f.cites[0]: f for f in found._defects if f.name == "never-stuck"}
+    assert len(holes) == sum(finding.name == "never-stuck" for finding in found.results) == 2
+    for sentence, share in (("Pay for it", 2 / 3), ("Unlock the door", 1 / 3)):
+        assert holes[sentence].frequency.value == pytest.approx(share, abs=0.01)
+    assert holes["Pay for it"].why.startswith("Nobody can “pay”: ")
