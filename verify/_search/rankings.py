@@ -30,12 +30,12 @@ def inferred_ranking(inquiry: Inquiry) -> Ranking | None:
         return None
     # The longest game is the likeliest to show that nothing runs out.
     longest = int(np.argmax(sample.batch.moves))
-    made = list(_moves_made(sample, longest))
+    made = list(moves_made(sample, longest))
     if not guess_ranking(system, made):
         return None
     for game in range(min(_MOST_GAMES, sample.games)):
         if len(made) < _ENOUGH_MOVES:
-            made += _moves_made(sample, game)
+            made += moves_made(sample, game)
     if not (guess := guess_ranking(system, made)):
         return None
     # Lemmas are dear, and are worth it only if the ranking is all that is missing.
@@ -45,7 +45,7 @@ def inferred_ranking(inquiry: Inquiry) -> Ranking | None:
     return inquiry.prover.prove_ranking(guess, made, with_lemmas=is_sound)
 
 
-def _moves_made(sample: Sample, game: int) -> Iterator[Made]:
+def moves_made(sample: Sample, game: int) -> Iterator[Made]:
     from verify._engines.smt.measures import Made
 
     system = sample.system

@@ -26,6 +26,7 @@ CHECKS = {
     "shortest-z3": (verdicts.shortest_by_z3, 61),
     "distances": (guiding.distances, 29),
     "guided": (guiding.plays, 19),
+    "ranking": (verdicts.inferred_ranking, 19),
     "reworded": (comparing.rewording, 8),
     "changed": (comparing.change, 3),
     "compare": (comparing.readings, 101),

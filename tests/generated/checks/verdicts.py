@@ -1,11 +1,20 @@
 """`check` against the oracles: verdicts, witnesses, "shortest" and frequencies."""
 
+from itertools import islice
+
 from pytest import approx
 
+from rulespec import load
 from tests.generated.model.graph import Unfit
 from tests.generated.oracles import properties as truth
 from tests.generated.oracles.odds import Play
 from verify import check
+from verify._engines.smt.measures import guess_ranking
+from verify._engines.smt.prover import Prover
+from verify._runtime.budget import Budget
+from verify._search.rankings import moves_made
+from verify._search.sampling.hunting import samples
+from verify._transforms.playable import Playable
 from .case import replayed
 
 
@@ -37,6 +46,16 @@ def shortest_by_z3(case):
         assert finding.witness or finding.verdict in ("tested", "unknown"), finding.name
         if finding.witness:
             witness(graph, finding)
+
+
+def inferred_ranking(case):
+    """The oracle's graph has no circle if a ranking is proved, whatever was guessed."""
+    system, budget = load(case.game), Budget.of()
+    sample = next(samples(Playable.of(system), [], 0, 1, budget))
+    made = list(islice(moves_made(sample, 0), 2))  # so few that the guess is often wrong
+    guess = guess_ranking(system, made)
+    if guess and Prover(system, budget).prove_ranking(guess, made, with_lemmas=False):
+        assert not truth.has_a_circle(case.graph)
 
 
 def witness(graph, finding):

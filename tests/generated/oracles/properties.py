@@ -69,6 +69,13 @@ def reaching(graph, test):
     return found
 
 
+def has_a_circle(graph):
+    left = set(graph.nodes)
+    while last := {node for node in left if left.isdisjoint(_next(node))}:
+        left -= last
+    return bool(left)
+
+
 def trapped(graph):
     """The positions that can reach no end, stuck position or fault."""
     return set(graph.nodes) - reaching(graph, lambda n: n.result or n.is_stuck or n.meets_fault)

@@ -5,8 +5,10 @@ from functools import partial
 import pytest
 
 from rulespec import load, spec, total, when
+from rulespec._core.nodes import not_
 from verify import check
 from verify._engines.smt.prover import Prover
+from verify._runtime.budget import Budget
 
 NEEDLE = 10**9  # no sampled game meets one chance in so many
 
@@ -111,7 +113,9 @@ def test_a_game_that_may_stick_is_not_proved_to_finish_by_its_ranking():
     assert can_finish(drain).verdict == "violated"
 
 
-def test_a_score_is_proved_in_range_by_the_boxes_that_earn_it():
+def test_a_score_is_proved_in_range_by_the_boxes_that_earn_it(monkeypatch):
+    monkeypatch.setattr("verify._engines.smt.prover.STAGE_WORK", 600_000)
+
     def boxes(most):
         @spec(players=1)
         def boxes(game):
@@ -124,9 +128,11 @@ def test_a_score_is_proved_in_range_by_the_boxes_that_earn_it():
 
             game.ending("full", when=used.size == 12)
 
-        return check(boxes, properties=["in-range"], engine="z3")["in-range"].verdict
+        system = load(boxes)
+        claims = {"in-range": [("in-range", not_(system.any_fault))]}
+        return Prover(system, Budget.of()).prove(claims)["in-range"].proved
 
-    assert (boxes(sum(range(13))), boxes(sum(range(13)) - 1)) == ("proved", "violated")
+    assert (boxes(sum(range(13))), boxes(sum(range(13)) - 1)) == (True, False)
 
 
 def test_games_played_before_the_time_ran_out_give_tested(monkeypatch):

@@ -67,7 +67,7 @@ class Prover:
         """Try to prove each claim's named clauses, by ever dearer means."""
         induction = self._induction
         wanted = {name: [clause for _, clause in clauses] for name, clauses in claims.items()}
-        induction.induct(self._untried(likely_invariants(self._system)), "brief")
+        self._declared_invariants()
         with self._stage("proving by induction"):
             self._directly(wanted.values())
         if doubtful := [c for c in wanted.values() if self._is_open(c)]:
@@ -84,7 +84,7 @@ class Prover:
                         self._hope = _LEAST_HOPE
         if any(map(induction.unproved, wanted.values())):
             with self._stage("trying the hardest steps at length", 1 / 3):
-                self._directly([*likely_invariants(self._system), *wanted.values()], at_length=True)
+                self._directly(wanted.values(), at_length=True)
         return {name: self._proof(clauses) for name, clauses in claims.items()}
 
     def prove_ranking(
@@ -133,6 +133,15 @@ class Prover:
             yield
         finally:
             self._induction.allowance.left = math.inf
+
+    def _declared_invariants(self) -> None:
+        """All other proofs lean on these, so a step that z3 gave up on is tried again at once."""
+        induction, claims = self._induction, self._untried(likely_invariants(self._system))
+        induction.induct(claims, "brief")
+        fallen = induction.unproved(clause for claim in claims for clause in claim)
+        if any(c in induction.obstacles and induction.obstacles[c].values is None for c in fallen):
+            with self._stage("proving the declared invariants", 1 / 3):
+                induction.induct(claims)
 
     def _directly(self, claims: Collection[Sequence[Node]], *, at_length: bool = False) -> None:
         for clauses in claims:

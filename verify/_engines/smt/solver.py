@@ -107,7 +107,7 @@ class Solver:
     def _answer(self, switches: Sequence[Term], limit: int) -> bool | None:
         answer = self._run(switches, min(limit or BRIEF, BRIEF))
         if answer is None and not 0 < limit <= BRIEF:
-            answer = self._run_interruptibly(switches, int(min(limit, self._allowance.left)))
+            answer = self._run_interruptibly(switches, math.ceil(min(limit, self._allowance.left)))
         self._charge()
         if answer:
             self._model = self._z3.model()
