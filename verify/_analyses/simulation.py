@@ -174,9 +174,8 @@ def simulate(
             budget.so_far(_cut_short, _summary(series, policies, played))
 
     threads = not searched  # a search runs too much Python for them
-    with workers(
-        jobs, executor, scheduler, threads=threads, budget=None if threads else budget
-    ) as pool:
+    processes_within = None if threads else budget
+    with workers(jobs, executor, scheduler, threads=threads, budget=processes_within) as pool:
         try:
             played = play_series(series, games, pool, budget, publish)
         finally:

@@ -136,11 +136,14 @@ def test_compare_adds_its_figures(cli, nim, words, games):
 
 
 def test_audit_adds_its_figures_only_when_asked(nim):
-    def figures(**options):
-        return {f.policy: f for f in audit(nim, jobs=1, **options).games[0].figures}
-
-    assert set(figures()) == {"uniform", "best"}
-    assert figures(policy=["uniform", "search"])["uniform,search"].wins[1].value == 1
+    [plain], [equal], [unequal] = (
+        audit(nim, jobs=1, policy=policy).games
+        for policy in (None, "search", ["uniform", "search"])
+    )
+    assert [figures.policy for figures in plain.figures] == ["uniform", "best"]
+    assert (unequal.figures[-1].policy, unequal.figures[-1].wins[1].value) == ("uniform,search", 1)
+    assert "uniform,search" not in {question.policy for question in unequal.questions}
+    assert equal.figures[-1].wins[1].value == 1
 
 
 @pytest.mark.parametrize("policy", ["best", ["search", "hold-at"], 3 * ["search", "uniform"]])

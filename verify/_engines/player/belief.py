@@ -18,7 +18,7 @@ from .seen import Seen
 _MOST_ATTEMPTS = 32  # at one move, in each lane
 _CONVINCING = 16  # fits that are all by the same move
 _FEWEST_FAMILIES = LANES // 8
-_STIRRINGS = 8
+_VARYING = False, False, True, True, False, True, True, True  # whether each round changes much
 _MOVES_TO_MEND = 20_000  # in each lane, before the seat gives up until its next choice
 _MOVES_FOR_A_ROUND = 20  # what a round costs beside its moves
 _SEEMS_SEEN = 1 / 16  # the doubt about a move that nothing else could stand in for
@@ -71,7 +71,7 @@ class Belief:
             replayer.frame.start_from(self._scripts.positions)
         made, _ = replayer.attempt(moves, seen)
         self._scripts = Scripts(
-            np.vstack([self._scripts.genes, np.where(made < 0, replayer.any_move, made)]),
+            np.vstack([self._scripts.genes, np.where(made < 0, moves, made)]),
             np.vstack([self._scripts.odds, replayer.odds]),
             replayer.frame.positions(),
             np.where(made < 0, HOPELESS, replayer.misfits(seen)),
@@ -96,9 +96,10 @@ class Belief:
             if len(found) != 1:
                 return moves, fits, 1.0
             [only] = found
-        made, fit = replayer.attempt(moves * 0 + only, seen)
+        moves[:] = only
+        made, fit = replayer.attempt(moves, seen)
         likelihoods = np.exp(replayer.odds, dtype=float) * (fit & (made == only))
-        return made, likelihoods, _SEEMS_SEEN if seen.own_move is None else 0.0
+        return moves, likelihoods, _SEEMS_SEEN if seen.own_move is None else 0.0
 
     def _resample(self, weights: NDArray[np.float64]) -> NDArray[np.intp]:
         """At even steps, so that no script is lost to luck."""
@@ -127,8 +128,8 @@ class Belief:
 
     def _vary(self) -> None:
         changes = self._changes()
-        for turn in range(_STIRRINGS):
-            self._try(changes, much=turn >= 2 and turn != 4)
+        for much in _VARYING:
+            self._try(changes, much=much)
         self._families = np.arange(LANES)
 
     def _changes(self) -> Changes:

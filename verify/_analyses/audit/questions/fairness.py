@@ -18,8 +18,8 @@ _OPENINGS = ("turn order", "partnerships")
 
 
 def fairness(system: System, figures: Figures) -> Iterator[Question]:
-    """Best play has its own kind of question."""
-    if not is_contest(system) or figures.policy == BEST:
+    """Best play has its own kind of question, and a policy for each seat makes no equal players."""
+    if not is_contest(system) or figures.policy == BEST or "," in figures.policy:
         return
     even, shares = 1 / len(system.sides), _shares_of_the_wins(figures)
     beyond = [max(own.low - even, even - own.high) for own in shares]
