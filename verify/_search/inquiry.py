@@ -176,7 +176,9 @@ class Inquiry:
         goal = self.goals[name]
         if self.effort.budget.expired or not (trace := self._guide.play_to(goal)):
             return None
-        witness = self._witness(trace, goal, polish)
+        trace = cut_down(trace, goal, self.effort.level) if polish else trace
+        # Its goals lie deep, where bounded search takes minutes to find nothing shorter.
+        witness = self._witness(trace, goal, polish and len(trace.moves) <= 4 * _BOUNDED_MOVES)
         return Answer("violated", Method.PLAYOUTS, Ground.GUIDED_SEARCH, witness=witness)
 
     def frequency(self, name: Claim) -> tuple[Figure | None, str]:
