@@ -12,7 +12,7 @@ from verify._transforms.slicing import sliced
 from .booleans import Booleans
 from .obligations import dealt_fairly
 from .solver import Allowance, Solver
-from .unrolling import Unrolling
+from .unrolling import Unrolling, work_of_a_step
 
 WORK = 20_000_000
 _ASK_IF_OVER_EVERY = 5  # finding a play that goes on is as dear as the search itself
@@ -65,6 +65,8 @@ def search(
             moves = [system.moves[number].name for number in solver.values(play.choices)]
             deal = deals.decode(system, solver.values(system.slots))
             return Search(Trace(system, moves, deal), depth - 1)
+        if in_all < work_of_a_step(small):
+            return Search(None, depth)
         [settling] = play.now([FALSE if max_turns is None else system.settling])
         facts, ends_turn = play.step()
         solver.add(nodes.not_(reached), *facts)

@@ -22,7 +22,7 @@ from .proofs import Proof, failed
 from .relations import balances, ceilings, patterns, twins
 from .samples import Samples
 from .solver import BRIEF, Portfolio, Solver
-from .unrolling import Unrolling
+from .unrolling import Unrolling, work_of_a_step
 
 Name = TypeVar("Name")
 DEEPEST = 4
@@ -191,7 +191,8 @@ class Prover:
 
     def _induct_deeply(self, clause: Node, deepest: int, limit: int, lemmas: list[Node]) -> None:
         """k-induction: after k positions in which the clause holds, it holds in the next."""
-        if self._induction.allowance.left <= 0 or not self._induction.unproved([clause]):
+        is_too_large = self._induction.allowance.left < 2 * work_of_a_step(self._system)
+        if is_too_large or not self._induction.unproved([clause]):
             return
         play = Unrolling(self._system, from_start=False)
         solver = Solver(Booleans(), self._budget, self._induction.allowance)

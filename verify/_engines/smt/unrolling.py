@@ -6,6 +6,13 @@ from rulespec import System
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, Node, const, eq, implies, or_, substitute
 
+_WORK_OF_AN_OPERATION = 600
+
+
+def work_of_a_step(system: System) -> int:
+    """About what it takes to put one more move to z3, in its units. That cannot be cut short."""
+    return _WORK_OF_AN_OPERATION * system.size
+
 
 class Unrolling:
     def __init__(self, system: System, *, from_start: bool) -> None:
