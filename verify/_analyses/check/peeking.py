@@ -29,6 +29,7 @@ _IGNORES_MEMORY = (
 )
 _MOVES_COMPARED = 60
 _TRIALS_PER_EFFORT = 400
+_OPERATIONS_PER_EFFORT = 600_000  # trials times the size of the system
 _LARGEST_GRAPH = 20_000_000  # states times things to see
 
 
@@ -64,7 +65,8 @@ def _answer(inquiry: Inquiry) -> Answer:
         return Answer(verdict, Method.EXHAUSTION, Ground.POSITIONS, graph.states, witness)
     if inquiry.prover.satisfiable(twin_condition(system, ())) is False:
         return Answer("proved", Method.DEPENDENCIES, Ground.LOOK_ALIKES)
-    trials = effort.level * _TRIALS_PER_EFFORT
+    affordable = max(_OPERATIONS_PER_EFFORT // max(system.size, 1), 1)
+    trials = effort.level * min(_TRIALS_PER_EFFORT, affordable)
     if witness := _twins_by_trial(system, trials, effort.seed, effort.budget):
         return Answer("violated", Method.PLAYOUTS, witness=witness)
     if inquiry.prover.satisfiable(twin_condition(system, inquiry.lemmas())) is False:
