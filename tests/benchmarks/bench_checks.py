@@ -11,6 +11,7 @@ CARD_GAMES = [
     *(EXAMPLES / f"{name}.py" for name in ("whist", "crossways", "last_mask")),
     MODELS / "hearts.py",
 ]
+RUNS_OUT = {"reversi", "hex", "yacht", "kalah", "connect-four", "whist.py", "hearts.py"}
 
 
 def run():
@@ -20,4 +21,7 @@ def run():
         counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
         cost = f"{timing.seconds:.1f} s, {timing.peak_bytes / 2**20:,.0f} MB"
         name = getattr(game, "name", game)
+        found = {result["name"]: result["verdict"] for result in timing.json["results"]}
+        if name in RUNS_OUT and found["can-finish"] != "proved":
+            raise SystemExit(f"can-finish is no longer proved for {name}.")
         yield Row(f"check {name}", f"{cost}: {counts}", target="30 s, 1 GB, none unknown")

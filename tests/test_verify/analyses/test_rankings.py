@@ -21,7 +21,7 @@ def can_finish(game):
     "game, parameters, supplies",
     [
         ("connect-four", {}, ["the empty places in the board"]),
-        ("hex", {"size": 4}, ["the empty places in the board", "swapped"]),
+        ("hex", {"size": 4}, ["the empty places in the board", "swap"]),
         ("reversi", {"size": 4}, ["the empty places in the board", "the chance to pass"]),
         ("yacht", {}, ["sheet", "throws", "dice"]),
         ("kalah", {"houses": 2, "seeds": 1}, ["house"]),

@@ -14,7 +14,7 @@ from rulespec._core.system import Move
 from verify._runtime.budget import Budget
 from .booleans import Booleans
 from .bounded import search
-from .induction import Induction, Obstacle
+from .induction import Care, Induction, Obstacle
 from .inference import Inference
 from .measures import Made, Ranking, guess_ranking
 from .obligations import counts
@@ -67,12 +67,13 @@ class Prover:
         """Try to prove each claim's named clauses, by ever dearer means."""
         induction = self._induction
         wanted = {name: [clause for _, clause in clauses] for name, clauses in claims.items()}
-        self._declared_invariants()
+        self._lay_ground(likely_invariants(self._system), "brief")
         with self._stage("proving by induction"):
             self._directly(wanted.values())
         if doubtful := [c for c in wanted.values() if self._is_open(c)]:
             with self._stage("guessing how amounts are related"):
-                induction.induct(self._untried([guess] for guess in self._relations), "hasty")
+                self._lay_ground(([guess] for guess in self._relations), "hasty")
+            with self._stage("proving by induction"):
                 self._directly(doubtful)
         for name, clauses in wanted.items():
             if self._is_open(clauses):
@@ -134,13 +135,13 @@ class Prover:
         finally:
             self._induction.allowance.left = math.inf
 
-    def _declared_invariants(self) -> None:
+    def _lay_ground(self, likely: Iterable[list[Node]], care: Care) -> None:
         """All other proofs lean on these, so a step that z3 gave up on is tried again at once."""
-        induction, claims = self._induction, self._untried(likely_invariants(self._system))
-        induction.induct(claims, "brief")
+        induction, claims = self._induction, self._untried(likely)
+        induction.induct(claims, care)
         fallen = induction.unproved(clause for claim in claims for clause in claim)
         if any(c in induction.obstacles and induction.obstacles[c].values is None for c in fallen):
-            with self._stage("proving the declared invariants", 1 / 3):
+            with self._stage("trying the hardest invariants at length", 1 / 3):
                 induction.induct(claims)
 
     def _directly(self, claims: Collection[Sequence[Node]], *, at_length: bool = False) -> None:

@@ -66,10 +66,18 @@ def balances(samples: States) -> Iterator[Node]:
     # A hand that is no seat's, such as the cards played, is looked at card by card.
     lone = [part for part in parts if part.kind == "hand" and len(part.rows) == 1]
     fine = [cell for part in lone for cell in part.cells if len(samples.column(cell)) > 1]
-    whole = (part for part in parts if set(part.cells).isdisjoint(fine))
-    # An amount is put in terms of earlier ones, so the simplest go first.
-    coarse = sorted((a for part in whole for a in _amounts(part)), key=lambda a: len(reads(a)))
-    amounts = list(dict.fromkeys([TRUE, *coarse, *fine]))[:_MOST_AMOUNTS]
+    whole = [part for part in parts if set(part.cells).isdisjoint(fine)]
+    yield from _equations(samples, _coarse(parts))
+    yield from _equations(samples, [*_coarse(whole), *fine]) if fine else ()
+
+
+def _coarse(parts: Sequence[Part]) -> list[Node]:
+    """An amount is put in terms of earlier ones, so the simplest go first."""
+    return sorted((a for part in parts for a in _amounts(part)), key=lambda a: len(reads(a)))
+
+
+def _equations(samples: States, among: Sequence[Node]) -> Iterator[Node]:
+    amounts = list(dict.fromkeys([TRUE, *among]))[:_MOST_AMOUNTS]
     table = np.array([samples.amounts(amount) for amount in amounts])
     products = table @ table.T
     free = [0]

@@ -176,12 +176,12 @@ class Portfolio:
     ) -> bool | None:
         for share in sorted({BRIEF, limit}):
             answer = self._ask(Booleans, question, assuming, share)
-            worthwhile = integers and answer is None and (self._credit > 0 or share > BRIEF)
-            if worthwhile and is_linear([question, *assuming, *self._facts]):
+            if answer is None and integers and is_linear([question, *assuming, *self._facts]):
                 if share == BRIEF and self._ask(Tallies, question, assuming, BRIEF) is False:
                     return False
-                answer = self._ask(Integers, question, assuming, share * _CHEAPER_IN_INTEGERS)
-                self._credit = self._credit - 1 if answer is None else _PATIENCE
+                if self._credit > 0 or share > BRIEF:
+                    answer = self._ask(Integers, question, assuming, share * _CHEAPER_IN_INTEGERS)
+                    self._credit = self._credit - 1 if answer is None else _PATIENCE
             if answer is not None:
                 return answer
         return None
