@@ -26,6 +26,7 @@ _SUSPECTS_TRIED = 25
 _BREEDINGS = 3
 _PROOFS_TRIED = 2
 _STATES_PER_EFFORT = 16_000_000
+_HASTY_STATES = 500_000
 
 Doubt = Literal["too large", "fault"]
 """Why it is open whether a position can finish."""
@@ -44,11 +45,21 @@ class TrapFinder:
     follows from it shows that it cannot, so that is kept for the earliest suspect.
     """
 
-    def __init__(self, samples: Sequence[Sample], ends: Node, effort: int, budget: Budget) -> None:
+    def __init__(
+        self,
+        samples: Sequence[Sample],
+        ends: Node,
+        effort: int,
+        budget: Budget,
+        *,
+        hasty: bool = False,
+    ) -> None:
+        """If `hasty`, any trap will do, however late, and only a small one is explored."""
+        self._hasty = hasty
         self._samples, self._ends, self._effort, self._budget = samples, ends, effort, budget
         self._uniform, self._system = samples[0], samples[0].system
 
-    def find(self, *, soonest: bool = True) -> Trap | Doubt | None:
+    def find(self) -> Trap | Doubt | None:
         """None means that every game that went on too long could still have finished."""
         found = self._first_suspect()
         if not found:
@@ -56,7 +67,7 @@ class TrapFinder:
         sample, game, suspect = found
         further = sample.play(game, min(len(suspect.moves) + sample.cap // 4, sample.cap))
         well_inside = self._states(further)[-1]
-        for play in self._sooner(suspect, well_inside) if soonest else [suspect]:
+        for play in [suspect] if self._hasty else self._sooner(suspect, well_inside):
             positions = self._hopeless(play.final._values)
             if isinstance(positions, int) and positions:
                 return Trap(play, positions)
@@ -146,7 +157,7 @@ class TrapFinder:
         self._budget.report(f"{self._system.name}: exploring a position that may never end")
         small, kept = self._sliced
         origin = Origin.at(small, [tuple(values[place] for place in kept)])
-        most = self._effort * _STATES_PER_EFFORT
+        most = self._effort * (_HASTY_STATES if self._hasty else _STATES_PER_EFFORT)
         watch = [self._ends, small.any_fault]
         found = search(origin, watch, self._budget, max_states=most, stop=True, quick=None)
         ends, faults = (hit is not None for hit in found.hits)

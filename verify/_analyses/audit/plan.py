@@ -53,8 +53,8 @@ class Plan:
         while nested := [duel for count in counts for duel in tasks.duelling(count)]:
             yield from self._round(nested)
         culprits = yield from Together(evidence, self._builds, tasks.thrifty).rounds()
-        yield from self._round(
-            tasks.checking(count, tuple(sorted(readings)), {name: lead})
+        yield from self._round(  # the soonest way into a trap is too dear to look for here
+            tasks.checking(count, tuple(sorted(readings)), {name: lead}, name != "can-finish")
             for count, name, readings, lead in culprits
         )
         yield from self._round(self._trials())

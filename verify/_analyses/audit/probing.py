@@ -37,8 +37,9 @@ def by_playing(
     plays = {name: soonest_of(played, goal) for name, goal in fails.items()}
     defects: Defects = {name: play for name, play in plays.items() if play}
     if "can-finish" in names and any(sample.capped for sample in played):
-        finder = TrapFinder(played, or_(system.over, system.stuck), effort.level, effort.budget)
-        if isinstance(finder.find(soonest=False), Trap):
+        ends = or_(system.over, system.stuck)
+        finder = TrapFinder(played, ends, effort.level, effort.budget, hasty=True)
+        if isinstance(finder.find(), Trap):
             defects["can-finish"] = None
     if "no-peeking" in names and no_peeking(inquiry).verdict == "violated":
         defects["no-peeking"] = None

@@ -99,8 +99,11 @@ def _by_playouts(inquiry: Inquiry, *, is_stuck: bool) -> Answer | None:
     """None if a fault is in the way. A stuck game is no trap, if `never-stuck` tells of one."""
     system, effort, samples = inquiry.system, inquiry.effort, list(inquiry.samples())
     ends = or_(system.over, system.stuck) if is_stuck else system.over
-    finder = TrapFinder(samples, ends, effort.level, effort.budget) if samples else None
-    trap = finder.find(soonest=effort.seeks_shortest) if finder else None
+    hasty = not effort.seeks_shortest
+    finder = (
+        TrapFinder(samples, ends, effort.level, effort.budget, hasty=hasty) if samples else None
+    )
+    trap = finder.find() if finder else None
     if trap == "fault":
         return None
     if isinstance(trap, Trap):
