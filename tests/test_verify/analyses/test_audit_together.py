@@ -72,14 +72,14 @@ def test_two_pairs_with_one_defect_are_both_told_and_what_one_reading_causes_onl
 
 
 @sizes
-def test_a_trap_of_two_readings_is_closed_by_either_and_by_a_third(cards):
+def test_a_trap_of_two_readings_is_closed_by_either_and_if_small_by_a_third(cards):
     def rules(game):
         a, b, fence = flags(game, "a b fence")
         track(game, pit=a and b and not fence)
 
     [trap] = audited(rules, cards)._defects
     assert (trap.name, trap.readings) == ("can-finish", {"a": "on", "b": "on"})
-    assert trap.closed_by == ("a=off", "b=off", "fence=on")
+    assert trap.closed_by == ("a=off", "b=off", *["fence=on"] * (not cards))
 
 
 def test_a_trap_of_one_reading_is_closed_by_the_default():

@@ -71,11 +71,12 @@ class Closing:
     def trials(self) -> Iterator[Trial]:
         for choice, variant in self._candidates.items():
             for count in self._finding.players:
-                is_first = count == self._finding.players[0]
+                is_first = count == self._finding.players[0] and not self._is_rivals_trap
                 if self._thorough or is_first or not self._was_absent(count, choice):
                     known = self._evidence.checked(count, variant)
                     names = [name for name in self._names if name not in known]
-                    yield Trial(count, variant, names, self._beside)
+                    if not any(known[n].verdict == "violated" for n in self._names if n in known):
+                        yield Trial(count, variant, names, self._beside)
 
     def closed(self) -> Finding:
         verdicts = {str(choice): self._verdict(choice) for choice in self._candidates}
@@ -130,13 +131,21 @@ class Closing:
                 yield choice, tuple(sorted([*self._variant, *single]))
 
     def _every_change(self) -> Iterator[tuple[Choice, Variant]]:
-        """No games were played under most of these, so each is tried."""
+        """Of one reading. A large game gets only those under which it is known to end."""
         assert self._finding.witness
         game = self._finding.witness.trace.game
         for a in game.ambiguities:
             for reading in (r for r in a.readings if r not in (a.chosen, UNRULED)):
                 variant = self._evidence.changed(game.players, self._variant, a.name, reading)
-                yield Choice(a.name, reading), variant
+                if self._thorough or all(self._ended(n, variant) for n in self._finding.players):
+                    yield Choice(a.name, reading), variant
+
+    def _ended(self, count: int, variant: Variant) -> bool:
+        """Whether games were played under these readings, and none halted or was trapped."""
+        survey = self._evidence.surveys.get((count, variant))
+        if not (survey and survey.complete) or survey.leads.keys() & _HALTS:
+            return False
+        return not survey.capped or self._finding.name in self._evidence.checked(count, variant)
 
     def _may_close(self, choice: Choice) -> bool:
         counts = self._finding.players
@@ -149,7 +158,7 @@ class Closing:
     def _was_absent(self, count: int, choice: Choice) -> bool:
         """Whether the games under this one reading were played out, and showed nothing."""
         if self._is_rivals_trap:
-            return False
+            return self._ended(count, self._candidates[choice])
         is_own = choice.ambiguity == self._gap
         survey = self._evidence.surveys.get(
             (count, self._candidates[choice] if is_own else (choice,))
