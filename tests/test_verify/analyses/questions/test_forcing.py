@@ -179,3 +179,58 @@ def test_a_game_that_neither_side_dares_to_end_never_ends(raised):
     game = spec(players=2)(waiting(lambda game, passed: when().then(game.end_turn)))
     [question] = raised(game, "forced-result")
     assert "never ends" in question.summary and repeats_a_position(question.witness)
+
+
+@pytest.mark.parametrize("pit", [1, 2])
+@pytest.mark.parametrize("dealt", [False, True])
+def test_a_game_that_luck_may_keep_from_ending_is_not_always_tied(raised, dealt, pit):
+    @spec(players=2)
+    def define(game):
+        place = game.variable("place", of=[None, 1, 2])
+        moved = game.variable("moved", of=bool)
+        if dealt:
+            game.deal([1, 2], into=place)
+        else:
+            game.chance(over={"to": [1, 2]})(_falling(place))
+
+        @game.rule()
+        def walk():
+            return when().then(moved.set(True), game.end_turn)
+
+        game.ending("tie", when=moved & (place != pit))
+        game.ending("won", when=moved & place.is_empty, winners=0)
+
+    [question] = raised(define, "forced-result")
+    assert "is tied, or never ends" in question.summary
+    assert question.witness.trace.final["place"] == 3 - pit
+
+
+def _falling(place):
+    def fall(to):
+        return when(place.is_empty).then(place.set(to))
+
+    return fall
+
+
+def test_a_circle_with_a_throw_in_it_does_not_rest_on_that_throw(sized, raised):
+    def pig(game):
+        lucky = game.variable("lucky", of=bool)
+        banked = game.variable("banked", of=bool)
+        die = game.die("die", faces=[1, 2])
+
+        @game.rule()
+        def roll():
+            return when().then(die.roll)
+
+        @die.lands()
+        def lands(face):
+            return [lucky.set(face == 2), game.end_turn]
+
+        @game.rule()
+        def bank():
+            return when(lucky).then(banked.set(True))
+
+        game.ending("banked", when=banked, winners=game.mover)
+
+    [question] = raised(sized(pig), "stalling")
+    assert question.details[0].endswith("Other luck changes the moves, but cannot force an end.")

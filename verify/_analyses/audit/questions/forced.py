@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -56,7 +57,7 @@ class _Game:
     def __init__(self, scene: Scene, graph: Found) -> None:
         self._system, self._contest = scene.system, Contest(graph, scene.system)
         self._starts = len(scene.inquiry.origin.deals)
-        self._opening = scene.inquiry.origin.trace(graph, 0)
+        self._opening = partial(scene.inquiry.origin.trace, graph)
 
     def won_by(self, side: int) -> tuple[str, Witness] | None:
         system, contest = self._system, self._contest
@@ -88,18 +89,21 @@ class _Game:
             safe &= contest.kept(~contest.where(self._loses(side)), self._ours(side))
             if not safe[: self._starts].all():
                 return None
-        if contest.distances(contest.over, np.ones_like(safe))[0] < 0:
+        if (contest.distances(contest.over, np.ones_like(safe))[: self._starts] < 0).all():
             return None  # it cannot end at all, which `can-finish` tells
         away = contest.distances(contest.over & safe, safe)
-        if away[0] < 0:
+        start = int((away[: self._starts] >= 0).argmax())  # a deal that can end, if there is one
+        if away[start] < 0:
             approach, circle = contest.circle(0, safe)
             summary = "With best play the game never ends: every side can keep from losing."
             return summary, self._witness([*approach, *circle], not_(system.over))
-        moves = [move for move, _ in contest.walk(0, np.where(away < 0, len(away), away))]
-        lasts = contest.kept(safe & contest.open, contest.chooser != CHANCE)[: self._starts].any()
+        moves = [move for move, _ in contest.walk(start, np.where(away < 0, len(away), away))]
+        # It is enough that luck may lead to where play can go on for ever.
+        endless = contest.kept(safe & contest.open, contest.chooser != CHANCE)
+        lasts = (contest.distances(endless, safe)[: self._starts] >= 0).any()
         result = "is tied, or never ends" if lasts else "is always tied"
         summary = f"With best play the game {result}: every side can keep from losing."
-        return summary, self._witness(moves, system.over)
+        return summary, self._witness(moves, system.over, start)
 
     def _ours(self, side: int) -> Array:
         """Where things are hidden, a side cannot be counted on to find the right move."""
@@ -114,5 +118,5 @@ class _Game:
             )
         )
 
-    def _witness(self, moves: list[str], goal: Node) -> Witness:
-        return confirm(Trace(self._system, moves, self._opening.deal), goal)
+    def _witness(self, moves: list[str], goal: Node, start: int = 0) -> Witness:
+        return confirm(Trace(self._system, moves, self._opening(start).deal), goal)

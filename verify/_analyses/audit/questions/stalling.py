@@ -74,4 +74,11 @@ def _question(opening: Trace, circle: Circle, *, is_exact: bool) -> Question:
     )
     trace = Trace(system, [*opening.moves, *circle.approach, *circle.moves], opening.deal)
     again = f"The play's last {counted(len(circle.moves), 'move')} can be repeated without end."
+    if _has_luck(trace, len(circle.moves)):
+        again += " Other luck changes the moves, but cannot force an end."
     return replace(question, witness=confirm(trace, TRUE), details=(again,))
+
+
+def _has_luck(trace: Trace, last: int) -> bool:
+    """Whether chance could have gone another way in the last so many moves."""
+    return any(len(state.chances) > 1 for state in list(trace._sound_states())[-last:])
