@@ -143,3 +143,48 @@ def test_a_card_taken_openly_into_a_private_hand_is_no_leak(raised):
 
 def test_kuhn_poker_has_no_leak(raised):
     assert not raised(load("kuhn-poker"), "leak")
+
+
+@pytest.mark.parametrize("answered_by", ["step", "rule"])
+@pytest.mark.parametrize("where", ["aimed at", "each field", "always the first"])
+def test_the_answer_to_a_shot_is_no_leak(raised, answered_by, where):
+    @spec(players=2)
+    def battleship(game):
+        sea = game.array("sea", per=range(2), of=range(2), hidden=True)
+        game.deal([0, 1], into=sea)
+        game.reveal(sea, to=1)
+        aim = game.variable("aim", of=[None, 0, 1])
+        hit = game.variable("hit", of=range(2))
+        shots = game.variable("shots", of=range(3))
+
+        @game.rule(over={"field": range(2)})
+        def fire(field):
+            return when(aim.is_empty, game.mover == 0).then(aim.set(field), game.end_turn)
+
+        done = [aim.set(None), shots.add(1), game.end_turn]
+
+        def answer():
+            return when(~aim.is_empty).then(hit.set(sea[aim if where == "aimed at" else 0]), done)
+
+        def answer_for(field):
+            return when(aim == field).then(hit.set(sea[field]), done)
+
+        declare = getattr(game, answered_by)
+        if where == "each field":
+            declare(over={"field": range(2)})(answer_for)
+        else:
+            declare()(answer)
+        game.ending("over", when=shots == 2, winners=1 - hit)
+
+    assert bool(raised(battleship, "leak")) == (where == "always the first")
+
+
+def test_a_choice_of_who_moves_next_does_not_excuse_a_leak(raised):
+    def rules(game, card, pot):
+        @game.rule(over={"seat": game.seats})
+        def name(seat):
+            return when().then(game.turn_to(seat))
+
+        return pot.add(card[game.mover])
+
+    assert raised(spec(players=2)(one_card_each(rules)), "leak")

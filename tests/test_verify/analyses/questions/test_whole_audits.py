@@ -141,6 +141,21 @@ def test_fairness_and_ties_are_judged_for_each_player_count(audited):
     assert ties.frequency.value == pytest.approx(0.21)
 
 
+def test_a_game_that_finds_one_loser_is_not_tied(sized, audited):
+    def short_straw(game):
+        straws = game.array("straw", per=game.seats, of=["short", "long"])
+        game.deal(["short", "long", "long"], into=straws)
+        shown = game.variable("shown", of=bool)
+
+        @game.rule()
+        def show():
+            return when().then(shown.set(True))
+
+        game.ending("shown", when=shown, winners=[straw == "long" for straw in straws])
+
+    assert not audited(sized(short_straw, players=3)).questions
+
+
 def test_fairness_is_judged_under_each_policy(audited):
     @spec(players=2)
     def grab(game):

@@ -27,7 +27,9 @@ def fairness(system: System, figures: Figures) -> Iterator[Question]:
         # Of two sides, name the one that is favoured.
         side = max(range(len(shares)), key=lambda n: (round(beyond[n], 2), shares[n].value))
         yield _with_figure(_unfair(system, figures, side, shares), shares[side], figures)
-    if figures.ties.low > MANY_TIES:
+    # Where no side of several ever wins alone, the game is there to find a loser, as Old Maid is.
+    finds_a_loser = len(system.sides) > 2 and not shares
+    if figures.ties.low > MANY_TIES and not finds_a_loser:
         yield _with_figure(_ties(system, figures), figures.ties, figures)
 
 
@@ -82,7 +84,7 @@ def _ties(system: System, figures: Figures) -> Question:
         [],
         f"With {_players(system, figures)}, {figures.ties.value:.0%} of games have no one winner.",
         "Should so many games be tied?",
-        ["Yes: a tie is a fair result.", "No: the rules should break ties."],
+        ["Yes: a tie or a shared win is a fair result.", "No: the rules should break ties."],
         on_endings(system),
     )
 

@@ -4,7 +4,7 @@ Only a cause counts: a move or a shown value that depends on the secret. What ca
 by elimination, or from how a rival chooses to play, is part of the game.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -45,9 +45,28 @@ class _Secrets:
         """For each count in a hand: the hand and the card."""
         self.cells = {node: s for node, s in hidden.items() if s.name not in self.cards}
         self.counts = {n: s for n, s in hidden.items() if s.name in self.cards and _is_shown(s)}
+        self._said = {
+            rule.name: _set_by_choice(rule.moves) - hidden.keys() - {system.mover}
+            for rule in system.about.rules
+            if not rule.chance
+        }
+        self._conditions = Counter((m.rule, c.node) for m in system.moves for c in m.conditions)
+
+    def is_answer(self, move: Move, told: Node, place: Node) -> bool:
+        """Whether what it tells turns on what another rule has openly chosen, such as a guess."""
+        # A rule with a move for each guess tells them apart by a condition.
+        own = (c.node for c in move.conditions if self._conditions[move.rule, c.node] == 1)
+        read = set(nodes.support([told, *(own if move.arguments else ())])) - {place}
+        return any(read & said for rule, said in self._said.items() if rule != move.rule)
 
     def are_read_by(self, node: Node) -> bool:
         return not self.cells.keys().isdisjoint(nodes.support([node]))
+
+
+def _set_by_choice(moves: Sequence[Move]) -> set[Node]:
+    """The variables that these moves do not all treat alike."""
+    updates = Counter(update for move in moves for update in move.updates)
+    return {old for (old, _), count in updates.items() if count < len(moves)}
 
 
 def _is_shown(sight: Sight) -> bool:
@@ -145,6 +164,7 @@ def _telling(secrets: _Secrets, move: Move) -> list[tuple[Sight, Node]]:
         if sight
         and _is_shown(sight)
         and any(node is not old and node in secrets.cells for node in nodes.support([new]))
+        and not secrets.is_answer(move, new, old)
     ]
 
 
