@@ -14,7 +14,7 @@ _PARTICIPLE = re.compile(
 
 
 def spaced(name: str) -> str:
-    return name.replace("_", " ").replace(".", " ").lstrip("=")
+    return name.replace("_", " ").replace(".", " ").lstrip("=").strip()
 
 
 def as_words(name: str) -> str:

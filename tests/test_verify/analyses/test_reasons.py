@@ -1,5 +1,7 @@
 """Why a trap is a trap, in small games whose traps can be worked out by hand."""
 
+import pytest
+
 import verify
 from rulespec import load, spec, when
 
@@ -123,3 +125,28 @@ def test_a_rule_is_blamed_though_it_applies_early_in_the_trap():
     assert why.startswith("Play can go on until it comes to this. Nobody can “earn”")
     assert "the bank is 0" in why
     assert cites == ("Take a coin",)
+
+
+@pytest.mark.parametrize("may_wait", [False, True])
+def test_the_rule_that_throws_a_die_is_blamed_and_not_its_landing(may_wait):
+    @spec(players=1)
+    def overshooting(game):
+        square = game.variable("square", of=range(3))
+        die = game.die("die", faces=[1, 2])
+
+        @game.rule()
+        def throw_():
+            return when(square == 0).then(die.roll)
+
+        @die.lands()
+        def lands(face):
+            return square.set(face)
+
+        @game.rule()
+        def wait():
+            return when(may_wait, square == 2).then(game.end_turn)
+
+        game.ending("home", when=square == 1, winners=0)
+
+    why, _ = reason(overshooting)
+    assert why.startswith("Nobody can “throw”: ") and "lands" not in why

@@ -39,7 +39,8 @@ def with_reason(finding: Finding, budget: Budget) -> Finding:
     game, about = trace.game, trace.game.about
     future = future_of(trace.final, budget)
     needed = _needed_rules(game)
-    told = list(islice(_blocks(needed, future), _MOST_RULES)) if future else []
+    blamable = (rule for rule in needed if rule.kind != "die")  # it lands if it is thrown
+    told = list(islice(_blocks(blamable, future), _MOST_RULES)) if future else []
     why = " ".join(_never_applies(game, block) for block in told) or _no_ending(game)
     conditions = [condition.node for block in told for condition in block.blocking]
     values = _frozen_values(game, future, conditions or [e.test for e in about.endings])

@@ -45,7 +45,8 @@ def with_near_misses(finding: Finding) -> Finding:
 
 def _misses(state: State) -> Iterator[Miss]:
     about = state.game.about
-    for rule in (rule for rule in about.rules if rule.kind != "under way"):
+    # A die lands whenever it is thrown, so the rule that would throw it is the one to blame.
+    for rule in (rule for rule in about.rules if rule.kind not in ("under way", "die")):
         moves = (_miss(state, rule, m.conditions) for m in rule.moves if m.guard is not FALSE)
         failed = [miss for miss in moves if miss.failing]
         yield from sorted(failed, key=lambda miss: (-len(miss.met), len(miss.failing)))[:1]
