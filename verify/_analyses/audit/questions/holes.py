@@ -31,7 +31,8 @@ class Hole(NamedTuple):
 
 def find_holes(playable: Playable, effort: Effort) -> list[Hole]:
     system = playable.system
-    rules = ["", *(rule.name for rule in system.about.rules if rule.kind != "under way")]
+    # A die's landing belongs to the move that threw it.
+    rules = ["", *(r.name for r in system.about.rules if r.kind not in ("under way", "die"))]
     last = nodes.own("the last rule", 0, len(rules) - 1)
 
     def noting(played: System) -> System:
