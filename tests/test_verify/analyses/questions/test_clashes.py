@@ -88,7 +88,7 @@ def test_steps_whose_order_matters_clash(sized, raised, declare):
     [question] = raised(game, "steps-clash")
     assert (question.about, question.cites) == (("tax", "wage"), ("the tax", "the wage"))
     assert question.witness.moves == ("work",)
-    assert "scores 4, 0" in question.summary and "scores 3, 0" in question.summary
+    assert "scores are 4, 0" in question.summary and "scores are 3, 0" in question.summary
     assert ("coin" in question.answers[0]) == (declare == "chance")
 
 

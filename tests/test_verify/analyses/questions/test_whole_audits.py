@@ -280,3 +280,69 @@ def test_each_way_to_get_stuck_is_one_finding_however_play_comes_to_it(audited, 
     for sentence, share in (("Pay for it", 2 / 3), ("Unlock the door", 1 / 3)):
         assert holes[sentence].frequency.value == pytest.approx(share, abs=0.01)
     assert holes["Pay for it"].why.startswith("Nobody can “pay”: ")
+
+
+def test_names_are_refused_for_a_question_about_the_whole_game():
+    with pytest.raises(SpecError, match="about the whole game"):
+        load(spec(players=2)(lambda game: game.intended("many-ties", "full", why="So.")))
+
+
+def two_endings(bonus):
+    @spec(players=2, payoff="score")
+    def define(game):
+        done = game.variable("done", of=bool)
+
+        @game.rule()
+        def stop():
+            return when().then(done.set(True))
+
+        game.ending("first", when=done, scores=[1, 2])
+        game.ending("second", when=done, scores=[1, 2 + bonus])
+
+    return define
+
+
+def test_a_game_that_only_keeps_scores_is_not_called_drawn(audited):
+    [question] = audited(two_endings(bonus=1)).questions
+    assert "the scores are 1, 2" in question.summary and "drawn" not in question.summary
+
+
+def test_a_dead_ending_may_be_hidden_by_an_earlier_one(audited):
+    [question] = audited(two_endings(bonus=0)).questions
+    assert question.about == ("second",) and "declared before it" in question.details[0]
+
+
+def test_ways_to_get_stuck_after_a_throw_are_told_apart_by_the_rule_that_threw(audited):
+    @spec(players=1)
+    def fork(game):
+        place = game.variable("place", of=["fork", "river", "wall", "home"])
+        pips = game.variable("pips", of=range(3))
+        die = game.die("die", faces=[1, 2])
+
+        @game.rule()
+        def left():
+            return when(place == "fork").then(place.set("river"), die.roll)
+
+        @game.rule()
+        def right():
+            return when(place == "fork").then(place.set("wall"), die.roll)
+
+        @die.lands()
+        def lands(face):
+            return pips.set(face)
+
+        @game.rule()
+        def swim():
+            return when(place == "river", pips == 1).then(place.set("home"))
+
+        @game.rule()
+        def climb():
+            return when(place == "wall", pips == 2).then(place.set("home"))
+
+        game.ending("home", when=place == "home", winners=True)
+
+    stuck = [finding for finding in audited(fork).results if finding.name == "never-stuck"]
+    assert {f.witness.moves: f.frequency.value for f in stuck} == {
+        ("left", "lands(2)"): pytest.approx(0.25),
+        ("right", "lands(1)"): pytest.approx(0.25),
+    }

@@ -79,7 +79,7 @@ def never_happens(system: System, event: Event, answers: dict[int, Answer]) -> Q
 
 def _dead_ending(system: System, name: str, is_proved: bool) -> Question:
     never = "can never happen" if is_proved else "was never seen to happen"
-    return asked(
+    question = asked(
         system,
         "dead-ending",
         [name],
@@ -88,6 +88,8 @@ def _dead_ending(system: System, name: str, is_proved: bool) -> Question:
         ["No: the sentence is not needed.", "Yes: some other rule wrongly stands in its way."],
         on_endings(system, name),
     )
+    shadowed = "Either its condition is not met, or an ending declared before it applies as well."
+    return replace(question, details=(shadowed,) * (name != system.about.endings[0].name))
 
 
 def _dead_effect(system: System, effect: Effect, is_proved: bool) -> Question:

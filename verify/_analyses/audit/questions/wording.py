@@ -44,18 +44,23 @@ def side_in_words(system: System, side: int) -> str:
 
 def is_contest(system: System) -> bool:
     """Whether there are rivals, and the spec names winners and not only scores."""
-    can_win = (won.high for ending in system.endings for won in ending.winners)
-    return len(system.sides) > 1 and any(can_win)
+    return len(system.sides) > 1 and _names_winners(system)
+
+
+def _names_winners(system: System) -> bool:
+    return any(won.high for ending in system.endings for won in ending.winners)
 
 
 def result_in_words(state: State, ending: Ending) -> str:
     game = state.game
     seats = [seat for seat, won in enumerate(state._evaluate(*ending.winners)) if won]
+    scores = state._evaluate(*ending.scores)
+    if scores and not (ending.draw or _names_winners(game)):
+        return f"the {'scores are' if scores[1:] else 'score is'} {listing(scores)}"
     if not seats:
         result = "the game is drawn" if game.is_draw(ending.name) else "the game is lost"
     elif game.team:
         result = "the game is won"
     else:
         result = f"{seats_in_words(seats)} {'win' if seats[1:] else 'wins'}"
-    scores = state._evaluate(*ending.scores)
     return result + f" (scores {listing(scores)})" * bool(scores)
