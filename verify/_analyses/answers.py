@@ -8,7 +8,7 @@ from rulespec import System
 from rulespec._base.errors import counted, listing
 from rulespec._core.system import spell
 from rulespec._language.policy import UNIFORM
-from verify._results.findings import Finding, Method
+from verify._results.findings import Cause, Finding, Method
 from verify._results.wording import the_limit
 from verify._search.inquiry import Answer, Ground, Inquiry
 
@@ -48,6 +48,7 @@ def as_finding(inquiry: Inquiry, name: str, answer: Answer, summary: str) -> Fin
         name, answer.verdict, answer.method, summary, (inquiry.system.players,), basis(answer),
         answer.witness, frequency, policy, inquiry.system.about.rival_readings, tuple(details),
         _restated=inquiry.system.about.spec.restated,
+        _cause=Cause.LIMIT if answer.limit and answer.verdict == "tested" else None,
     )  # fmt: skip
 
 
@@ -68,8 +69,9 @@ def remarks(answer: Answer) -> list[str]:
         stopped = f"The search stopped after {answer.amount:,} positions: {the_limit(answer.limit)}"
         return [f"{stopped}. Try without --engine, or a smaller game."]
     if answer.limit:
-        missed = "a proof" if answer.verdict == "tested" else "an answer"
-        return [f"The time limit ran out before there was {missed}. Raise --time-limit."]
+        if answer.verdict == "tested":
+            return ["A limit was hit before there was a proof."]
+        return ["The time limit ran out before there was an answer. Raise --time-limit."]
     if answer.ground is Ground.TRAP and not answer.witness:
         return ["Some games would not end, but too many positions follow for a proof. Try --deep."]
     if answer.ground is Ground.TRAP:

@@ -31,6 +31,7 @@ class Cause(Enum):
 
     HOPELESS = auto()  # play goes on, but can never end
     HALTS = auto()  # play is stuck, or has a fault
+    LIMIT = auto()  # of time or memory, which came before a proof could
     SAME_RULES = auto()  # two readings build the very same system
 
 

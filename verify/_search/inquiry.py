@@ -166,6 +166,9 @@ class Inquiry:
             return Answer("proved", Method.INDUCTION)
         if trace := self._counterexample(name):
             return Answer("violated", Method.PLAYOUTS, witness=self._witness(trace, goal, polish))
+        # It costs far less than a proof that fails, but the audit has many claims that hold.
+        if self.effort.level > 1 and (found := self.guided(name, polish=polish)):
+            return found
         proof = self.proofs.get(name)
         if proof and proof.proved:
             return Answer("proved", Method.INDUCTION)

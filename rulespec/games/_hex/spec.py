@@ -46,7 +46,7 @@ def hex(game: Game) -> None:
     blue = board.connects("blue", board.column(0), board.column(-1))
     game.ending("red-chain", when=red, winners=red_seat, cites="from the top edge to the bottom")
     # On a full board Blue has a chain if Red has none. `no-draws` is that claim.
-    blue_wins = blue | (empty == 0)
+    blue_wins = blue | ((empty == 0) & ~red)
     game.ending("blue-chain", when=blue_wins, winners=1 - red_seat, cites="from the left edge")
     game.always("no-draws", (empty == 0).implies(red | blue), cites="there are no draws")
 

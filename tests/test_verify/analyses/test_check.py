@@ -256,3 +256,13 @@ def test_a_folder_that_cannot_be_written_is_refused_before_the_work(cli, tmp_pat
 def test_a_time_limit_gives_exit_3_and_no_claim(cli):
     run = cli("check", "gizeh", "--property", "cards-conserved", "--time-limit", 0.001, "--json")
     assert (run.code, run.json["results"][0]["verdict"]) == (3, "unknown")
+
+
+def test_a_limit_that_leaves_only_tested_claims_still_gives_exit_3(cli, monkeypatch):
+    def out_of_time(inquiry, name, polish):
+        list(inquiry.samples())
+        return inquiry.out_of_time()
+
+    monkeypatch.setattr("verify._search.inquiry.Inquiry._settle", out_of_time)
+    run = cli("check", "tic-tac-toe", "--property", "never-stuck", "--json")
+    assert (run.code, run.json["results"][0]["verdict"]) == (3, "tested")

@@ -7,6 +7,7 @@ from verify._cli import options
 from verify._cli.findings import Saver, exit_code, say_finding
 from verify._cli.limits import keeps_limits
 from verify._cli.output import progress, say_heading, say_json
+from verify._results.findings import Cause
 
 
 @click.command("check")
@@ -42,4 +43,4 @@ def command(game: System, out: str | None, force: bool, as_json: bool, **setting
         for finding in result.results:
             say_finding(game, finding, saver.path_of)
         saver.say_hint()
-    return exit_code(finding.verdict for finding in result.results)
+    return exit_code("unknown" if f._cause is Cause.LIMIT else f.verdict for f in result.results)
