@@ -3,6 +3,7 @@
 `multiprocessing` would run the user's script again in each process, and could not stop a task.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -66,6 +67,7 @@ def attend(last_act: Callable[[], object] = tuple) -> tuple[SimpleQueue[bytes], 
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)  # whatever a task prints must not get among the replies
+    gc.set_threshold(50_000)  # systems are made of very many small objects
 
     def leave() -> None:
         try:

@@ -1,6 +1,5 @@
 """Work in a child process, which this one kills when it is past its time or its memory."""
 
-import gc
 import os
 import sys
 import threading
@@ -114,7 +113,6 @@ def serve() -> None:
     """The child's life. It does one piece of work, and waits to be killed."""
     orders, replies = pipes.attend(Family(os.getpid()).kill)
     courier, turn = Courier(), threading.Lock()
-    gc.set_threshold(50_000)
 
     def tell(*message: object) -> None:
         with suppress(OSError):

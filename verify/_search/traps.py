@@ -59,7 +59,7 @@ class TrapFinder:
         self._samples, self._ends, self._effort, self._budget = samples, ends, effort, budget
         self._uniform, self._system = samples[0], samples[0].system
 
-    def find(self) -> Trap | Doubt | None:
+    def find(self, *, where_it_begins: bool = True) -> Trap | Doubt | None:
         """None means that every game that went on too long could still have finished."""
         found = self._first_suspect()
         if not found:
@@ -77,7 +77,9 @@ class TrapFinder:
         positions = self._hopeless(states[-1])
         if isinstance(positions, str):
             return positions
-        return self._walk_back(play, states, len(suspect.moves), positions) if positions else None
+        if not (positions and where_it_begins):
+            return Trap(play, positions) if positions else None
+        return self._walk_back(play, states, len(suspect.moves), positions)
 
     def _first_suspect(self) -> tuple[Sample, int, Trace] | None:
         """A game that hit the move cap, up to where no playout from it ends."""

@@ -105,6 +105,8 @@ def _merged(evidence: Evidence, group: Sequence[tuple[Variant, Finding]]) -> Fin
         counts |= {
             n for (n, c), s in evidence.surveys.items() if c == variant and best.name in s.leads
         }
+    if best._cause is Cause.HOPELESS:
+        counts |= {n for n, other in evidence.trapped if other == variant}
     lines = [
         _also(finding) for finding in alike if finding is not best and finding.verdict == "violated"
     ]

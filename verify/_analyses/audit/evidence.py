@@ -33,6 +33,7 @@ class Evidence:
     findings: list[tuple[Variant, Finding]] = field(default_factory=list)
     trials: list[tuple[Variant, Finding]] = field(default_factory=list)  # of what closes a defect
     systems: dict[tuple[int, Variant], System] = field(default_factory=dict)
+    trapped: set[tuple[int, Variant]] = field(default_factory=set)  # explored, but with no finding
 
     def add(self, results: Mapping[Any, Any]) -> None:
         """Take in the results of some of the plan's tasks."""

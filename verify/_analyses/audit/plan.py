@@ -18,7 +18,7 @@ from .evidence import DEFAULTS, Evidence, gap_in, with_unruled
 from .follow_ups import FollowUps
 from .questions.asking import Asking
 from .tasks import Tasking, Tasks
-from .together import Together
+from .together import Culprit, Together
 
 
 class Plan:
@@ -53,10 +53,7 @@ class Plan:
         while nested := [duel for count in counts for duel in tasks.duelling(count)]:
             yield from self._round(nested)
         culprits = yield from Together(evidence, self._builds, tasks.thrifty).rounds()
-        yield from self._round(  # the soonest way into a trap is too dear to look for here
-            tasks.checking(count, tuple(sorted(readings)), {name: lead}, name != "can-finish")
-            for count, name, readings, lead in culprits
-        )
+        yield from self._round(self._confirming(culprits))
         yield from self._round(self._trials())
         return self._concluded(evidence)
 
@@ -77,6 +74,16 @@ class Plan:
         """Of what may close the defects so far, where that has not been tried."""
         for closing in self._closings(self._evidence):
             yield from map(self._tasks.trying, closing.trials())
+
+    def _confirming(self, culprits: Sequence[Culprit]) -> Iterator[Tasks]:
+        """A large game's trap has been explored already. Only the fewest players get a witness."""
+        for count, name, readings, lead in culprits:
+            variant = tuple(sorted(readings))
+            fewest = min(c.players for c in culprits if (c.name, c.readings) == (name, readings))
+            if name == "can-finish" and count > fewest and not self._evidence.is_small(count):
+                self._evidence.trapped.add((count, variant))
+            else:  # the soonest way into a trap is too dear to look for here
+                yield self._tasks.checking(count, variant, {name: lead}, name != "can-finish")
 
     def _check(self, count: int) -> Tasks:
         names = property_names(self._bases[count])

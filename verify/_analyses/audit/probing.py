@@ -39,7 +39,7 @@ def by_playing(
     if "can-finish" in names and any(sample.capped for sample in played):
         ends = or_(system.over, system.stuck)
         finder = TrapFinder(played, ends, effort.level, effort.budget, hasty=True)
-        if isinstance(finder.find(), Trap):
+        if isinstance(finder.find(where_it_begins=False), Trap):
             defects["can-finish"] = None
     if "no-peeking" in names and no_peeking(inquiry).verdict == "violated":
         defects["no-peeking"] = None

@@ -1,6 +1,7 @@
 """`can-finish`: from every position, some play leads to an end."""
 
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 
 from rulespec import System
@@ -51,9 +52,13 @@ def can_finish(inquiry: Inquiry) -> Finding:
 
 
 def _finding(inquiry: Inquiry, ranking: Ground | None) -> Finding:
+    graph, by_playouts = inquiry.graph, cache(partial(_by_playouts, inquiry))
+    is_sampled = not (graph and (graph.complete or inquiry.effort.engine != "auto"))
+    if is_sampled and not ranking:  # a trap makes the proofs of the other two needless
+        answer = by_playouts(is_stuck=bool(inquiry.counterexample("never-stuck")))
+        if answer and answer.witness:
+            return _trap(inquiry, answer, halting=False)
     stuck, fault = inquiry.answer("never-stuck"), inquiry.answer("in-range", polish=False)
-    graph = inquiry.graph
-    answer: Answer | None
     if graph and graph.complete:
         answer = _by_exhaustion(graph, inquiry)
     elif ranking and stuck.verdict == fault.verdict == "proved":
@@ -61,10 +66,9 @@ def _finding(inquiry: Inquiry, ranking: Ground | None) -> Finding:
     elif stuck.verdict == "unknown":
         answer = stuck
     else:
-        answer = _by_playouts(inquiry, is_stuck=bool(stuck.witness))
+        answer = by_playouts(is_stuck=bool(stuck.witness))
     if answer and answer.witness:
-        finding = replace(as_finding(inquiry, NAME, answer, _HOPELESS), _cause=Cause.HOPELESS)
-        return _with_frequency(finding, inquiry, bool(stuck.witness or fault.witness))
+        return _trap(inquiry, answer, halting=bool(stuck.witness or fault.witness))
     if stuck.witness:
         return replace(as_finding(inquiry, NAME, stuck, _STUCK), _cause=Cause.HALTS)
     if not answer or (
@@ -117,8 +121,9 @@ def _by_playouts(inquiry: Inquiry, *, is_stuck: bool) -> Answer | None:
     return Answer("tested", Method.PLAYOUTS, Ground.PLAYS, inquiry.games_played)
 
 
-def _with_frequency(finding: Finding, inquiry: Inquiry, halting: bool) -> Finding:
-    """The share of random games that go on and on. Computing it would count halted ones too."""
+def _trap(inquiry: Inquiry, answer: Answer, *, halting: bool) -> Finding:
+    """With the share of random games that go on and on. Computing it would count halted ones."""
+    finding = replace(as_finding(inquiry, NAME, answer, _HOPELESS), _cause=Cause.HOPELESS)
     if inquiry.graph and inquiry.graph.complete and not halting:
         from verify._search.computing import computed_figures
 

@@ -58,7 +58,8 @@ class Sample:
         capped = pilot.status == Status.CAPPED
         median = int(np.median(pilot.moves)) if system.endings and not capped.all() else 0
         self.cap = max(_CAP_OVER_MEDIAN * median, 1000)
-        if system.endings and (capped | (pilot.moves > self.cap)).mean() > _MANY_CUT_OFF:
+        is_patient = system.endings and not (thrifty and 0 < median * _CAP_OVER_MEDIAN < _PILOT_CAP)
+        if is_patient and (capped | (pilot.moves > self.cap)).mean() > _MANY_CUT_OFF:
             pilot = self.playouts.run(seed, 0, _PILOT_GAMES, cap=_PATIENT_CAP)
             capped = pilot.status == Status.CAPPED
             self.cap = max(self.cap, 2 * int(pilot.moves[~capped].max(initial=0)))
