@@ -190,6 +190,11 @@ class About:
     def cites_of(self, *rules: str) -> tuple[str, ...]:
         return tuple(phrase for rule in self.rules if rule.name in rules for phrase in rule.cites)
 
+    def reason_for(self, kind: QuestionKind, about: Sequence[str]) -> str:
+        """Why the spec says that such a question is settled, or nothing if it is open."""
+        fitting = (i for i in self.intentions if i.kind == kind and set(i.about) <= set(about))
+        return next((intention.why for intention in fitting), "")
+
     def cited_by(self, kind: str, *names: str) -> list[Citation]:
         return [c for c in self.citations if c.kind == kind and c.name in names]
 

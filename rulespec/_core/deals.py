@@ -49,7 +49,7 @@ def set_up(system: System, slots: Values) -> Values:
     return tuple(_starts(system)(slots))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _starts(system: System) -> Program:
     return Program([variable.start for variable in system.variables], system.slots)
 

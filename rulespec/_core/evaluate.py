@@ -61,6 +61,6 @@ def after(system: System, move: Move, values: Values) -> Values:
     return tuple(result)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _updates_of(system: System) -> dict[Move, tuple[Program, list[int]]]:
     return {}

@@ -194,7 +194,7 @@ class _Programs:
         )
 
 
-_programs = lru_cache(maxsize=64)(_Programs)
+_programs = lru_cache(maxsize=16)(_Programs)
 
 
 class Clock(NamedTuple):

@@ -93,7 +93,7 @@ def plain(value: Value, shape: Shape) -> Tile:
     return Tile(spell(value), shape, next((c for c in COLOURS if c == value), "plain"))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def holders(game: System) -> dict[str, Holder]:
     return {
         f"{component.name}[{key}]" if key else component.name: Holder(names, component.columns)
@@ -103,7 +103,7 @@ def holders(game: System) -> dict[str, Holder]:
     }
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _looking(game: System) -> Program:
     return Program([node for s in game.sights for node in (s.value, *s.seen)], game.nodes)
 

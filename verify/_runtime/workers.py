@@ -193,6 +193,7 @@ def serve() -> None:
     """A worker's life."""
     tasks, replies = pipes.attend()
     tidied = 0.0
+    gc.freeze()  # what is there by now stays, and need not be looked at again and again
     while True:
         with suppress(BrokenPipeError):
             pipes.send(_reply_to(tasks.get()), replies)

@@ -56,7 +56,7 @@ class Effort:
     budget: Budget
     engine: Engine = "auto"
     seeks_shortest: bool = True  # by bounded search, which is the dearest step
-    thrifty: bool = False  # with playouts
+    thrift: int = 1  # the number of playouts is divided by this
     searchers: Searching | None = None  # for a survey's figures
 
 
@@ -247,7 +247,7 @@ class Inquiry:
         effort = self.effort
         goals = [*self.goals.values(), *self.watched]
         return samples(
-            self.playable, goals, effort.seed, effort.level, effort.budget, effort.thrifty
+            self.playable, goals, effort.seed, effort.level, effort.budget, effort.thrift
         )
 
     @property

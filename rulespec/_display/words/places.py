@@ -40,7 +40,7 @@ def content_in_words(value: Value) -> str:
     return "empty" if value is None else spaced(spell(value))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _index(game: System) -> _Index:
     components = game.about.components
     flags = {s.place: s.value for s in game.sights if s.domain.kind == "bool"}

@@ -32,7 +32,7 @@ class Plan:
         self._builds = Builds(bases)
         self._evidence = Evidence(bases, systems=self._builds.systems)
         self._tasks = Tasking(self._evidence, self._builds, effort, self._announce)
-        self._asking = Asking(self._evidence, self._tasks.quick, self._builds.playable)
+        self._asking = Asking(self._evidence, self._tasks.sparing, self._builds.playable)
         self._fresh: dict[Any, Any] = {}  # the results of a round that is not over
 
     def rounds(self) -> Rounds[GameAudit]:

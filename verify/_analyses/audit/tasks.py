@@ -37,7 +37,9 @@ class Tasking:
         self._duels: set[tuple[int, Duel]] = set()  # that have been asked for
         self._effort = effort
         self.quick = replace(effort, seeks_shortest=effort.level > 1)
-        self.thrifty = replace(self.quick, thrifty=effort.level == 1)
+        self.sparing, self.thrifty = (
+            replace(self.quick, thrift=thrift if effort.level == 1 else 1) for thrift in (2, 4)
+        )
 
     def checking(
         self, count: int, variant: Variant, leads: Mapping[str, Trace | None], shortest: bool = True
@@ -60,7 +62,7 @@ class Tasking:
     def trying(self, trial: Trial) -> Tasks:
         """Only the verdicts count here, so no time is spent on short witnesses."""
         count, variant, names, beside = trial
-        effort = replace(self._effort, seeks_shortest=False)
+        effort = replace(self.sparing, seeks_shortest=False)
         if not all(self._builds.allows(count, each) for each in (variant, *(beside or ()))):
             return {}
         if not beside:
@@ -100,11 +102,13 @@ class Tasking:
             usual = self._evidence.surveys.get((count, DEFAULTS))
             known = frozenset(usual.gaps if usual else ())
             order = replace(order, gaps=gaps, known=known, defects=True, watching=watching(variant))
+        if variant:  # few are played again
+            self._builds.drop_policies(count, variant)
         return partial(survey, order)
 
     def _for_rival(self, count: int) -> Effort:
         """The figures for the fewest players are those that are shown first."""
-        return self.quick if count == min(self._bases) else self.thrifty
+        return self.sparing if count == min(self._bases) else self.thrifty
 
     def _stay_open(self, count: int, variant: Variant) -> set[str]:
         """Gaps of the defaults that this reading did not close for the fewest players."""

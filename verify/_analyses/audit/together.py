@@ -147,7 +147,7 @@ class Together:
         if unruled and (more := self._unruling(count, tried, playable.system)) != tried:
             return self._probe(count, more, unruled)  # it takes several readings to declare a gap
         is_small = self._evidence.is_small(count)
-        may_peek = is_small or count == min(self._evidence.bases) or self._effort.level > 1
+        may_peek = is_small or self._effort.level > 1
         names = [
             own
             for own in property_names(playable.system)

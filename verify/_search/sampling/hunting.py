@@ -23,7 +23,6 @@ _WORTH_COMPILING = 8
 _GUIDED_GOALS = 8
 
 _FEWEST_GAMES = 1000
-_THRIFT = 4
 _PILOT_GAMES = 256
 _PILOT_CAP = 3000
 _MANY_CUT_OFF = 0.05  # a share of games beyond which they may be long rather than endless
@@ -35,7 +34,7 @@ class Sample:
     """Games of `chain`, watched for `goals`. Its plays are given as plays of `system`.
 
     A pilot run sets the move cap and the number of games, so that the cost is about the same for
-    any game and does not depend on the machine. A `thrifty` sample has only a part of the games.
+    any game and does not depend on the machine. It is then divided by `thrift`.
     """
 
     def __init__(
@@ -47,7 +46,7 @@ class Sample:
         seed: int,
         effort: int,
         budget: Budget,
-        thrifty: bool = False,
+        thrift: int = 1,
     ) -> None:
         self.system, self.policy, self.seed = system, policy, seed
         self._place = {
@@ -58,7 +57,8 @@ class Sample:
         capped = pilot.status == Status.CAPPED
         median = int(np.median(pilot.moves)) if system.endings and not capped.all() else 0
         self.cap = max(_CAP_OVER_MEDIAN * median, 1000)
-        is_patient = system.endings and not (thrifty and 0 < median * _CAP_OVER_MEDIAN < _PILOT_CAP)
+        is_short = 0 < median * _CAP_OVER_MEDIAN < _PILOT_CAP
+        is_patient = system.endings and not (thrift > 1 and is_short)
         if is_patient and (capped | (pilot.moves > self.cap)).mean() > _MANY_CUT_OFF:
             pilot = self.playouts.run(seed, 0, _PILOT_GAMES, cap=_PATIENT_CAP)
             capped = pilot.status == Status.CAPPED
@@ -67,7 +67,7 @@ class Sample:
         cost *= max(len(nodes.walk([*goals, *_expressions(chain)])) / _TYPICAL_NODES, 1)
         self._all = int(np.clip(effort * _MOVES_PER_EFFORT / cost, _FEWEST_GAMES, effort * 40_000))
         self.games, self.batch = _PILOT_GAMES, pilot
-        games = max(self._all // _THRIFT, _PILOT_GAMES) if thrifty else self._all
+        games = max(self._all // thrift, _PILOT_GAMES)
         if games > _PILOT_GAMES or (capped | (pilot.moves > self.cap)).any():
             self._play(games, budget)
 
@@ -137,7 +137,7 @@ def samples(
     seed: int,
     effort: int,
     budget: Budget,
-    thrifty: bool = False,
+    thrift: int = 1,
 ) -> Iterator[Sample]:
     """A sample under each policy, uniform first, and then one of mixed play."""
     for policy in (*playable.chains, MIXED):
@@ -146,7 +146,7 @@ def samples(
         budget.report(f"{playable.system.name}: playing games ({policy})")
         chain = playable.chains[policy] if policy in playable.chains else playable.mixed()
         try:
-            fewer = thrifty and policy != MIXED  # mixed play is the last resort
+            fewer = 1 if policy == MIXED else thrift  # mixed play is the last resort
             sample = Sample(playable.system, chain, policy, goals, seed, effort, budget, fewer)
         except LimitError:
             return

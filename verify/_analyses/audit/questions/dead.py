@@ -12,8 +12,9 @@ from rulespec._display.conditions import as_written
 from rulespec._display.words import rule_in_words
 from verify._analyses.answers import basis
 from verify._results.figures import computed, share
+from verify._results.findings import Method
 from verify._results.questions import Question
-from verify._search.inquiry import Answer, Effort
+from verify._search.inquiry import Answer, Effort, Ground
 from verify._transforms.playable import Playable
 from .scene import Scene
 from .wording import asked, on_endings
@@ -51,11 +52,20 @@ def look_for(playable: Playable, effort: Effort, sought: Sequence[Event]) -> dic
     happens = events(system)
     occasions = {event: _occasion(system, event) for event in sought if event in happens}
     scene = Scene(playable, effort, [*map(happens.__getitem__, occasions), *occasions.values()])
-    return {
-        event: scene.inquiry.answer(happens[event], polish=False)
-        for event, occasion in occasions.items()
-        if isinstance(event, str) or scene.meets(occasion)
-    }
+
+    def answer(event: Event) -> Answer:
+        if scene.whole_graph or scene.meets(happens[event]) or not _is_settled(system, event):
+            return scene.inquiry.answer(happens[event], polish=False)
+        return Answer("tested", Method.PLAYOUTS, Ground.PLAYS, scene.inquiry.games_played)
+
+    return {e: answer(e) for e in occasions if isinstance(e, str) or scene.meets(occasions[e])}
+
+
+def _is_settled(system: System, event: Event) -> bool:
+    """Then it is not worth a proof."""
+    if isinstance(event, str):
+        return bool(system.about.reason_for("dead-ending", [event]))
+    return bool(system.about.reason_for("dead-effect", _rules_of(system, event)))
 
 
 def never_happens(system: System, event: Event, answers: dict[int, Answer]) -> Question:

@@ -16,22 +16,14 @@ def merged(raised: Iterable[Asked], system: Callable[[int, Variant], System]) ->
     """The gravest first. Those that the spec has settled have its reason."""
     groups: dict[tuple[object, ...], list[Asked]] = {}
     for variant, question in sorted(raised, key=lambda item: (item[0], item[1].players)):
-        reason = _reason(question, system(question.players[0], variant))
+        about = system(question.players[0], variant).about
+        reason = about.reason_for(question.kind, question.about)
         groups.setdefault((_subject(question), reason), []).append(
             (variant, replace(question, reason=reason))
         )
     questions = [(bool(group[0][0]), _as_one(group)) for group in groups.values()]
     questions.sort(key=lambda item: (item[0], QUESTION_KINDS.index(item[1].kind)))
     return [question for _, question in questions]
-
-
-def _reason(question: Question, system: System) -> str:
-    fitting = (
-        intention.why
-        for intention in system.about.intentions
-        if intention.kind == question.kind and set(intention.about) <= set(question.about)
-    )
-    return next(fitting, "")
 
 
 def _subject(question: Question) -> tuple[object, ...]:
