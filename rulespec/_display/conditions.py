@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from rulespec._core.nodes import Node, not_, support
 from rulespec._core.system import Condition, System, spell
+from rulespec._interpreter.state import State
 from rulespec._interpreter.view import holders
 from .words import place_in_words, spaced
 
@@ -29,6 +30,23 @@ def condition_in_words(game: System, condition: Condition, *, holds: bool = True
     return node_in_words(game, node) or as_written(condition, holds=holds)
 
 
+def failure_in_words(state: State, node: Node) -> str | None:
+    """Why it is false here. A long condition is cut down to the parts that decide that."""
+    game = state.game
+    if not game.about.phrases.keys().isdisjoint([node, not_(node)]):
+        return node_in_words(game, not_(node))
+    negated = node.op == "not"
+    inner = node.args[0] if negated else node
+    if inner.op not in ("and", "or"):
+        return node_in_words(game, not_(node))
+    parts = [not_(part) if negated else part for part in inner.args]
+    told = [failure_in_words(state, part) for part in parts if not state._holds(part)]
+    if (inner.op == "and") != negated:  # any one false part is reason enough
+        return next(filter(None, told), None)
+    clauses = list(dict.fromkeys(filter(None, told)))
+    return " and ".join(clauses) if all(told) and len(clauses) <= _MOST_PARTS else None
+
+
 def node_in_words(game: System, node: Node) -> str | None:
     with suppress(_Intricate):
         return _clause(game, node, True)
@@ -41,7 +59,7 @@ def as_written(condition: Condition, *, holds: bool = True) -> str:
         return "no other rule bars it" if holds else "another rule bars it"
     with suppress(_Intricate, SyntaxError):
         return _written_clause(ast.parse(condition.text, mode="eval").body, holds)
-    return f"`{condition.text}` {'holds' if holds else 'does not hold'}"
+    return f"the spec's condition `{condition.text}` {'holds' if holds else 'does not hold'}"
 
 
 def value_in_words(game: System, variable: Node, code: int, *, holds: bool = True) -> str:
@@ -108,6 +126,8 @@ def _written_clause(syntax: ast.expr, holds: bool) -> str:
             return f"{_written_term(owner)} {'is' if holds else 'is not'} empty"
         case ast.Call(ast.Attribute(owner, "has"), [item]):
             return f"{_written_term(owner)} {'holds' if holds else 'lacks'} {_written_term(item)}"
+        case ast.Compare(ast.Attribute(owner, "size"), [ast.Gt()], [ast.Constant(0)]):
+            return f"{'something' if holds else 'nothing'} is left in {_written_term(owner)}"
         case ast.Compare(left, [operator], [right]) if type(operator) in _COMPARISONS:
             verb = _COMPARISONS[type(operator)][not holds]
             return f"{_written_term(left)} {verb} {_written_term(right)}"

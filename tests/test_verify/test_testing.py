@@ -59,6 +59,10 @@ def chips(planted=None):
             allowed = (hand.has(chip) | (planted == "no guard")) & (planted != "dead end")
             return when(allowed).then(hand.give(chip, to=stack), passes.set(0))
 
+        @game.rule()
+        def sit_out():
+            return when(stack.is_empty, hand.is_empty, planted != "dead end").then(game.end_turn)
+
         game.always("chips", {c: stack.count(c) + hands.count(c) == 2 for c in ("red", "blue")})
 
     return game
@@ -72,7 +76,7 @@ def test_the_game_without_a_planted_fault_passes_and_saves_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("planted", "name", "reason", "fewest"),
     [
-        ("duplicate", "chips", "this fails: blue", 2),
+        ("duplicate", "chips", "this is false: “blue”", 2),
         ("no guard", "in-range", r"`hand` leaves its range in put_back\(red\)", 1),
         ("overflow", "in-range", "`passes` leaves its range in wait", 4),
         ("dead end", "never-stuck", "no rule says what happens next", 7),

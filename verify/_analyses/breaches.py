@@ -1,8 +1,8 @@
 """What should be true of every position, and what to say of a position where it is not."""
 
 from rulespec import System, Trace
-from rulespec._base.errors import listing
 from rulespec._core.nodes import Node, not_
+from rulespec._display.words import quoted, series
 from verify._results.witness import disagreement
 
 
@@ -20,7 +20,8 @@ def breach(name: str, trace: Trace) -> tuple[Trace, str]:
     if name != "in-range":
         clauses = next(claim.clauses for claim in game.properties if claim.name == name)
         broken = [title for title, clause in clauses if not state._holds(clause)]
-        return trace, f"A play reaches a position where this fails: {listing(broken, 3)}."
+        claims = series([quoted(str(claim)) for claim in broken], 3)
+        return trace, f"A play reaches a position where this is false: {claims}."
     if not (fault or state._fault):
         raise disagreement(trace)
     if not fault and (move := state._faulty_move):

@@ -1,6 +1,6 @@
 """Places, moves and policies in words for people: the spec's phrase, or else a default."""
 
-from .english import spaced
+from .english import quoted, series, spaced
 from .moves import move_in_words, moves_in_words, rule_in_words
 from .places import content_in_words, place_in_words
 from .plays import AUTOMATICALLY, BY_CHANCE, actor_in_words, play_in_words, runs_in_words
@@ -16,7 +16,9 @@ __all__ = [
     "place_in_words",
     "play_in_words",
     "policy_in_words",
+    "quoted",
     "rule_in_words",
     "runs_in_words",
+    "series",
     "spaced",
 ]

@@ -41,6 +41,11 @@ def joined(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
+def series(parts: Sequence[str], most: int) -> str:
+    """Such as `a, b and c`, or `a, b and 3 more`."""
+    return joined([*parts[:most], *[f"{len(parts) - most} more"] * (len(parts) > most)])
+
+
 def quoted(words: str) -> str:
     return f"“{words.replace('“', '‘').replace('”', '’')}”"
 

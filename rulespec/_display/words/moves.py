@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from rulespec._base.errors import listing
 from rulespec._core.system import Move, System
 from .english import (
     PREPOSITIONS,
@@ -14,6 +13,7 @@ from .english import (
     joined,
     ordinal,
     quoted,
+    series,
     spaced,
 )
 from .places import place_in_words
@@ -43,7 +43,7 @@ def moves_in_words(game: System, names: Iterable[str], most: int) -> str:
         is_vague = bool(phrase and set(_parameters(game, rule)) - fields_of(phrase))
         return quoted(move_in_words(game, name)) + f" [{name}]" * is_vague
 
-    return listing(map(told, names), most)
+    return series([told(name) for name in names], most)
 
 
 def run_in_words(game: System, moves: Sequence[Move]) -> str:

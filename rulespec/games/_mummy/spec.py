@@ -210,6 +210,11 @@ def mummy(game: Game) -> None:
     game.phrase("turned", "the chip turned up")
     game.phrase("burying", "the stack that a mummy goes back into")
     game.phrase("kept", "seat {key}'s chips")
+    game.phrase(opened.is_empty, "no pyramid stands on the middle mummy")
+    for number, stack in stacks.items():
+        game.phrase(~(stack.size > 0), f"stack {number} is empty")
+    game.phrase(~turned.among(MUMMIES), "the chip turned up is not a mummy")
+    game.phrase(~(total(leads) == 1), "several players tie for the most chips")
     game.phrase(keep, "keep the chip")
     game.phrase(box_mummy, "put the mummy in the box")
     game.phrase("height", "the height of stack {key}")

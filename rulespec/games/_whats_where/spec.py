@@ -154,6 +154,9 @@ def whats_where(game: Game) -> None:
     game.phrase(slide, "slide the pyramid on {source} to {target}")
     game.phrase(cover, "cover the stack again")
     game.phrase(looking, "a pyramid is lifted")
+    for kind in KINDS:
+        at_hand = hand.top == kind if isinstance(hand, Pile) else hand.has(kind)
+        game.phrase(~at_hand, "the player does not hold the treasure to be put back")
     game.phrase(pile.is_empty, "nothing is under the pyramid")
     game.phrase(~pile.is_empty, "there is a chip under the pyramid")
     game.phrase(hand.has(pile.top), "the top chip is a treasure that the player already holds")

@@ -122,7 +122,7 @@ def short_of_coins(game):
 
 def test_a_rule_is_blamed_though_it_applies_early_in_the_trap():
     why, cites = reason(short_of_coins)
-    assert why.startswith("Play can go on until it comes to this. Nobody can “earn”")
+    assert why.startswith("From there, play can reach a dead end. Nobody can “earn”")
     assert "the bank is 0" in why
     assert cites == ("Take a coin",)
 

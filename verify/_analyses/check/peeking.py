@@ -11,10 +11,9 @@ from random import Random
 import numpy as np
 
 from rulespec import State, System, Trace, random_deal, start
-from rulespec._base.errors import listing
 from rulespec._core import deals, nodes
 from rulespec._core.nodes import FALSE, TRUE, Node, and_, eq, ne, not_, or_
-from rulespec._display.words import move_in_words, place_in_words
+from rulespec._display.words import move_in_words, place_in_words, series
 from verify._analyses.answers import as_finding
 from verify._engines.bots import pick_evenly, play_on
 from verify._engines.graph.found import Found
@@ -44,10 +43,10 @@ def no_peeking(inquiry: Inquiry) -> Finding:
     ours, theirs = one.view(), other.view()
     secrets = [place_in_words(one.game, name) for name in ours if ours[name] != theirs[name]]
     rules = {move.rule for move in one.game.moves if move.name in moves}
-    named = listing((f"“{move_in_words(one.game, move)}”" for move in moves), 3)
+    named = series([f"“{move_in_words(one.game, move)}”" for move in moves], 3)
     summary = (
         f"Whether seat {one.mover} may play {named} depends on what they cannot see. "
-        f"Two positions that look alike to them differ in {listing(secrets, 4)}."
+        f"Two positions that look alike to them differ in {series(secrets, 4)}."
     )
     cites = one.game.about.cites_of(*rules)
     finding = as_finding(inquiry, "no-peeking", answer, summary)

@@ -47,7 +47,7 @@ def with_reason(finding: Finding, budget: Budget) -> Finding:
     if unsaid := [value for value in values if value not in why]:
         why += f" This never changes: {', and '.join(unsaid)}."
     if future and future.is_later:
-        why = f"Play can go on until it comes to this. {why}"
+        why = f"From there, play can reach a dead end. {why}"
     rules = [block.rule for block in told] or needed[:_MOST_RULES]
     endings = [phrase for ending in about.endings for phrase in ending.cites]
     phrases = [phrase for rule in rules for phrase in rule.cites] + endings

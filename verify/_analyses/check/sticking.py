@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from rulespec import State, System
 from rulespec._core.about import EndingInfo, RuleInfo
 from rulespec._core.nodes import FALSE, TRUE, Node, not_
 from rulespec._core.system import Condition
-from rulespec._display.conditions import condition_in_words, node_in_words
-from rulespec._display.words import rule_in_words
+from rulespec._display.conditions import as_written, failure_in_words, node_in_words
+from rulespec._display.words import rule_in_words, series
 from verify._results.findings import Finding
 
 _MOST_TOLD = 2
+_MOST_REASONS = 3
 
 
 class Miss(NamedTuple):
@@ -22,13 +23,18 @@ class Miss(NamedTuple):
     what: RuleInfo | EndingInfo
     met: Sequence[Condition]  # before the first that fails
     failing: Sequence[Condition]
+    alike: Sequence[Condition] = ()  # the first to fail, of each other move that comes as near
 
 
 def near_misses(state: State) -> list[Miss]:
     """The nearest first. What fails at its first condition is not about this case, as a rule."""
-    misses = sorted(_misses(state), key=lambda miss: (-len(miss.met), len(miss.failing)))
+    misses = sorted(_misses(state), key=_distance)
     near = [miss for miss in misses if miss.met and len(miss.failing) == 1]
     return near or [miss for miss in misses if isinstance(miss.what, RuleInfo)]
+
+
+def _distance(miss: Miss) -> tuple[int, int]:
+    return -len(miss.met), len(miss.failing)
 
 
 def with_near_misses(finding: Finding) -> Finding:
@@ -49,7 +55,8 @@ def _misses(state: State) -> Iterator[Miss]:
     for rule in (rule for rule in about.rules if rule.kind not in ("under way", "die")):
         moves = (_miss(state, rule, m.conditions) for m in rule.moves if m.guard is not FALSE)
         failed = [miss for miss in moves if miss.failing]
-        yield from sorted(failed, key=lambda miss: (-len(miss.met), len(miss.failing)))[:1]
+        for _, (nearest, *others) in islice(groupby(sorted(failed, key=_distance), _distance), 1):
+            yield nearest._replace(alike=[other.failing[0] for other in others])
     for ending in about.endings:
         parts = _parts(ending.test)
         # Its parts have no order of their own, so those that hold come first.
@@ -72,9 +79,20 @@ def _miss(state: State, what: RuleInfo | EndingInfo, conditions: Sequence[Condit
 def _told(state: State, miss: Miss) -> str:
     game, what, failing = state.game, miss.what, miss.failing[0]
     if isinstance(what, EndingInfo):
-        reason = node_in_words(game, not_(failing.node)) or "one of its conditions fails"
+        reason = failure_in_words(state, failing.node) or "one of its conditions fails"
         return f"The ending “{what.name}” does not quite apply: {reason}."
-    return f"{cannot(game, what)}: {condition_in_words(game, failing, holds=False)}."
+    reasons = list(dict.fromkeys(_reason(state, each) for each in (failing, *miss.alike)))
+    if reasons[_MOST_REASONS:]:
+        return f"{cannot(game, what)}: for example, {reasons[0]}."
+    return f"{cannot(game, what)}: {series(reasons, _MOST_REASONS)}."
+
+
+def _reason(state: State, failing: Condition) -> str:
+    return (
+        node_in_words(state.game, not_(failing.node))
+        or failure_in_words(state, failing.node)
+        or as_written(failing, holds=False)
+    )
 
 
 def cannot(game: System, rule: RuleInfo) -> str:

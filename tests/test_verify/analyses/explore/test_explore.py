@@ -86,7 +86,7 @@ def test_each_broken_invariant_gets_a_shortest_witness(cli, counter, tmp_path, e
     run = cli("explore", counter, *asked, "--json", "--save", tmp_path / "play.json")
     small, tiny = run.json["results"][:2]
     assert run.code == 1
-    assert "this fails: below seven." in small["summary"]
+    assert "this is false: “below seven”." in small["summary"]
     assert [len(r["witness"]["moves"]) for r in (small, tiny)] == [4, 2]
     assert small["witness"]["shortest"]
     assert Trace.load(tmp_path / "play.json").final["n"] >= 7

@@ -59,7 +59,7 @@ def _with_figure(question: Question, figure: Figure, figures: Figures) -> Questi
 
 def _unfair(system: System, figures: Figures, side: int, shares: Sequence[Figure]) -> Question:
     even = 1 / len(shares)
-    each = ", ".join(f"{side_in_words(system, n)} {own.value:.0%}" for n, own in enumerate(shares))
+    each = ", ".join(f"{side_in_words(system, n)}: {own.value:.0%}" for n, own in enumerate(shares))
     who, verb = side_in_words(system, side), "get" if system.sides[side][1:] else "gets"
     cited = [citation.phrase for citation in system.about.cited_by("set-up", *_OPENINGS)]
     return asked(
@@ -82,7 +82,7 @@ def _ties(system: System, figures: Figures) -> Question:
         system,
         "many-ties",
         [],
-        f"With {_players(system, figures)}, {figures.ties.value:.0%} of games have no one winner.",
+        f"With {_players(system, figures)}, {figures.ties.value:.0%} of games have no sole winner.",
         "Should so many games be tied?",
         ["Yes: a tie or a shared win is a fair result.", "No: the rules should break ties."],
         on_endings(system),
