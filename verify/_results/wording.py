@@ -91,6 +91,12 @@ def when_it_happens(witness: Witness) -> str:
 
 
 def describe_change(change: Change) -> str:
+    first, second, remark = change_in_parts(change)
+    return f"{measure_of(change)}: {first} → {second} ({remark})"
+
+
+def change_in_parts(change: Change) -> tuple[str, str, str]:
+    """The two figures, and how sure their difference is."""
     difference = change.difference
     scale, unit, points = (1, "", "") if change._unit == "turns" else (100, "%", " points")
     values = [scale * figure.value for figure in (change.first, change.second)]
@@ -104,7 +110,7 @@ def describe_change(change: Change) -> str:
     else:
         low, high = (f"{scale * bound:+.{digits}f}" for bound in (difference.low, difference.high))
         remark = f"{low} to {high}{points}, sampled"
-    return f"{measure_of(change)}: {first} → {second} ({remark})"
+    return first, second, remark
 
 
 def measure_of(change: Change) -> str:

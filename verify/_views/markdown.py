@@ -12,7 +12,7 @@ from rulespec._display.picture import draw
 from rulespec._display.stepper import MOST_STEPS
 from rulespec._display.steps import tell
 from rulespec._display.words import runs_in_words
-from verify._results.findings import Audit, Comparison, GameAudit
+from verify._results.findings import Audit, Comparison, Finding, GameAudit
 from verify._results.witness import Witness
 from verify._results.wording import when_it_happens
 from verify._runtime.shell import quoted
@@ -59,13 +59,27 @@ def _game(audit: GameAudit, items: Sequence[Item], paths: Mapping[int, str]) -> 
     yield from map(text, audit.game.notes)
     for item in items:
         if item.is_open:
-            yield from _open(item, paths)
+            yield from _open(item, paths, _shown_before(item, items))
     if settled := [item for item in items if not item.is_open]:
         yield "### Settled"
         yield _bullets(map(_settled, settled))
 
 
-def _open(item: Item, paths: Mapping[int, str]) -> Iterator[str]:
+def _shown_before(item: Item, items: Sequence[Item]) -> Item | None:
+    """An earlier item whose play would be told in the very same words."""
+    if not (item.witness and isinstance(item.source, Finding)):
+        return None
+    alike = (
+        other
+        for other in items[: item.number - 1]
+        if other.witness and isinstance(other.source, Finding)
+        if other.witness.moves == item.witness.moves
+        if [*_witness(other, other.witness)] == [*_witness(item, item.witness)]
+    )
+    return next(alike, None)
+
+
+def _open(item: Item, paths: Mapping[int, str], same_play: Item | None) -> Iterator[str]:
     yield f"### {item.number}. {item.term.capitalize()}: {text(item.title)}"
     yield text(item.what)
     yield from (f"> {_quoted(quote)}" for quote in item.quotes)
@@ -78,7 +92,10 @@ def _open(item: Item, paths: Mapping[int, str]) -> Iterator[str]:
     if item.settling:
         yield text(item.settling)
     if item.witness:
-        yield from _witness(item, item.witness)
+        if same_play:
+            yield f"**The play.** It is the same as in item {same_play.number}."
+        else:
+            yield from _witness(item, item.witness)
         if path := paths.get(id(item.witness.trace)):
             yield f"To step through it: `rulespec replay {quoted(path)}`"
 

@@ -168,7 +168,10 @@ def test_an_item_links_to_its_words_in_the_rulebook_and_they_link_back(report, t
 
 def test_readings_that_differ_in_whose_turn_it_is_are_played_on_until_that_shows(report):
     sides = opened(report, "rest").locator(".rs-side")
-    assert sides.locator(".rs-facts").all_inner_texts() == ["Seat 1 to move.", "Seat 0 to move."]
+    assert sides.locator(".rs-facts").all_inner_texts() == [
+        "Seat 1 is to move.",
+        "Seat 0 is to move.",
+    ]
 
 
 def test_readings_that_differ_in_what_one_seat_sees_are_drawn_as_it_sees_them(report):

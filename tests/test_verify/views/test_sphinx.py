@@ -56,7 +56,7 @@ def test_a_spec_is_rendered_with_its_sentences_tables_and_verdicts(build):
     assert "<strong>Climb a step</strong> on" in page
     for text in ("below_top height < 4", "height variable 0 to 4 always", "top (a gap)"):
         assert text in plain(page)
-    assert "The game can get stuck" in plain(page)
+    assert "can get stuck" in plain(page)
     assert page.count('class="rs-stepper"') >= 3
     assert "<img src=x" not in page
 

@@ -18,6 +18,8 @@ _BASICS = {
     "spec": "The rulebook written as a program, which the audit plays and examines.",
     "seat": "A player's place in the order of play. Seat 0 moves first, and seat 1 second.",
     "play": "One game, from the set-up, move by move.",
+    "move": "One step, by a player or by chance. A turn may take several.",
+    "position": "How everything stands at one moment of a play.",
 }
 _READING = {
     "reading": "One way to understand a phrase. The default readings are those that the spec's "

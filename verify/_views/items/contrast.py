@@ -7,15 +7,15 @@ from math import inf
 from typing import NamedTuple
 
 from rulespec import RulespecError, State, Trace
-from rulespec._base.errors import listing
 from rulespec._display.steps import standing
-from rulespec._display.words import content_in_words, moves_in_words, place_in_words
+from rulespec._display.words import content_in_words, moves_in_words, place_in_words, series
 from verify._analyses.compare.differences import differences
 from verify._results.findings import Difference
 from verify._results.witness import Witness
 
 _MOST_NAMED = 3
 _MOST_ADDED = 60
+_PLAINEST = ("result", "mover", "legal moves")  # beside these, what a seat sees only distracts
 
 
 class Side(NamedTuple):
@@ -30,11 +30,14 @@ def contrast(witness: Witness, found: Sequence[Difference] = ()) -> list[Side]:
     if witness.twin is None:
         return [Side(witness.trace, ())]
     first, second = witness.trace, witness.twin
+    is_comparison = bool(found)
     found = found or differences(first, second, [sight.name for sight in first.game.sights])
     if any(difference.aspect == "turn" for difference in found):
         first, second = _played_on(first, second)
         seen = [name for name in first.final.view() if name in second.final.view()]
         found = differences(first, second, seen) or found
+    if is_comparison and any(difference.aspect in _PLAINEST for difference in found):
+        found = [difference for difference in found if difference.aspect != "view"]
     ours, theirs = first.final, second.final
     return [
         Side(first, tuple(_facts(ours, theirs, ((d.aspect, d.first) for d in found)))),
@@ -67,7 +70,12 @@ def _facts(state: State, other: State, aspects: Iterable[tuple[str, str]]) -> It
     for aspect, as_found in aspects:
         if aspect in ("result", "mover"):
             kind, outcome = standing(state)
-            yield "The game goes on." if (aspect, kind) == ("result", "open") else outcome
+            if kind != "open":
+                yield outcome
+            elif aspect == "result":
+                yield "The game goes on."
+            else:
+                yield outcome.replace(" to move", " is to move")
         elif aspect == "legal moves":
             yield _options(state, other)
         elif aspect == "view":
@@ -80,10 +88,12 @@ def _options(state: State, other: State) -> str:
     own = [move for move in state.legal_moves if move not in other.legal_moves]
     if not state.legal_moves:
         return "No move is allowed."
+    by_chance = state.game.named[state.legal_moves[0]].chance
+    who = "Chance" if by_chance else f"Seat {state.mover}"
     if own:
-        return f"This is allowed: {moves_in_words(state.game, own, _MOST_NAMED)}."
+        return f"{who} may {moves_in_words(state.game, own, _MOST_NAMED)}."
     lacking = [move for move in other.legal_moves if move not in state.legal_moves]
-    return f"This is not allowed: {moves_in_words(other.game, lacking, _MOST_NAMED)}."
+    return f"{who} may not {moves_in_words(other.game, lacking, _MOST_NAMED)}."
 
 
 def _sights(state: State, other: State) -> str:
@@ -98,8 +108,8 @@ def _sights(state: State, other: State) -> str:
         if n in view
     ]
     unseen = [place_in_words(game, name) for name in unlike[seat] if name not in view]
-    told = [f"Seat {seat} sees that {listing(seen, _MOST_NAMED)}."] * bool(seen)
-    told += [f"Seat {seat} cannot see {listing(unseen, _MOST_NAMED)}."] * bool(unseen)
+    told = [f"Seat {seat} sees that {series(seen, _MOST_NAMED)}."] * bool(seen)
+    told += [f"Seat {seat} cannot see {series(unseen, _MOST_NAMED)}."] * bool(unseen)
     return " ".join(told)
 
 

@@ -9,7 +9,7 @@ from rulespec._core.about import UNRULED
 from rulespec._display.words import move_in_words
 from verify._results.findings import Finding
 from verify._results.wording import how_often, players_of, share_of_games, who_plays
-from .conditions import ambiguity, conditions, own_readings, spelled
+from .conditions import ambiguity, conditions, own_readings, phrase_of, spelled
 from .item import Answer, Item
 from .quotes import quotes_of
 
@@ -55,19 +55,21 @@ def defect(game: System, finding: Finding, others: Sequence[Finding] = ()) -> It
         readings=spelled(own_readings(game, finding.readings)),
     )
     if gap:
-        what = f"A rule is missing. It could be: {gap.readings[gap.default]}"
-        stuck = f"The game can get stuck. {why}"
-        return replace(item, kind="gap", name=gap.name, what=what, why=(stuck,))
+        what = f"A rule is missing, so play can get stuck. Suggested: {gap.readings[gap.default]}"
+        return replace(item, kind="gap", name=gap.name, what=what)
     if rivals:
-        answers = (
-            Answer(meaning, f"{rival.name}={name}", "leads to this" * (name == chosen))
-            for rival in rivals
-            for chosen in [finding.readings[rival.name]]
-            for name, meaning in rival.readings.items()
-            if name != UNRULED
-        )
-        return replace(item, ask="Which reading is meant?", answers=tuple(answers))
+        ask = f"Which reading{' of each phrase' * (len(rivals) > 1)} is meant?"
+        return replace(item, ask=ask, answers=tuple(_readings(finding, rivals)))
     return item
+
+
+def _readings(finding: Finding, rivals: Sequence[Ambiguity]) -> Iterator[Answer]:
+    for rival in rivals:
+        lead = f"For {phrase_of(rival)}: " * (len(rivals) > 1)
+        remarks = {rival.default: "the default", finding.readings[rival.name]: "leads to this"}
+        for name, meaning in rival.readings.items():
+            if name != UNRULED:
+                yield Answer(lead + meaning, f"{rival.name}={name}", remarks.get(name, ""))
 
 
 def _what_and_why(finding: Finding) -> tuple[str, str]:
@@ -75,7 +77,7 @@ def _what_and_why(finding: Finding) -> tuple[str, str]:
     if finding.why and finding.name != "never-stuck":
         return summary, finding.why
     if not witness:
-        return summary, f"No position that play can reach allows it (proved by {finding.method})."
+        return summary, "No position that play can reach allows it (proved)."
     if finding.name == "never-stuck":
         game = witness.trace.game
         chosen = [move for move in witness.moves if not game.named[move].chance]
@@ -109,12 +111,15 @@ def _behind_the_last_move(finding: Finding) -> tuple[str, ...]:
 
 def _remedies(game: System, finding: Finding, gap: Ambiguity | None) -> Iterator[Answer]:
     meanings = {
-        f"{a.name}={name}": f"Read “{a.cites[0]}” so: {text}" if a.cites and a != gap else text
+        f"{a.name}={name}": f"Take {phrase_of(a)} to mean: {text}" if a.cites and a != gap else text
         for a in game.ambiguities
         for name, text in a.readings.items()
     }
     rulings = [f"{gap.name}={name}" for name in gap.readings if name != UNRULED] if gap else []
-    for choice in dict.fromkeys([*rulings, *finding.closed_by]):
+    choices = dict.fromkeys([*rulings, *finding.closed_by])
+    for choice in choices:
         sure = f": {finding.closures[choice]}" if choice in finding.closures else ""
         remark = f"mends it{sure}" * (choice in finding.closed_by)
         yield Answer(meanings.get(choice, "Another reading."), choice, remark)
+    if choices:
+        yield Answer("Another rule, which is yet to be written.")

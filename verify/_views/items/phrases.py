@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from rulespec import System
 from rulespec._core.about import UNRULED
-from verify._results.findings import Comparison, Impact, Pair
+from verify._results.findings import Change, Comparison, Impact, Pair
 from verify._results.wording import (
-    describe_change,
+    change_in_parts,
     how_often,
     players_of,
     share_of_games,
     who_plays,
 )
+from .conditions import phrase_of
 from .contrast import contrast
 from .item import Answer, Item, ItemKind
 from .quotes import quotes_of
@@ -30,7 +31,7 @@ def phrase(comparison: Comparison) -> Item:
     verdict = min((pair.verdict for pair in pairs), key=list(_KINDS).index, default="unknown")
     subject = "The two versions"
     if about:
-        words = f"“{about.cites[0]}”" if about.cites else f"`{about.name}`"
+        words = phrase_of(about)
         subject = f"The {len(about.readings)} readings of {words}"
     what = f"{subject} {_OUTCOMES[verdict]}."
     if about and about.is_gap and verdict == "same":
@@ -43,7 +44,7 @@ def phrase(comparison: Comparison) -> Item:
         for name, meaning in (about.readings.items() if about else ())
         if about and name != UNRULED
     )
-    reason = [f"The reason for the default: {about.why}"] if about and about.why else []
+    reason = [f"Why `{about.default}` is the default: {about.why}"] if about and about.why else []
     return Item(
         comparison,
         _KINDS[verdict],
@@ -83,16 +84,17 @@ def meanings(comparison: Comparison | None, pair: Pair) -> list[str]:
 def _gist(game: System, pair: Pair) -> str:
     most = max(_where_it_matters_most(pair), key=_reached, default=None)
     if most and most.reached:
-        return f"Matters in {share_of_games(most.reached, players_in(game, most))}"
+        return f"Comes up in {share_of_games(most.reached, players_in(game, most))}"
     return ""
 
 
 def _why(comparison: Comparison, pair: Pair) -> Iterator[str]:
     if pair.witness:
-        moment = f"in turn {pair.witness.turns}" if pair.witness.moves else "from the start"
+        moment = f"in turn {pair.witness.turns}" if pair.witness.moves else "at the start"
         sides = contrast(pair.witness, pair.differences)
         for meaning, side in zip(meanings(comparison, pair), sides, strict=True):
-            yield f"{meaning} Then, {moment}: {' '.join(side.facts)}"
+            facts = " ".join(side.facts)
+            yield f"{meaning} Then, {moment}, {facts[:1].lower()}{facts[1:]}"
 
 
 def _when(comparison: Comparison) -> Iterator[str]:
@@ -110,16 +112,26 @@ def _how_often(game: System, pair: Pair) -> Iterator[str]:
     first, second = pair.readings
     for impact in _where_it_matters_most(pair):
         if impact.reached:
-            yield how_often(impact.reached, players_in(game, impact), "It matters in")
+            yield how_often(impact.reached, players_in(game, impact), "The difference comes up in")
     changes = [(i, c) for i in pair.impacts for c in i.changes if not c.within_noise]
     if changes:
         impact, change = max(
             changes, key=lambda found: (found[1]._unit == "share", abs(found[1].difference.value))
         )
+        before, after, _ = change_in_parts(change)
         yield (
-            f"The largest change from `{first}` to `{second}` is for {players_in(game, impact)}, "
-            f"in {describe_change(change)}."
+            f"The largest effect: with {players_in(game, impact)}, {_measured(change)} is "
+            f"{before} under `{first}` and {after} under `{second}` ({change.difference.kind})."
         )
+
+
+def _measured(change: Change) -> str:
+    if change._unit == "turns":
+        ended = f" in games that end within {change._cap:,} moves" if change._cap else ""
+        return f"the average number of turns{ended}"
+    measure = "unfinished games" if change.measure == "unfinished" else change.measure
+    cut = f" (play was cut off at {change._cap:,} moves)" if change._cap else ""
+    return f"the share of {measure}{cut}"
 
 
 def _where_it_matters_most(pair: Pair) -> list[Impact]:

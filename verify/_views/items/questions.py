@@ -15,7 +15,12 @@ def question(game: System, raised: Question, *, settled: bool = False) -> Item:
     who, share = who_plays(played, raised.policy, raised.players[0]), raised.frequency
     if share and share.kind == "computed" and not share.value:  # the summary says "never"
         share = None
-    who += ", not counting ties" * (raised.kind == "unfair-seats")  # its figure is of the wins
+    often = [how_often(share, who, interval=True)] if share else []
+    margin = []
+    if share and raised.kind == "unfair-seats":  # its figure is of the wins, and no frequency
+        spread = f"Its 95% interval is {share.low:.1%} to {share.high:.1%}."
+        margin = [f"The share leaves out ties. {spread * (share.kind == 'sampled')}".strip()]
+        share, often = None, []
     names = ", ".join(json.dumps(name, ensure_ascii=False) for name in (raised.kind, *raised.about))
     settling = f'If it is meant, say so in the spec: `game.intended({names}, why="...")`.'
     answers = (
@@ -29,8 +34,8 @@ def question(game: System, raised: Question, *, settled: bool = False) -> Item:
         raised.summary,
         f"In {share_of_games(share, who)}" if share else f"With {players_of(raised.players)}",
         when=(conditions(played, raised.players, raised.readings),),
-        often=(how_often(share, who, interval=True),) if share else (),
-        also=(*raised.details, _how_sure(raised)),
+        often=tuple(often),
+        also=(*margin, *raised.details, _how_sure(raised)),
         quotes=quotes_of(game, raised.cites),
         ask=raised.ask,
         answers=() if settled else tuple(answers),
