@@ -34,7 +34,6 @@ class _Piece:
     waiting: list[Any] = field(default_factory=list)
     results: dict[Any, Any] = field(default_factory=dict)
     running: int = 0
-    begun: int = 0  # rounds
     outcome: list[Any] = field(default_factory=list)
 
     def keep(self, key: Any, result: Any) -> None:
@@ -52,11 +51,6 @@ class _Piece:
                 self.outcome.append(stop.value)
             else:
                 self.waiting, self.results, first = list(self.tasks), {}, False
-                self.begun += 1
-
-    @property
-    def progress(self) -> tuple[int, int]:
-        return self.begun, len(self.tasks) - len(self.waiting)
 
 
 def run_rounds(
@@ -73,8 +67,8 @@ def run_rounds(
     while not all(piece.outcome for piece in pieces):
         ready = [piece for piece in pieces if piece.waiting]
         if ready and len(running) <= pool.count:  # one more than can run, so that none idles
-            # The one that is furthest behind, lest it be left to go through its rounds alone.
-            piece = min(ready, key=lambda piece: piece.progress)
+            # Short rounds cannot keep all workers busy, so they go while long ones still can.
+            piece = min(ready, key=lambda piece: len(piece.waiting))
             key = piece.waiting.pop(0)
             if not budget.expired:
                 running[pool.submit(piece.tasks[key].build())] = piece, key

@@ -7,7 +7,7 @@ from rulespec import System, Trace
 from rulespec._core.nodes import Node, or_
 from verify._analyses.breaches import breaches
 from verify._analyses.check.peeking import no_peeking
-from verify._analyses.check.properties import findings, invariants
+from verify._analyses.check.properties import check_properties, invariants
 from verify._analyses.compare.survey import hunted
 from verify._results.findings import Cause
 from verify._search.inquiry import Effort, Inquiry
@@ -20,7 +20,7 @@ Defects = dict[str, Trace | None]
 
 
 def by_checking(playable: Playable, names: Collection[str], effort: Effort) -> Defects:
-    found = findings(playable, list(names), effort)
+    found = check_properties(playable, list(names), effort)
     return {f.name: None for f in found if f.verdict == "violated" and f._cause is not Cause.HALTS}
 
 

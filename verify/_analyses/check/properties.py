@@ -1,6 +1,6 @@
 """Each property as claims for an inquiry, and the inquiry's answers in a designer's words."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from rulespec import System, Trace
@@ -54,18 +54,11 @@ def check_properties(
     effort: Effort,
     leads: Mapping[str, Trace] | None = None,
 ) -> list[Finding]:
-    return list(findings(playable, names, effort, leads))
-
-
-def findings(
-    playable: Playable,
-    names: Sequence[str],
-    effort: Effort,
-    leads: Mapping[str, Trace] | None = None,
-) -> Iterator[Finding]:
-    """Each as soon as it is settled."""
     inquiry = inquiry_into(playable, names, effort, leads)
-    return (finding_on(inquiry, name) for name in names)
+    # Exploring a trap takes the most memory, so it comes before the solvers have taken theirs.
+    in_turn = sorted(names, key=lambda name: name != "can-finish")
+    found = {name: finding_on(inquiry, name) for name in in_turn}
+    return [found[name] for name in names]
 
 
 def inquiry_into(
