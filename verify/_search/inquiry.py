@@ -146,7 +146,7 @@ class Inquiry:
     def without_proofs(self) -> Inquiry:
         """The same inquiry, as if the time had run out when the searches were over."""
         for name in self.claims if not (self.graph and self.graph.complete) else ():
-            self.counterexample(name)
+            self._counterexample(name)
         hurried = copy(self)
         hurried.effort = replace(self.effort, budget=replace(self.effort.budget, deadline=0))
         hurried._answers = {}
@@ -164,7 +164,7 @@ class Inquiry:
             return Answer("unknown", Method.EXHAUSTION, amount=graph.states, limit=graph.limit)
         if goal is FALSE:  # the ranges of the variables rule it out, so no lemma is needed
             return Answer("proved", Method.INDUCTION)
-        if trace := self.counterexample(name):
+        if trace := self._counterexample(name):
             return Answer("violated", Method.PLAYOUTS, witness=self._witness(trace, goal, polish))
         # It costs far less than a proof that fails, but the audit has many claims that hold.
         if self.effort.level > 1 and (found := self.guided(name, polish=polish)):
@@ -268,15 +268,14 @@ class Inquiry:
         open_claims = {
             name: clauses
             for name, clauses in self.claims.items()
-            if name not in refuted and not self.counterexample(name)
+            if name not in refuted and not self._counterexample(name)
         }
         if self.effort.budget.expired:
             return {}
         self.effort.budget.report(f"{self.system.name}: proving by induction")
         return self.prover.prove({**self.support, **open_claims})
 
-    def counterexample(self, name: Claim) -> Trace | None:
-        """From blind play or a lead, with no solver asked."""
+    def _counterexample(self, name: Claim) -> Trace | None:
         if name not in self._counterexamples:
             goal = self.goals[name]
             found = None

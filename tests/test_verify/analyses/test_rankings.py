@@ -149,4 +149,4 @@ def test_games_played_before_the_time_ran_out_give_tested(monkeypatch):
         ("rules-used", "proved"),
         ("no-peeking", "proved"),
     ]
-    assert "time limit" in results[1].details[0]
+    assert "limit was hit" in results[1].details[0]

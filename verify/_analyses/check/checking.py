@@ -53,6 +53,7 @@ def check(
             budget.so_far(_cut_short, system, names, found)
 
     budget.so_far(_cut_short, system, names, found)
+    settle(inquiry, [name for name in names if name == _NEEDS_NO_GAMES and system.hides_nothing])
     if budget.publish and inquiry.claims and not (inquiry.graph and inquiry.graph.complete):
         # A proof may be killed at the limit. What the games have shown is kept for that case.
         settle(inquiry.without_proofs(), [name for name in names if name != _NEEDS_NO_GAMES])

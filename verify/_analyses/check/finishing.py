@@ -55,7 +55,7 @@ def _finding(inquiry: Inquiry, ranking: Ground | None) -> Finding:
     graph, by_playouts = inquiry.graph, cache(partial(_by_playouts, inquiry))
     is_sampled = not (graph and (graph.complete or inquiry.effort.engine != "auto"))
     if is_sampled and not ranking:  # a trap makes the proofs of the other two needless
-        answer = by_playouts(is_stuck=bool(inquiry.counterexample("never-stuck")))
+        answer = by_playouts(may_stick=True)
         if answer and answer.witness:
             return _trap(inquiry, answer, halting=False)
     stuck, fault = inquiry.answer("never-stuck"), inquiry.answer("in-range", polish=False)
@@ -66,7 +66,7 @@ def _finding(inquiry: Inquiry, ranking: Ground | None) -> Finding:
     elif stuck.verdict == "unknown":
         answer = stuck
     else:
-        answer = by_playouts(is_stuck=bool(stuck.witness))
+        answer = by_playouts(may_stick=stuck.verdict != "tested")
     if answer and answer.witness:
         return _trap(inquiry, answer, halting=bool(stuck.witness or fault.witness))
     if stuck.witness:
@@ -99,10 +99,10 @@ def _by_exhaustion(graph: Found, inquiry: Inquiry) -> Answer:
     return replace(answer, verdict="violated", witness=witness)
 
 
-def _by_playouts(inquiry: Inquiry, *, is_stuck: bool) -> Answer | None:
+def _by_playouts(inquiry: Inquiry, *, may_stick: bool) -> Answer | None:
     """None if a fault is in the way. A stuck game is no trap, if `never-stuck` tells of one."""
     system, effort, samples = inquiry.system, inquiry.effort, list(inquiry.samples())
-    ends = or_(system.over, system.stuck) if is_stuck else system.over
+    ends = or_(system.over, system.stuck) if may_stick else system.over
     hasty = not effort.seeks_shortest
     finder = (
         TrapFinder(samples, ends, effort.level, effort.budget, hasty=hasty) if samples else None
