@@ -164,7 +164,7 @@ class Settings:
             raise mistake(unknown("kind of question", kind, QUESTION_KINDS))
         if not (isinstance(why, str) and why.strip()):
             raise mistake("A settled question needs a reason.", 'Give one: why="...".')
-        if about and kind in ("forced-result", "unfair-seats", "many-ties"):
+        if about and kind in ("forced-result", "stalling", "unfair-seats", "many-ties"):
             raise mistake(f"The question {kind} is about the whole game.", "Leave out the names.")
         names = tuple(str(getattr(name, "__name__", name)) for name in about)
         self._draft.intentions.append(Intention(kind, names, why))

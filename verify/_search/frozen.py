@@ -30,18 +30,21 @@ class Future:
     is_later: bool = False  # it is that of a position further on
 
 
-def future_of(position: State, budget: Budget) -> Future | None:
+def futures_of(position: State, budget: Budget) -> Iterator[Future]:
     """By induction if that shows that no end can come, or else by visiting every position.
 
-    A trap may begin while some rules still apply, so induction is tried further in as well.
+    A trap may begin while some rules still apply, so both are tried further in as well.
     """
-    system = position.game
+    system, state = position.game, position
     for moves, state in enumerate(_wander(position)):
         if moves in _TRIED_AFTER:
             future = _by_induction(system, state._values)
             if all(future.never(ending.test) for ending in system.about.endings):
-                return replace(future, is_later=moves > 0)
-    return _by_search(system, position._values, budget)
+                yield replace(future, is_later=moves > 0)
+                return
+    for start in dict.fromkeys([position, state]):
+        if searched := _by_search(system, start._values, budget):
+            yield replace(searched, is_later=start != position)
 
 
 def _wander(state: State) -> Iterator[State]:

@@ -17,7 +17,7 @@ from rulespec._display.conditions import (
 )
 from verify._results.findings import Finding
 from verify._runtime.budget import Budget
-from verify._search.frozen import Future, future_of, own_guard
+from verify._search.frozen import Future, futures_of, own_guard
 from .sticking import cannot
 
 _MOST_RULES = 2
@@ -37,16 +37,18 @@ def with_reason(finding: Finding, budget: Budget) -> Finding:
     assert finding.witness
     trace = finding.witness.trace
     game, about = trace.game, trace.game.about
-    future = future_of(trace.final, budget)
     needed = _needed_rules(game)
-    blamable = (rule for rule in needed if rule.kind != "die")  # it lands if it is thrown
-    told = list(islice(_blocks(blamable, future), _MOST_RULES)) if future else []
+    blamable = [rule for rule in needed if rule.kind != "die"]  # it lands if it is thrown
+    future, told = None, []
+    for future in futures_of(trace.final, budget):
+        if told := list(islice(_blocks(blamable, future), _MOST_RULES)):
+            break
     why = " ".join(_never_applies(game, block) for block in told) or _no_ending(game)
     conditions = [condition.node for block in told for condition in block.blocking]
     values = _frozen_values(game, future, conditions or [e.test for e in about.endings])
     if unsaid := [value for value in values if value not in why]:
         why += f" This never changes: {', and '.join(unsaid)}."
-    if future and future.is_later:
+    if told and future and future.is_later:
         why = f"From there, play can reach a dead end. {why}"
     rules = [block.rule for block in told] or needed[:_MOST_RULES]
     endings = [phrase for ending in about.endings for phrase in ending.cites]

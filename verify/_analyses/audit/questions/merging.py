@@ -27,8 +27,6 @@ def merged(raised: Iterable[Asked], system: Callable[[int, Variant], System]) ->
 
 
 def _subject(question: Question) -> tuple[object, ...]:
-    if question.kind == "stalling":  # whichever circle was found
-        return (question.kind,)
     # One rule may have several dead effects.
     return question.kind, question.about, question.details * (question.kind == "dead-effect")
 

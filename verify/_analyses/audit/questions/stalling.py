@@ -63,7 +63,7 @@ def _question(opening: Trace, circle: Circle, *, is_exact: bool) -> Question:
     question = asked(
         system,
         "stalling",
-        rules,
+        [],
         summary,
         "May players put off the end for ever?",
         [
