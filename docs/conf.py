@@ -6,7 +6,7 @@ extensions = [
     "sphinx_click",
     "verify.sphinx",
 ]
-exclude_patterns = ["_build", "examples"]
+exclude_patterns = ["_build"]
 html_theme = "furo"
 html_title = "rulespec"
 html_show_copyright = False

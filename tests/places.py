@@ -3,5 +3,5 @@
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-EXAMPLES = ROOT / "docs" / "examples"
+EXAMPLES = ROOT / "rulespec" / "examples"
 SAMPLES = ROOT / "tests" / "samples"

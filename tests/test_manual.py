@@ -68,7 +68,7 @@ def follow(page, folder):
 
 @pytest.mark.parametrize("page", list(pages()))
 def test_the_commands_on_a_page_print_what_it_shows(page, tmp_path):
-    shutil.copytree(ROOT / "docs" / "examples", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "rulespec" / "examples", tmp_path, dirs_exist_ok=True)
     follow(page, tmp_path)
 
 

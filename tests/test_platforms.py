@@ -79,7 +79,7 @@ def test_a_port_is_started_through_its_launcher(windows, monkeypatch):
 
 def test_verdicts_can_be_told_apart_in_windows_1252(monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
-    main(["check", str(ROOT / "docs/examples/exercises/pot.py")])
+    main(["check", str(ROOT / "rulespec/examples/exercises/pot.py")])
     printed = sys.stdout.buffer.getvalue().decode("cp1252")
     assert "  X coins-conserved" in printed
     assert "  + never-stuck" in printed

@@ -6,7 +6,7 @@ from harness import MODELS, Row, rulespec, timed
 
 from rulespec._base.shipped import SHIPPED
 
-EXAMPLES = MODELS.parents[2] / "docs" / "examples"
+EXAMPLES = MODELS.parents[2] / "rulespec" / "examples"
 CARD_GAMES = [
     *(EXAMPLES / f"{name}.py" for name in ("whist", "crossways", "last_mask")),
     MODELS / "hearts.py",

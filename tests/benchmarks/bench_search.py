@@ -13,7 +13,7 @@ from verify._engines.player.seats import Player, Players
 from verify._results.figures import share
 
 SECONDS = 0.01  # for a choice
-EXAMPLES = MODELS.parents[2] / "docs" / "examples"
+EXAMPLES = MODELS.parents[2] / "rulespec" / "examples"
 AGAINST_RANDOM = {
     "kalah": 30, "ludo": 30, "yacht": 20, "crazy-eights": 40, "mummy": 20, "gizeh": 10,
     "first-orchard": 1000, EXAMPLES / "whist.py": 600, EXAMPLES / "last_mask.py": 300,

@@ -235,7 +235,7 @@ def test_an_unknown_property_is_refused_with_the_nearest_name():
 
 
 def test_the_command_saves_a_witness_that_replays(cli, tmp_path):
-    source = "docs/examples/exercises/pot.py"
+    source = "rulespec/examples/exercises/pot.py"
     run = cli("check", source, "--json", "--out", tmp_path)
     broken = [result for result in run.json["results"] if result["verdict"] == "violated"]
     assert (run.code, [result["name"] for result in broken]) == (1, ["coins-conserved"])

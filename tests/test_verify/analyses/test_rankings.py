@@ -25,7 +25,7 @@ def can_finish(game):
         ("reversi", {"size": 4}, ["the empty places in the board", "the chance to pass"]),
         ("yacht", {}, ["sheet", "throws", "dice"]),
         ("kalah", {"houses": 2, "seeds": 1}, ["house"]),
-        ("docs/examples/whist.py", {}, ["hand"]),
+        ("rulespec/examples/whist.py", {}, ["hand"]),
     ],
 )
 def test_the_verdict_says_what_runs_out(game, parameters, supplies):
