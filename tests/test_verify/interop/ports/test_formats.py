@@ -32,7 +32,7 @@ def test_the_reference_still_speaks_version_1():
 def test_the_schema_fits_the_manuals_examples_and_the_frozen_sample(cli):
     published = cli("serve", "--schema").json
     Draft202012Validator.check_schema(published)
-    page = (ROOT / "docs" / "protocol.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "protocol.md").read_text(encoding="utf-8")
     examples = re.findall("^[→←] (.*)", page, re.MULTILINE)
     assert len(examples) > 10
     for line in examples + CONVERSATION.read_text().splitlines():
