@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -106,15 +107,26 @@ def check_folder_writable(folder: StrPath) -> None:
 
 def write_text(path: StrPath, text: str, *, overwrite: bool = False) -> None:
     """Write the whole file or nothing."""
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".{target.name}.{os.urandom(4).hex()}.tmp"
-    try:
+    write_together({path: text}, overwrite=overwrite)
+
+
+def write_together(texts: Mapping[Any, str], *, overwrite: bool = False) -> None:
+    """Write all these files or none: each is drafted before any takes its place."""
+    for path in texts:
         check_writable(path, overwrite=overwrite)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise RulespecError(f"Cannot write {path}: {error.strerror}.") from None
+    targets = {path: Path(os.path.realpath(path)) for path in texts}
+    drafts = {p: t.parent / f".{t.name}.{os.urandom(4).hex()}.tmp" for p, t in targets.items()}
+    new = {p for t in targets.values() for p in (t, *t.parents) if not os.path.lexists(p)}
+    try:
+        for path, text in texts.items():
+            targets[path].parent.mkdir(parents=True, exist_ok=True)
+            drafts[path].write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+        for path in texts:
+            drafts[path].replace(targets[path])
+    except BaseException as error:
+        for made in (*drafts.values(), *sorted(new, reverse=True)):
+            with suppress(OSError):
+                made.rmdir() if made.is_dir() else made.unlink()
+        if isinstance(error, OSError):
+            raise RulespecError(f"Cannot write {path}: {error.strerror}.") from None
+        raise

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import cast
 
 from rulespec import RulespecError, System, load
-from rulespec._base.files import StrPath, check_writable, write_text
+from rulespec._base.files import StrPath, write_together
 from rulespec._base.spreadsheets import as_csv
 from rulespec._loading import GameRef
 from verify._results.encoding import Displayed
@@ -28,8 +28,6 @@ def write_tables(game: GameRef, *, out: StrPath = ".", overwrite: bool = False) 
     if not tables:
         raise RulespecError(f"{system.name} has no tables.")
     files = {name: Path(out) / f"{name.replace('/', '-')}.csv" for name in tables}
-    for path in files.values():
-        check_writable(path, overwrite=overwrite)
-    for name, rows in tables.items():
-        write_text(files[name], as_csv(cast(list[dict[str, str]], rows)), overwrite=overwrite)
+    texts = {files[name]: as_csv(cast(list[dict[str, str]], rows)) for name, rows in tables.items()}
+    write_together(texts, overwrite=overwrite)
     return Tables(system, files)
