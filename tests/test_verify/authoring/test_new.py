@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -89,7 +90,46 @@ def test_text_pasted_from_a_pdf_is_tidied(encoding):
     spec, book, _ = new_game("harbour", rulebook="rules.txt")
     assert book.read_text("utf-8") == TIDIED
     assert load(spec).about.citations == ()
-    assert 'cites="Each player takes a boat and"' in spec.read_text()
+    assert '# Each player takes a boat and five coins.\n    #     cites="Each' in spec.read_text()
+
+
+def uncited_after_citing_each_comment(spec):
+    """Does as the spec's own comment says."""
+    text = spec.read_text("utf-8").replace("    stand_in(game)", "    game.ending('e', when=True)")
+    spec.write_text(re.sub(r"#     cites=(.*)", r"game.cite(\1)", text), "utf-8")
+    about = load(spec).about
+    book = about.spec.rulebook
+    return list(map(book.quote, book.uncited(citation.span for citation in about.citations)))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        PASTED,
+        load("gizeh").about.spec.rulebook.text,
+        "Roll a die. If it is a six, roll again.\n\nDraw a card. If it is a six, roll again.",
+        'Say "stop" \\ or $go. A line\u2028break stays text.\n\n- Pay 1.\n- Pay 10.',
+        "每人发五张牌。轮到你时打出一张牌。先出完牌的人获胜。",
+    ],
+    ids=["pasted", "long", "repeated", "quotes", "no spaces"],
+)
+def test_each_sentence_waits_with_a_phrase_that_cites_it(rules):
+    Path("rules.txt").write_text(rules, "utf-8")
+    spec, _, _ = new_game("mine", rulebook="rules.txt")
+    assert uncited_after_citing_each_comment(spec) == []
+
+
+def test_a_very_long_rulebook_is_listed_in_part():
+    Path("rules.txt").write_text(" ".join(f"Rule {n} holds." for n in range(1003)))
+    spec, _, _ = new_game("mine", rulebook="rules.txt")
+    assert "The rulebook goes on, for 3 more sentences." in spec.read_text()
+
+
+@pytest.mark.parametrize("items", ["   - draw\n   - play", "\t* draw\n\t* play", "◦ draw\n◦ play"])
+def test_a_list_within_a_list_stays_there(items):
+    assert tidy(f"1. Choose one:\n{items}\n2. Pass.") == (
+        "1. Choose one:\n   - draw\n   - play\n2. Pass.\n"
+    )
 
 
 @pytest.mark.parametrize("name", RULEBOOK_GAMES)

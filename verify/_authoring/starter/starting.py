@@ -11,14 +11,14 @@ from string import Template
 
 import rulespec
 from rulespec import RulespecError
-from rulespec._base.files import StrPath, check_writable, read_bytes, read_text, write_text
+from rulespec._base.files import StrPath, read_bytes, read_text, write_together
 from rulespec._base.rulebook import LARGEST_RULEBOOK, Rulebook
+from .sentences import as_comments, literal
 from .tidying import tidy
 
-_KINDS = ("spec", "rulebook", "test")
 _LONGEST_NAME = 60
 _NOT_TEXT = {b"%PDF": "a PDF", b"PK\x03\x04": "a word processor's", b"{\\rtf": "an RTF"}
-_CITES = re.compile(r'(?:, )?cites="[^"]*"(?:, )?')
+_CITES = re.compile(r',\s+cites="[^"]*"')
 
 
 def new_game(
@@ -26,7 +26,8 @@ def new_game(
 ) -> tuple[Path, Path, Path]:
     """Write a spec, its rulebook and a test, and return their paths in that order.
 
-    The spec is a small take-away game, there to be replaced. `rulebook` is a text to tidy.
+    The spec is a small card game, there to be replaced. `rulebook` is a file with your own rules.
+    It gets a tidied copy, and the spec lists its sentences as comments to work through.
     """
     title = " ".join(name.removesuffix(".py").split())
     module = _module_name(title)
@@ -35,17 +36,16 @@ def new_game(
         Path(folder, f"{module}_rules.md"),
         Path(folder, f"test_{module}.py"),
     )
-    values = {"module": module, "title": title, "quoted": _quoted(title), "book": book.name}
-    texts = {path: _template(kind, values) for path, kind in zip(paths, _KINDS, strict=True)}
+    values = {"module": module, "title": title, "quoted": literal(title), "book": book.name}
+    rules, body = _template("rulebook", **values), _template("game").rstrip()
     if rulebook is not None:
         if book.exists() and Path(rulebook).exists() and book.samefile(rulebook):
             raise RulespecError(f"The tidied rulebook would replace {rulebook}. Rename that first.")
-        texts[book] = _read_rulebook(rulebook)
-        texts[spec] = _without_citations(texts[spec], Rulebook(texts[book]))
-    for path in paths:
-        check_writable(path, overwrite=overwrite)
-    for path, text in texts.items():
-        write_text(path, text, overwrite=overwrite)
+        rules = _read_rulebook(rulebook)
+        sentences = as_comments(Rulebook(rules))
+        body = _template("waiting", sentences=sentences, game=_CITES.sub("", body)).rstrip()
+    texts = _template("spec", body=body, **values), rules, _template("test", **values)
+    write_together(dict(zip(paths, texts, strict=True)), overwrite=overwrite)
     return spec, book, test
 
 
@@ -64,11 +64,7 @@ def _module_name(title: str) -> str:
     return f"{module}_game" if module in taken else module
 
 
-def _quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def _template(kind: str, values: dict[str, str]) -> str:
+def _template(kind: str, **values: str) -> str:
     text = files(__package__).joinpath("templates", f"{kind}.txt").read_text("utf-8")
     return Template(text).substitute(values)
 
@@ -82,15 +78,3 @@ def _read_rulebook(path: StrPath) -> str:
     if not Rulebook(text).sentences():
         raise RulespecError(f"{path} has no sentences in it.")
     return text
-
-
-def _without_citations(spec: str, book: Rulebook) -> str:
-    """The starter's rules are not in this rulebook. A comment shows how to cite what is."""
-    openings = (" ".join(book.prose[a:b].split()[:6]) for a, b in book.sentences()[:50])
-    phrase = next((p for p in openings if len(book.find(p)) == 1 and p.isprintable()), "...")
-    hint = (
-        "    # These are not your rules yet. Replace them one by one, and tie each to a phrase\n"
-        f"    # that the rulebook has once: @game.rule(cites={_quoted(phrase.rstrip('.,;:'))})\n"
-    )
-    spec = re.sub(r"(?m)^ *(?:game\.cite\(.*\)|cites=.*,)\n", "", spec)
-    return _CITES.sub("", spec).replace("    @game.rule(", f"{hint}    @game.rule(", 1)

@@ -21,8 +21,10 @@ _PLAIN = {
 }
 # Soft hyphens, a terminal's colours and control characters.
 _INVISIBLE = re.compile(r"\u00ad(?:[ \t]*\n)?|\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")
-_BULLET = re.compile("^(?:[\u2022\u25aa\u25cf\u25e6\u2023\uf0a7\uf0b7] ?|[*+\u2013\u00b7] )")
-_ITEM = re.compile(r"- |\d{1,3}[.)] ")
+_BULLET = re.compile("^(?:[\u2022\u25aa\u25cb\u25cf\u25e6\u2023\uf0a7\uf0b7] ?|[*+\u2013\u00b7] )")
+_HOLLOW = ("\u25cb", "\u25e6")  # a word processor's second level, which a PDF does not indent
+_ITEM = re.compile(r"( *)(- |\d{1,3}[.)] )")
+_DEEPEST = 8
 _KEPT = re.compile(r"#|\||>|<!--|[=-]{3,}$")  # Markdown that is a line of its own
 _PAGE_NUMBER = re.compile(r"(?:page )?(?:- ?)?\d{1,3}(?: ?-| of \d+| ?/ ?\d+)?", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?:][\"')]*$")
@@ -32,17 +34,39 @@ def tidy(text: str) -> str:
     """Rejoin lines and split words, straighten quotes and drop page numbers. No word changes."""
     text = unicodedata.normalize("NFC", text).translate(str.maketrans(_PLAIN))
     text = _INVISIBLE.sub("", text)
-    lines = [_BULLET.sub("- ", " ".join(line.split())) for line in text.split("\n")]
+    lines = list(map(_plain_line, text.split("\n")))
     words = Counter(re.findall(r"\w+(?:-\w+)*", text.lower()))
     tidied = ""
+    items: list[tuple[int, int]] = []
     for block in _blocks(_without_page_numbers(lines)):
         paragraph = block[0]
         for line in block[1:]:
-            paragraph = _join(paragraph, line, words)
-        same_list = _ITEM.match(paragraph) and _ITEM.match(tidied.rpartition("\n\n")[2])
+            paragraph = _join(paragraph, line.lstrip(), words)
+        same_list = bool(items and _ITEM.match(paragraph))
+        paragraph = _nested(paragraph, items)
         attached = paragraph.startswith(("|", "===")) and not tidied.endswith(".")
         tidied += ("\n" if same_list or attached else "\n\n") + _wrap(paragraph)
     return tidied.strip() + "\n"
+
+
+def _plain_line(line: str) -> str:
+    """Only an item of a list keeps its indent."""
+    text, wide = " ".join(line.split()), line.expandtabs(4)
+    indent = len(wide) - len(wide.lstrip()) + 2 * text.startswith(_HOLLOW)
+    text = _BULLET.sub("- ", text)
+    return " " * indent + text if _ITEM.match(text) else text
+
+
+def _nested(paragraph: str, items: list[tuple[int, int]]) -> str:
+    """Indent an item as Markdown needs. Each open item has its indent as given, and its text's."""
+    if not (item := _ITEM.match(paragraph)):
+        items.clear()
+        return paragraph
+    while items and (len(item[1]) < items[-1][0] + 2 or len(items) == _DEEPEST):
+        items.pop()
+    margin = items[-1][1] if items else 0
+    items.append((len(item[1]), margin + len(item[2])))
+    return " " * margin + paragraph.lstrip()
 
 
 def _without_page_numbers(lines: Sequence[str]) -> list[str]:
@@ -70,7 +94,7 @@ def _blocks(lines: Sequence[str]) -> Iterator[list[str]]:
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         ended = not block or _SENTENCE_END.search(block[-1])
         heading = ended and len(line) < min(full, _LONGEST_HEADING) and _is_heading(line, following)
-        item = _ITEM.match(line) and (ended or line[0] == "-" or _ITEM.match(block[0]))
+        item = _ITEM.match(line) and (ended or line.lstrip()[0] == "-" or _ITEM.match(block[0]))
         if block and (not line or heading or item or _KEPT.match(line)):
             yield block
             block = []
@@ -105,7 +129,7 @@ def _wrap(paragraph: str) -> str:
         return paragraph
     item = _ITEM.match(paragraph)
     # A line that began with a number or a dash would read as a new item.
-    glued = re.sub(r" (?=[-*+#] |\d+[.)] )", "\u00a0", paragraph)
+    glued = re.sub(r"(?<=\S) (?=[-*+#] |\d+[.)] )", "\u00a0", paragraph)
     wrapped = textwrap.fill(
         glued, _WIDTH, subsequent_indent=" " * (item.end() if item else 0),
         break_long_words=False, break_on_hyphens=False,
