@@ -8,6 +8,7 @@ from ._analyses.odds.best import BestPlay, best_play
 from ._analyses.odds.odds import Odds, odds
 from ._analyses.simulation import RuleUse, Simulation, simulate
 from ._authoring.catalogue import Catalogue, list_games
+from ._authoring.examples import Examples, examples
 from ._authoring.match import Match, play
 from ._authoring.replay import Replay, Step, replay
 from ._authoring.starter.starting import new_game
@@ -44,6 +45,7 @@ __all__ = [
     "Conformance",
     "Coverage",
     "Difference",
+    "Examples",
     "Exploration",
     "Export",
     "Figure",
@@ -72,6 +74,7 @@ __all__ = [
     "check",
     "compare",
     "conform",
+    "examples",
     "explore",
     "export",
     "list_games",

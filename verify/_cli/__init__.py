@@ -18,7 +18,7 @@ from .stand_ins import STAND_INS
 
 COMMANDS = (
     "list", "audit", "check", "compare", "explore", "path", "simulate", "odds", "replay", "play",
-    "serve", "vectors", "conform", "export", "tables", "new",
+    "serve", "vectors", "conform", "export", "tables", "new", "examples",
 )  # fmt: skip
 
 _INTERRUPTED = 130
