@@ -1,12 +1,16 @@
+import io
 from dataclasses import replace
 
 import pytest
+from sphinx.application import Sphinx
+from sphinx.util.docutils import docutils_namespace
 
 import verify
 from rulespec import Trace
 from verify._results.figures import share
 from verify._results.witness import Witness
 
+CONF = 'extensions = ["verify.sphinx"]; version = copyright = "1"; exclude_patterns = ["out"]'
 SPEC = """
 from rulespec import spec, when
 
@@ -97,3 +101,23 @@ def well(tmp_path_factory):
     trap = replace(trap, why="Nobody who has fallen can climb.", cites=("Reach the bottom.",))
     game = replace(game, results=(trap, *others), questions=(clash,), settled=(unfair,))
     return replace(audit, games=(game,))
+
+
+@pytest.fixture
+def build(steps):
+    """Builds a Sphinx page beside the spec `steps`, and gives its text and the warnings."""
+
+    def run(text, builder="html"):
+        folder, warnings = steps.parent, io.StringIO()
+        (folder / "conf.py").write_text(CONF)
+        index, page = folder / "index.rst", f"Title\n=====\n\n{text}\n"
+        if not index.exists():
+            index.write_text(page)
+        with docutils_namespace():
+            out = folder / "out"
+            Sphinx(
+                folder, folder, out, out / "trees", builder, status=None, warning=warnings
+            ).build()
+        return next(out.glob("index.*")).read_text("utf-8"), warnings.getvalue()
+
+    return run

@@ -250,3 +250,21 @@ def test_the_shipped_pictures_need_no_emoji_font(visit, tmp_path):
     labels = "".join(visit(tmp_path / "plays.html").locator("svg text").all_text_contents())
     assert "scarab" in labels
     assert [letter for letter in labels if east_asian_width(letter) == "W"] == []
+
+
+@pytest.mark.parametrize(
+    ("part", "term"), [("picture", "stake"), ("phases", "opening"), ("play", "stake")]
+)
+def test_a_highlighted_search_term_leaves_a_label_readable(browser, build, steps, part, term):
+    build(f".. rulespec-game:: kuhn-poker\n   :parts: {part}")
+    out = steps.parent / "out"
+    (out / "_static" / "basic.css").write_text("")  # as in furo, which does not style the mark
+    with browser.new_page() as page:
+        page.goto(f"{(out / 'index.html').as_uri()}?highlight={term}")
+        mark = page.locator("rect.highlighted").first
+        fill, opacity, ink = mark.evaluate("""mark => {
+            const own = getComputedStyle(mark), label = getComputedStyle(mark.nextElementSibling);
+            return [own.fill, Number(own.fillOpacity), label.fill];
+        }""")
+    assert fill != ink
+    assert opacity < 0.5  # a light label on a dark page shows through too

@@ -1,5 +1,4 @@
 import html
-import io
 import json
 import re
 import sys
@@ -7,14 +6,11 @@ from types import ModuleType
 from xml.etree import ElementTree
 
 import pytest
-from sphinx.application import Sphinx
-from sphinx.util.docutils import docutils_namespace
 
 from rulespec import Trace, load
 from rulespec._base import neighbours
 from verify._views.pages import phases, readable
 
-CONF = 'extensions = ["verify.sphinx"]; version = copyright = "1"; exclude_patterns = ["out"]'
 SHOP = """
 from rulespec import Column, spec
 from shop_prices import PRICE
@@ -25,24 +21,6 @@ def shop(game):
     game.variable("ware", of=[ware["name"]])
     game.variable("price", of=[PRICE])
 """
-
-
-@pytest.fixture
-def build(steps):
-    def run(text, builder="html"):
-        folder, warnings = steps.parent, io.StringIO()
-        (folder / "conf.py").write_text(CONF)
-        index, page = folder / "index.rst", f"Title\n=====\n\n{text}\n"
-        if not index.exists():
-            index.write_text(page)
-        with docutils_namespace():
-            out = folder / "out"
-            Sphinx(
-                folder, folder, out, out / "trees", builder, status=None, warning=warnings
-            ).build()
-        return next(out.glob("index.*")).read_text("utf-8"), warnings.getvalue()
-
-    return run
 
 
 def plain(page):

@@ -29,6 +29,9 @@ _STYLE = """<style>
 .rs-rule pre { white-space: pre-wrap }
 .rs-rule :is(p, div[class*="highlight-"]) { margin: .4em 0 }
 </style>"""
+# Sphinx marks a search term in an SVG with a rectangle behind the text. Unless the theme says
+# otherwise, the rectangle takes the text's own colour.
+_SEARCH_MARK = "<style>rect.highlighted { fill: #fbe54e; fill-opacity: .4 }</style>"
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Manual:
         picture = start(self.game).draw()
         summary = f"{self.game.about.spec.summary} Shown for {subtitle(self.game)}."
         text = nodes.literal_block(text=str(picture), language="none")
-        image = [_html(f"<p>{picture.to_svg()}</p>"), only("", text, expr="not html")]
+        image = [*_image(f"<p>{picture.to_svg()}</p>"), only("", text, expr="not html")]
         return [nodes.paragraph(text=summary.strip()), *image]
 
     def rules(self) -> Nodes:
@@ -71,7 +74,7 @@ class Manual:
             f"The boxes are {boxes}. The arrows are those met in {phases.MOVES:,} random moves."
         )
         found = phases.arrows(self.game)
-        return [_html(phases.diagram(found)), nodes.paragraph(text=caption)] if found else []
+        return [*_image(phases.diagram(found)), nodes.paragraph(text=caption)] if found else []
 
     def state(self) -> Nodes:
         return _plain_table(state_table(self.game))
@@ -107,7 +110,7 @@ class Manual:
         result = check(self.game, properties=self.claims, time_limit=self.time_limit)
         page = Page(f"{self.name}-properties").render("properties.html", result=result)
         plain = _table(("Property", "Verdict"), [(f.name, how_sure(f)) for f in result.results])
-        return _on_the_web(page, plain)
+        return _on_the_web(_SEARCH_MARK + page, plain)
 
     def play(self) -> Nodes:
         return stepper(phases.sample_play(self.game, _SAMPLE_MOVES), f"{self.name}-play")
@@ -140,7 +143,7 @@ def stepper(trace: Trace, name: str) -> Nodes:
     rows = [(str(step.number), step._who, step.move, step.summary) for step in story.steps]
     moves = [_table(("Number", "Who", "Move", "Changes"), rows)] if rows else []
     outcome = nodes.paragraph(text=story.outcome)
-    return _on_the_web(stepper_html([trace], name=name), *moves, outcome)
+    return _on_the_web(_SEARCH_MARK + stepper_html([trace], name=name), *moves, outcome)
 
 
 def notes(game: System) -> Nodes:
@@ -149,6 +152,10 @@ def notes(game: System) -> Nodes:
 
 def _html(text: str) -> nodes.raw:
     return nodes.raw("", text, format="html")
+
+
+def _image(svg: str) -> Nodes:
+    return [*_on_the_web(_SEARCH_MARK), _html(svg)]
 
 
 def _on_the_web(text: str, *elsewhere: nodes.Node) -> Nodes:
