@@ -95,7 +95,7 @@ def resolve(effect: Effect, guard: Node = TRUE) -> tuple[dict[Node, Node], Hazar
             if is_one_cell and nodes.and_(guard, write.reached) is not FALSE:
                 raise mistake(
                     f"{problem} in one move, here and at line {other.source.line}.",
-                    "All effects read the old state: join them in one set(...), or use in_order.",
+                    "All effects read the old position: make them one set(...), or use in_order.",
                     write.source,
                 )
             clashes.append({(problem, write.source): nodes.and_(other.reached, write.reached)})

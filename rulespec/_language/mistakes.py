@@ -202,7 +202,7 @@ def _construct(node: ast.AST) -> tuple[str, ast.AST, str] | None:
         case ast.If() | ast.IfExp():
             return "`if`", node.test, _USE_WHEN
         case ast.Assert():
-            return "`assert`", node.test, "Claim it with game.always(name, condition)."
+            return "`assert`", node.test, "Declare it with game.always(name, condition)."
         case ast.While():
             return "`while`", node.test, "Loop a fixed number of times, with choose(...) inside."
     return None

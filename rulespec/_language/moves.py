@@ -101,7 +101,7 @@ def _check_direction(draft: Draft, rule: Rule) -> None:
         at_once = any(and_(write.reached, other.reached) is not FALSE for other in turning)
         if at_once and draft.direction in nodes.support([write.value]):
             raise mistake(
-                "This passes the turn in the old direction, as all effects read the old state.",
+                "This passes the turn in the old direction, as all effects read the old position.",
                 "Say which comes first: in_order(order.reverse, game.end_turn).",
                 write.source,
             )

@@ -24,14 +24,14 @@ _BASES = {
     Ground.RANKING: "the ranking",
     Ground.INFERRED_RANKING: "something runs out",
     Ground.BLIND_GUARDS: "no rule's condition reads anything hidden",
-    Ground.LOOK_ALIKES: "any two states that look alike, by z3",
+    Ground.LOOK_ALIKES: "any two positions that look alike, by z3",
     Ground.PAIRS_OF_PLAYS: "{:,} pairs of plays",
 }
 _SETBACKS = {
     "time": "was not decided within the time limit",
     "work": "was not decided within the limit on z3's work",
     "set-up": "can fail straight after the set-up",
-    "sibling": "fell with another claim that it is part of",
+    "sibling": "is part of a larger property, which was not proved",
 }
 
 

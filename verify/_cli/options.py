@@ -34,11 +34,11 @@ def _size_in_bytes(_: click.Context, option: click.Parameter, text: str | None) 
 players = click.option("--players", type=int, metavar="N", help="Default: the fewest allowed.")
 parameters = click.option(
     "--set", "parameters", metavar="NAME=VALUE", multiple=True, callback=assignments,
-    help="A parameter of the game. Repeatable.",
+    help="Change a parameter of the game. Repeatable.",
 )  # fmt: skip
 readings = click.option(
     "--reading", "readings", metavar="AMBIGUITY=READING", multiple=True, callback=assignments,
-    help="A reading other than the default. Repeatable.",
+    help="Use this reading in place of the default. Repeatable.",
 )  # fmt: skip
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document only.")
 seed = click.option("--seed", default=0, metavar="N", help="The same seed gives the same result.")
@@ -48,20 +48,26 @@ one_job = click.option(
     help="Not used: this command runs on one core.",
 )  # fmt: skip
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run the work on a Dask cluster.")
-time_limit = click.option("--time-limit", type=float, metavar="SECONDS", help="Then exit with 3.")
+time_limit = click.option(
+    "--time-limit", type=float, metavar="SECONDS", help="Stop after this long, and exit with 3."
+)
 memory_limit = click.option(
     "--memory-limit", metavar="SIZE", callback=_size_in_bytes,
     help="Such as 500M or 4G. Default: half of the machine's.",
 )  # fmt: skip
-deep = click.option("--deep", is_flag=True, help="Spend longer on proofs and shortest witnesses.")
+deep = click.option("--deep", is_flag=True, help="Spend longer on proofs and shortest plays.")
 added_policy = click.option(
     "--policy", metavar="NAME", multiple=True,
     callback=lambda _, __, given: [name.strip() for names in given for name in names.split(",")],
-    help="Add figures for search, as --deep does: one for all seats, or one for each.",
+    help="Add figures for this policy, such as search: one for all seats, or one for each.",
 )  # fmt: skip
-witness_folder = click.option("--out", metavar="DIR", help="Save the witnesses there, as traces.")
+witness_folder = click.option("--out", metavar="DIR", help="Save the plays there, as traces.")
 plays = click.option(
-    "--effort", default=1, type=click.IntRange(1, 1000), metavar="N", help="N times the plays."
+    "--effort",
+    default=1,
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    help="Try N times as many plays.",
 )
 force = click.option("--force", is_flag=True, help="Overwrite files that already exist.")
 

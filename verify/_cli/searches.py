@@ -26,7 +26,12 @@ _OPTIONS: list[Callable[[Command], Command]] = [
     ),
     click.option("--seed", type=int, metavar="N", help="Picks one deal, if there are too many."),
     click.option("--engine", type=click.Choice(ENGINES), default="auto", help="Default: auto."),
-    click.option("--max-states", type=click.IntRange(1), metavar="N", help="Then exit with 3."),
+    click.option(
+        "--max-states",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Stop after so many positions, and exit with 3.",
+    ),
     options.one_job,
     options.time_limit,
     options.memory_limit,

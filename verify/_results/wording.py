@@ -7,7 +7,7 @@ from rulespec._base.errors import counted
 from rulespec._display.words import policy_in_words
 from verify._runtime.budget import Limit
 from .figures import Figure
-from .findings import Change, Finding
+from .findings import Change, Finding, Method
 from .witness import Witness
 
 
@@ -18,14 +18,17 @@ def players_of(counts: Iterable[int]) -> str:
 
 def the_limit(limit: Limit | None) -> str:
     assert limit
-    return f"the limit of {limit.states:,} states" if limit.states else f"the {limit.kind} limit"
+    return f"the limit of {limit.states:,} positions" if limit.states else f"the {limit.kind} limit"
 
 
 def how_sure(finding: Finding) -> str:
     basis = f" ({finding.basis})" if finding.basis else ""
+    method: str = finding.method
+    if method in (Method.PLAYOUTS, Method.PLAYS):  # a play proves only that a thing can happen
+        method = "example" if finding.verdict == "proved" else "random games"
     return {
-        "proved": f"proved by {finding.method}{basis}",
-        "violated": f"violated, shown by {finding.method}",
+        "proved": f"proved by {method}{basis}",
+        "violated": f"violated, shown by {method}",
         "tested": f"tested on {finding.basis}, not proved",
         "unknown": f"unknown{basis}",
     }[finding.verdict]

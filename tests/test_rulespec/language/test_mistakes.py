@@ -209,8 +209,8 @@ def test_enormous_things_are_refused_before_they_are_built(refused, line, proble
 
 
 @table("""
-return when().then(a.set(1), a.set(2)) │ `a` is written twice in one move │ old state
-return when().then(row[a].add(1), row[a].add(1)) │ is written twice │ old state
+return when().then(a.set(1), a.set(2)) │ `a` is written twice in one move │ old position
+return when().then(row[a].add(1), row[a].add(1)) │ is written twice │ old position
 return when().then(pile.put(suit), pile.remove()) │ `pile[0]` is written twice │ in_order
 return when().then().weighted(2) │ A player's move has no weight │ @game.chance
 a += 1 │ UnboundLocalError │ x.add(...)

@@ -84,7 +84,7 @@ def whole_graph(origin: Origin, budget: Budget, engine: str, max_states: int) ->
     if not found.complete:
         raise LimitError(
             f"The graph of {origin.system.name} is past {the_limit(found.limit)}: "
-            f"{found.states:,} states were found, and there are more to expand. {_ADVICE}"
+            f"{found.states:,} positions were found, and there are more to visit. {_ADVICE}"
         )
     _check_room(origin.system, found, half)
     return found
@@ -116,6 +116,6 @@ def watched_edges(system: System, found: Found, budget: Budget) -> Iterator[tupl
 def _check_room(system: System, found: Found, budget: Budget) -> None:
     if graph_bytes(system, found.states, found.transitions) > budget.memory:
         raise LimitError(
-            f"The graph of {system.name} is past the memory limit: it has {found.states:,} states "
-            f"and {found.transitions:,} moves. {_ADVICE}"
+            f"The graph of {system.name} is past the memory limit: it has {found.states:,} "
+            f"positions and {found.transitions:,} moves. {_ADVICE}"
         )

@@ -95,7 +95,7 @@ def path(
         if route.reachable is not None:
             return route
         if proved := _first_proved(system, broken, budget):
-            reason = f"it breaks the invariant {proved}, which is proved by induction"
+            reason = f"it breaks the property {proved}, which is proved by induction"
             return Route(system, False, f"It cannot be reached: {reason}.")
     return searched(max_states)
 

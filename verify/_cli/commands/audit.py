@@ -16,7 +16,7 @@ from verify._results.findings import Finding
 @click.command("audit")
 @keeps_limits(games=[], complete=False)
 @click.argument("games", nargs=-1, metavar="[GAME]...")
-@click.option("--out", metavar="DIR", help="Write the report, its JSON and the witnesses there.")
+@click.option("--out", metavar="DIR", help="Write the report, its JSON and its plays there.")
 @click.option("--strict", is_flag=True, help="Exit with 1 if anything is violated.")
 @click.option(
     "--fail-on", metavar="KIND", multiple=True, type=click.Choice([*QUESTION_KINDS, "all"]),
@@ -43,7 +43,7 @@ def command(
     as_json: bool,
     **settings: Any,
 ) -> int:
-    """Find out everything about the rules. With no game: the four rulebook games."""
+    """List what to fix or decide in the rules. With no GAME, audit four shipped rulebooks."""
     from verify._analyses.audit.auditing import audit
     from verify._cli.audits import say_everything, say_summary
     from verify._views.report import check_folder, witness_paths, write_report

@@ -13,12 +13,14 @@ from verify._results.findings import Cause
 @click.command("check")
 @keeps_limits(results=[])
 @options.game
-@click.option("--property", "properties", metavar="NAME", multiple=True, help="Default: all.")
+@click.option(
+    "--property", "properties", metavar="NAME", multiple=True, help="Check only this one."
+)
 @click.option(
     "--engine",
     type=click.Choice(["auto", "native", "networkx", "z3"]),
     default="auto",
-    help="Force exhaustion by native code or networkx, or rule it out with z3.",
+    help="native and networkx only visit every position; z3 never does. Default: auto.",
 )
 @options.deep
 @options.witness_folder

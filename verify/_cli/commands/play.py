@@ -45,7 +45,7 @@ def command(
     resume: str | None,
     force: bool,
 ) -> None:
-    """Play in the terminal: hot-seat, or against a policy."""
+    """Play in the terminal, with other people or against the computer."""
     trace = Trace.load(resume, game=game) if resume else None
     everyone = range((trace.game if trace else game).players)
     require("seat", seats, everyone)

@@ -24,7 +24,7 @@ from verify._cli.pictures import say_picture, say_step
 def command(
     trace: str, game: str | None, seat: int | None, last: int, draw: str, as_json: bool
 ) -> None:
-    """Step through a saved play, such as a witness."""
+    """Step through a saved play, such as one that shows a finding."""
     with progress() as report:
         shown = replay(trace, game=game, seat=seat, last=last, progress=report)
     if as_json:

@@ -33,10 +33,10 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--policy", "policies", metavar="NAME", multiple=True,
-    help="Such as search: one for all seats, or one for each in turn. Default: uniform.",
+    help="How the players choose: one policy for all seats, or one for each. Default: uniform.",
 )  # fmt: skip
 @click.option(
-    "--max-moves", default=10_000, metavar="N", help="Then a game is unfinished. Default: 10,000."
+    "--max-moves", default=10_000, metavar="N", help="Cut a game off here. Default: 10,000."
 )
 @click.option("--trace", "number", type=int, metavar="N", help="Save game N, counting from 0.")
 @click.option("--out", metavar="FILE", help="Where to save it. Default: GAME-N.json.")

@@ -43,7 +43,7 @@ def search(
     """
     system, starts = origin.system, list(origin.deals)
     if max_states is not None and max_states < 1:
-        raise RulespecError("The limit on states must be more than 0.")
+        raise RulespecError("The limit on positions must be more than 0.")
     if engine_for(system, engine) == "networkx":
         from .walking import walk
 

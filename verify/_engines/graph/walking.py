@@ -86,7 +86,7 @@ def walk(
         if max_states is not None and len(values) > max_states:
             limit = Limit("states", max_states)
         elif source % _STATES_BETWEEN_CHECKS == 0:
-            budget.report(f"{len(values):,} states, {len(values) - source:,} to expand")
+            budget.report(f"{len(values):,} positions, {len(values) - source:,} to visit")
             if budget.expired:
                 limit = Limit("time")
             elif graph_bytes(system, len(values), transitions) > budget.memory:

@@ -100,7 +100,8 @@ class Explorer:
                     arguments |= {"function": self._fused.function, "tape": self._fused.tape}
                 until = store.expanded + min(stride, store.expandable)
                 expand(**arguments, **store.arrays, grow=1, until=until, room=min(store.room, most))
-                budget.report(f"{store.found:,} states, {store.found - store.expanded:,} to expand")
+                waiting = store.found - store.expanded
+                budget.report(f"{store.found:,} positions, {waiting:,} to visit")
         expanded = store.expanded
         if limit:  # the states that are still queued may hold a hit
             store.truncate(most)

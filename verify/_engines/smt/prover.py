@@ -141,7 +141,7 @@ class Prover:
         induction.induct(claims, care)
         fallen = induction.unproved(clause for claim in claims for clause in claim)
         if any(c in induction.obstacles and induction.obstacles[c].values is None for c in fallen):
-            with self._stage("trying the hardest invariants at length", 1 / 3):
+            with self._stage("trying the hardest properties at length", 1 / 3):
                 induction.induct(claims)
 
     def _directly(self, claims: Collection[Sequence[Node]], *, at_length: bool = False) -> None:

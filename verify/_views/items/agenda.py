@@ -17,8 +17,8 @@ _CONTRADICTIONS = ("rules-clash", "endings-clash", "steps-clash", "leak")
 _BASICS = {
     "spec": "The rulebook written as a program, which the audit plays and examines.",
     "seat": "A player's place in the order of play. Seat 0 moves first, and seat 1 second.",
-    "play": "One game, from the set-up, move by move.",
-    "move": "One step, by a player or by chance. A turn may take several.",
+    "play": "A set-up and the moves made from it.",
+    "move": "One thing that a player or chance does. A turn may take several moves.",
     "position": "How everything stands at one moment of a play.",
 }
 _READING = {

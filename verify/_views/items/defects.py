@@ -20,7 +20,7 @@ _ASKS = {
     "no-peeking": "How is a player to know whether the move is allowed?",
     "rules-used": "Should that be possible, or can its sentence go?",
 }
-_ASK_OF_DECLARED = "Is the claim wrong, or the rules?"
+_ASK_OF_DECLARED = "Is the property wrong, or the rules?"
 
 
 def gap_of(finding: Finding) -> str | None:
@@ -85,7 +85,7 @@ def _what_and_why(finding: Finding) -> tuple[str, str]:
         moment += "".join(f", after “{move_in_words(game, move)}”" for move in chosen[-1:])
         return summary, f"{moment}, no rule applies. {finding.why}".strip()
     if finding.name not in _ASKS:
-        return summary, f"The spec claims that `{finding.name}` always holds, and here it does not."
+        return summary, f"The spec says that `{finding.name}` always holds, and here it does not."
     end = next((end for _, end in split(summary, 0, len(summary))), len(summary))
     return summary[:end], summary[end:].strip()
 

@@ -117,7 +117,7 @@ def test_faults_and_stuck_positions_are_reported_unasked(cli, counter, engine):
 @pytest.mark.parametrize(
     ("limit", "named"),
     [
-        (["--max-states", 500], "limit of 500 states"),
+        (["--max-states", 500], "limit of 500 positions"),
         (["--time-limit", 0.05], "time limit"),
         (["--memory-limit", "2M"], "memory limit"),
     ],

@@ -43,7 +43,7 @@ def test_networkx_answers_questions_about_the_graph(engine):
 @both_engines
 @pytest.mark.parametrize(
     ("limit", "named"),
-    [({"max_states": 1000}, "1,000 states"), ({"memory_limit": 4_000_000}, "memory")],
+    [({"max_states": 1000}, "1,000 positions"), ({"memory_limit": 4_000_000}, "memory")],
 )
 def test_a_graph_past_a_limit_is_refused_with_advice(engine, limit, named):
     with pytest.raises(LimitError, match=f"past the .*{named}.*--set"):
