@@ -15,7 +15,7 @@ class Question(Displayed):
     """Something about the rules that breaks no property, and that an editor should rule on."""
 
     kind: QuestionKind
-    """Such as `endings-clash`. The :doc:`manual </questions>` lists the eleven."""
+    """Such as `endings-clash`. The :doc:`manual </questions/audit>` lists the eleven."""
     about: tuple[str, ...]
     """The names of the endings, rules or places that it is about. Empty for the whole game."""
     summary: str
