@@ -39,7 +39,7 @@ def matches(shown, printed):
 
 
 def pages():
-    for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]:
+    for page in sorted((ROOT / "docs").rglob("*.md")):
         commands = [command for command, *_ in transcript(page)]
         if commands and "_build" not in page.parts:
             needs_node = any(re.search(r"\bnode\b", command) for command in commands)
@@ -90,11 +90,9 @@ def test_output_that_differs_from_the_page_is_noticed():
     assert not matches("181,440 states", "181,441 states")
 
 
-def test_the_readmes_spec_does_what_it_says(cli, tmp_path):
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    source = tmp_path / "matches.py"
-    source.write_text(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1])
-    [pair] = cli("compare", source, "last-match", "--json", "--jobs", 1).json["pairs"]
-    [first_seat, *_] = next(i["changes"] for i in pair["impacts"] if i["policy"] == "best")
-    wins = [first_seat[side]["value"] for side in ("first", "second")]
-    assert wins == pytest.approx([1, 0], abs=1e-9)
+def test_the_readmes_spec_gives_the_finding_shown(tmp_path):
+    readme = ROOT / "README.md"
+    source = re.search(r"```python\n(.*?)```", readme.read_text(encoding="utf-8"), re.DOTALL)[1]
+    (tmp_path / "sticks.py").write_text(source)
+    assert list(transcript(readme))
+    follow(readme, tmp_path)
