@@ -96,3 +96,9 @@ def test_the_readmes_spec_gives_the_finding_shown(tmp_path):
     (tmp_path / "sticks.py").write_text(source)
     assert list(transcript(readme))
     follow(readme, tmp_path)
+
+
+def test_the_list_of_commands_gives_each_a_whole_sentence(cli):
+    listed = cli("--help").out.partition("Commands:")[2]
+    assert "how often each rule fires." in " ".join(listed.split())
+    assert "..." not in listed

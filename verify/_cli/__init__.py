@@ -92,6 +92,7 @@ class _Commands(click.Group):
         require("command", [cmd_name], COMMANDS)
         module = importlib.import_module(f"verify._cli.commands.{cmd_name}")
         command: click.Command = module.command
+        command.short_help = command.get_short_help_str(limit=200)  # or --help would cut it off
         return command
 
 

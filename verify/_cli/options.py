@@ -59,7 +59,7 @@ deep = click.option("--deep", is_flag=True, help="Spend longer on proofs and sho
 added_policy = click.option(
     "--policy", metavar="NAME", multiple=True,
     callback=lambda _, __, given: [name.strip() for names in given for name in names.split(",")],
-    help="Add figures for this policy, such as search: one for all seats, or one for each.",
+    help="Add figures for players who look ahead: search, or one for each seat: search,uniform.",
 )  # fmt: skip
 witness_folder = click.option("--out", metavar="DIR", help="Save the plays there, as traces.")
 plays = click.option(
