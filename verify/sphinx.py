@@ -1,15 +1,20 @@
 """A Sphinx extension with the directives `rulespec-game` and `rulespec-trace`."""
 
+import json
 import os
 import sys
 from collections.abc import Callable, Iterator
+from hashlib import sha256
 from importlib.metadata import version
 from typing import Any, ClassVar
+from urllib.parse import quote
 
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
+from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
+from sphinx.util.osutil import relative_uri
 from sphinx.util.typing import ExtensionMetadata
 
 from rulespec import RulespecError, System, Trace, load
@@ -17,16 +22,47 @@ from rulespec._base.errors import require
 from rulespec._base.neighbours import beside
 from rulespec._base.shipped import SHIPPED
 from rulespec._loading import split_reference
+from rulespec._trace import describe_game
+from verify._interop.exports.exporting import export
 from verify._views.pages.manual import PARTS, Manual, notes, stepper
 
 __all__ = ["setup"]
+
+_log = logging.getLogger(__name__)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx calls this when `extensions` lists "verify.sphinx"."""
     app.add_directive("rulespec-game", _Game)
     app.add_directive("rulespec-trace", _Trace)
+    app.connect("doctree-resolved", _make_offers)
     return {"version": version("rulespec"), "parallel_read_safe": True, "parallel_write_safe": True}
+
+
+class _Offer(nodes.General, nodes.Element):
+    """Where the link to a game's page will be. Only a builder for the web spends time on one."""
+
+
+def _make_offers(app: Sphinx, tree: nodes.document, document: str) -> None:
+    for offer in list(tree.findall(_Offer)):
+        try:
+            is_web = app.builder.format == "html" and not app.builder.name.startswith("epub")
+            offer.replace_self([_link(app, offer, document)] if is_web else [])
+        except RulespecError as error:
+            _log.warning(str(error), location=offer)
+            offer.replace_self([])
+
+
+def _link(app: Sphinx, offer: _Offer, document: str) -> nodes.paragraph:
+    game = load(offer["game"], **offer["settings"])
+    variant = json.dumps(describe_game(game, beside=app.srcdir / "conf.py")).encode()
+    path = f"_play/{game.name}-{sha256(variant).hexdigest()[:8]}.html"
+    (app.outdir / path).parent.mkdir(parents=True, exist_ok=True)
+    for warning in export(game, to="html", out=app.outdir / path, overwrite=True).warnings:
+        _log.warning(warning, location=offer)
+    address = relative_uri(app.builder.get_target_uri(document), quote(path))
+    words = nodes.strong(text=f"Play {game.title} in your browser")
+    return nodes.paragraph("", "", nodes.reference("", "", words, refuri=address))
 
 
 def _names(text: str | None) -> list[str]:
@@ -88,6 +124,7 @@ class _Game(_Directive):
         "set": _assignments,
         "properties": _names,
         "time-limit": float,
+        "playable": directives.flag,
     }
 
     def render(self, name: str) -> list[nodes.Node]:
@@ -99,15 +136,15 @@ class _Game(_Directive):
             key: self.file(value) if os.path.isfile(self.env.relfn2path(value)[1]) else value
             for key, value in options.get("set", {}).items()
         }
-        game = load(
-            reference,
-            players=options.get("players"),
-            parameters=parameters,
-            readings=options.get("readings"),
-        )
+        settings = {key: options.get(key) for key in ("players", "readings")}
+        game = load(reference, parameters=parameters, **settings)
         manual = Manual(game, name, options.get("properties", ()), options.get("time-limit"))
         parts = options.get("parts") or list(PARTS)
         shown: list[nodes.Node] = [*notes(game)]
+        if "playable" in options:
+            offer = _Offer(game=reference, settings=settings | {"parameters": parameters})
+            self.set_source_info(offer)
+            shown.append(offer)
         require("part", parts, PARTS)
         for part in parts:
             title, make = PARTS[part]

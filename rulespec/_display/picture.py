@@ -6,6 +6,8 @@ from html import escape
 
 from rulespec._base.notebook import without_maths
 from rulespec._base.tiles import Panel
+from rulespec._core.spec import Spec
+from rulespec._core.system import System
 from rulespec._interpreter.state import State
 from rulespec._interpreter.view import View
 from rulespec._loading import authors_code, find_spec, is_shipped
@@ -42,11 +44,15 @@ def image_or_text(picture: Picture) -> str:
     )
 
 
+def spec_to_draw(game: System) -> Spec:
+    """A spec that came from another process has lost its functions."""
+    spec = game.about.spec
+    return find_spec(spec.name) if spec.define is None and is_shipped(spec) else spec
+
+
 def draw(state: State, seats: Collection[int] | None = None) -> Picture:
     game, view = state.game, View(state, seats)
-    spec = game.about.spec
-    if spec.define is None and is_shipped(spec):  # it came from another process
-        spec = find_spec(spec.name)
+    spec = spec_to_draw(game)
     if spec.picture is None:
         return Picture(tuple(default_picture(game, view)))
     code = getattr(spec.picture, "__code__", None)

@@ -31,6 +31,6 @@ def picture(game: System, view: View) -> Iterator[Panel]:
 
     for seat in range(game.players):
         if f"hand[{seat}][clubs-2]" in view:
-            held = [c for c in NAMED for _ in range(int(view[f"hand[{seat}][{c}]"] or 0))]
-            rows = [map(face, held[first : first + 10]) for first in range(0, len(held), 10)]
+            held = view.tiles(f"hand[{seat}]", face)
+            rows = [held[first : first + 10] for first in range(0, len(held), 10)]
             yield Panel(f"Hand of seat {seat}", rows or [[Tile(shape="card")]])

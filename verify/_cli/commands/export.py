@@ -6,7 +6,7 @@ import click
 from rulespec import System, Trace
 from verify._analyses.explore.graphs import MOST_STATES
 from verify._cli.limits import keeps_limits
-from verify._cli.output import progress, say, say_heading, say_json
+from verify._cli.output import progress, say, say_aside, say_heading, say_json
 from verify._cli.searches import search_options
 from verify._interop.exports.exporting import FORMATS, export
 
@@ -32,12 +32,15 @@ def command(
 
     graphml and dot give the state graph, smtlib the proof obligations and prism the model. itf
     gives one play: the saved one given as GAME or with --trace, or else a random one from --seed.
+    html gives a page on which the game can be played.
     """
     with progress() as report:
         made = export(
             game, trace=start, max_states=max_states or MOST_STATES, overwrite=force,
             progress=report, **settings,
         )  # fmt: skip
+    for warning in made.warnings:
+        say_aside(warning)
     if as_json:
         say_json(made.to_json())
     elif made.file:

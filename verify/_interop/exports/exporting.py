@@ -20,7 +20,7 @@ from verify._runtime.budget import Budget, Progress
 from verify._runtime.limits import within
 from .graphs import to_dot, to_graphml
 
-Format = Literal["graphml", "dot", "smtlib", "prism", "itf"]
+Format = Literal["graphml", "dot", "smtlib", "prism", "itf", "html"]
 FORMATS: tuple[str, ...] = get_args(Format)
 
 RANDOM_MOVES = 200
@@ -35,6 +35,8 @@ class Export(Encoded):
     text: str
     file: str | None
     """Where the text was written, if it was."""
+    warnings: tuple[str, ...] = ()
+    """What the export had to leave out, and why."""
 
     def _added(self) -> dict[str, Any]:
         return {"text": None} if self.file else {}  # it is left out once saved
@@ -56,7 +58,7 @@ def export(
     progress: Progress | None = None,
 ) -> Export:
     """The state graph (`graphml`, `dot`), the proof obligations (`smtlib`), the model (`prism`) or
-    one play (`itf`) as text, also written to `out` if that is given.
+    one play (`itf`) as text, also written to `out` if that is given. `html` is a page to play on.
 
     `trace` is the play for `itf`, and a graph begins at its end. It may stand in place of the
     game. Without one, `itf` gives a random play from `seed`. `policy` is for `prism`.
@@ -64,7 +66,7 @@ def export(
     require("format", [to], FORMATS)
     if is_trace(game) and trace is not None:
         raise RulespecError("Give the trace once: in place of the game, or with --trace.")
-    if trace is not None and to in ("smtlib", "prism"):
+    if trace is not None and to in ("smtlib", "prism", "html"):
         raise RulespecError(f"The format {to} is for the whole game, so it takes no trace.")
     if policy and to != "prism":
         raise RulespecError("Only the format prism takes a policy.")
@@ -73,10 +75,10 @@ def export(
     budget = Budget.of(time_limit, memory_limit)
     with budget.in_force():
         work = partial(_text, game, to, trace, seed, policy, engine, max_states, progress=progress)
-        system, text = within(budget, work, "before the export was whole")
+        system, text, warnings = within(budget, work, "before the export was whole")
     if out is not None:  # here, where nothing is killed
         write_text(out, text, overwrite=overwrite)
-    return Export(system, to, text, None if out is None else os.fspath(out))
+    return Export(system, to, text, None if out is None else os.fspath(out), warnings)
 
 
 def _text(
@@ -88,7 +90,7 @@ def _text(
     engine: Engine,
     max_states: int,
     progress: Progress | None,
-) -> tuple[System, str]:
+) -> tuple[System, str, tuple[str, ...]]:
     budget = Budget.of(progress=progress)
     if is_trace(game):
         trace = game if isinstance(game, Trace) else Trace.load(str(game))
@@ -96,6 +98,10 @@ def _text(
     assert not isinstance(game, Trace)
     system, play = game_and_opening(game, trace)
 
+    if to == "html":
+        from .page import to_page
+
+        return system, *to_page(system)
     if to == "smtlib":
         from verify._engines.smt.smtlib import to_smtlib
 
@@ -111,7 +117,7 @@ def _text(
     else:
         found = whole_graph(origin_of(system, play, seed), budget, engine, max_states)
         text = (to_dot if to == "dot" else to_graphml)(system, found, budget)
-    return system, text
+    return system, text, ()
 
 
 def is_trace(game: object) -> bool:
