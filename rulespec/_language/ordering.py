@@ -13,7 +13,7 @@ MOST_REPEATS = 1000
 
 
 def in_order(*effects: Effects) -> Effect:
-    """Each effect reads the state that those before it have left. A list counts as one effect."""
+    """Each effect reads what those before it have left. A list counts as one effect."""
     sequence = _Sequence()
     for effect in effects:
         sequence.add(together(effect))

@@ -36,7 +36,7 @@ class Exploration(Displayed):
     states: int = 0
     transitions: int = 0
     layers: tuple[int, ...] = ()
-    """How many states were first reached at each depth."""
+    """How many positions were first reached at each depth."""
     complete: bool = False
     """Whether every position that the start leads to was seen."""
     limit: str | None = None

@@ -65,7 +65,7 @@ class Exploration:
 
     @cached_property
     def layers(self) -> tuple[int, ...]:
-        """How many states were first reached at each depth."""
+        """How many positions were first reached at each depth."""
         parents, sizes = self._store.parents.view, [self._store.starts]
         end = self._store.starts
         while end < self.states:  # parents never decrease, so a layer's children are side by side
