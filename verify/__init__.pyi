@@ -31,6 +31,7 @@ from ._results.findings import (
     Impact,
     Pair,
 )
+from ._results.likeness import Counterparts, Likeness
 from ._results.questions import Question
 from ._results.witness import Witness
 from ._views.report import write_report
@@ -43,6 +44,7 @@ __all__ = [
     "Check",
     "Comparison",
     "Conformance",
+    "Counterparts",
     "Coverage",
     "Difference",
     "Examples",
@@ -53,6 +55,7 @@ __all__ = [
     "Finding",
     "GameAudit",
     "Impact",
+    "Likeness",
     "Match",
     "Mismatch",
     "Odds",

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .recipe import TURN_WORDS, Edit, Part, Sight, rewritten, words
+from .recipe import TURN_WORDS, Edit, Part, Rule, Sight, rewritten, words
 from .terms import MIRRORED, MOVER, NEXT, SEAT, A, K
 
 _SWAPPED = MIRRORED | {word: word for word in ("+", "*", "max", "min", "xor")}
@@ -37,6 +37,37 @@ def reworded(recipe, random):
         endings=section(recipe.endings),
         sights=section(recipe.sights),
     )
+
+
+def disguised(recipe, random):
+    """Reworded, with other names for the rules and endings, and with one rule perhaps twice."""
+    recipe = reworded(recipe, random)
+    names = {name: f"other{number}" for number, name in enumerate(recipe.rules)}
+    rules = {names[name]: rule for name, rule in recipe.rules.items()}
+    restricted = {restriction.rule for restriction in recipe.restrictions.values()}
+    free = [r for name, r in recipe.rules.items() if r.kind == "rule" and name not in restricted]
+    if free and random.random() < 0.5:
+        rules["again"] = random.choice(free)
+    return replace(
+        recipe,
+        rules=rules,
+        restrictions={n: r._replace(rule=names[r.rule]) for n, r in recipe.restrictions.items()},
+        endings={f"over{n}": ending for n, ending in enumerate(recipe.endings.values())},
+        policies={},
+        ambiguities={},
+    )
+
+
+def with_a_step(recipe, random):
+    """One rule is followed by a step that does nothing. It may hold up an ending, and no more."""
+    name, rule = random.choice([pair for pair in recipe.rules.items() if pair[1].kind == "rule"])
+    due = "at", "due"
+    edits = [
+        Edit("parts", "due", Part("cell", bool, start=False)),
+        Edit("rules", name, rule._replace(effects=[*rule.effects, ("set", due, True)])),
+        Edit("rules", "tidy", Rule("step", [0], [due], [("set", due, False)])),
+    ]
+    return recipe.edited(edits)
 
 
 def planted(recipe, random):

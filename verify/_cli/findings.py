@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby, zip_longest
+from itertools import count, groupby, zip_longest
 
 from rulespec import System, Trace
 from rulespec._base.errors import counted, listing
@@ -10,6 +10,7 @@ from rulespec._base.files import check_folder_writable, check_writable
 from rulespec._core.about import UNRULED
 from rulespec._core.system import spell
 from verify._results.findings import Cause, Comparison, Finding, Pair
+from verify._results.likeness import Likeness
 from verify._results.naming import as_written, file_stems
 from verify._results.witness import Witness
 from verify._results.wording import (
@@ -36,7 +37,9 @@ _WIDEST_TABLE = 88
 _CITES_SHOWN = 4
 _MOVES_SHOWN = 24
 _ITEMS_SHOWN = 24
+_ROWS_SHOWN = 40
 _LONGEST_RUN = 3
+_MAY_BE_SHORTER = "A shorter play may exist."
 
 
 class Saver:
@@ -123,7 +126,7 @@ def _say_pair(game: System, pair: Pair, replay: Replay, brief: bool, several: bo
     where = f" ({players_of(pair.players)})" if brief and several else ""
     say("    ", _MARKS[pair.verdict], f" {first} / {second}{where}  ", pair.summary)
     if pair.witness and brief and not pair.witness.shortest:
-        say(_INDENT, ("A shorter play may exist.", "dim"))
+        say(_INDENT, (_MAY_BE_SHORTER, "dim"))
     if pair.witness and not brief:
         _say_witness(pair.witness, replay)
         _say_table(
@@ -143,6 +146,32 @@ def _say_pair(game: System, pair: Pair, replay: Replay, brief: bool, several: bo
             real = [describe_change(change) for change in impact.changes]
         for line in real:
             say(_INDENT, "  ", line)
+
+
+def say_likeness(pair: Likeness, names: tuple[str, str], replay: Replay) -> None:
+    """`names` are the two specs as the user gave them."""
+    say("    ", _MARKS[pair.verdict], f" {names[0]} / {names[1]}  ", pair.summary)
+    turns = count(1)
+    rows = [
+        (
+            f"turn {next(turns)}" if row.kind == "turn" else row.kind,
+            listing(row.first, _MOVES_SHOWN),
+            listing(row.second, _MOVES_SHOWN),
+        )
+        for row in (*pair.matching, *pair.play)
+    ]
+    if len(rows) > _ROWS_SHOWN:
+        rows[_ROWS_SHOWN // 2 : -_ROWS_SHOWN // 2] = [("…", "more in --json", "")]
+    rows += [(d.aspect, d.first, d.second) for d in pair.differences]
+    if rows:
+        _say_table([("", *names), *rows])
+    if pair.witness:
+        sure = "No play shows it in an earlier turn." if pair.witness.shortest else _MAY_BE_SHORTER
+        if pair.witness.moves:
+            say(_INDENT, (sure, "dim"))
+        if path := replay(pair.witness):
+            for name, file in zip(names, (path, f"{path[:-5]}.twin.json"), strict=True):
+                say(_INDENT, f"See it in {name}: rulespec replay {quoted(file)}")
 
 
 def _say_witness(witness: Witness, replay: Replay, names_players: bool = False) -> None:

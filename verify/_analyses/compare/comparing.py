@@ -31,6 +31,7 @@ def compare(
     ambiguity: str | None = None,
     *,
     against: GameRef | None = None,
+    ignore_names: bool = False,
     deep: bool = False,
     policy: str | Sequence[str] | None = None,
     seed: int = 0,
@@ -44,10 +45,18 @@ def compare(
 
     The other version gets the same players, and whichever parameters and readings were changed
     from this game's defaults. `policy="search"` adds figures for that policy, and so does `deep`.
+
+    With `ignore_names` the one pair is a :class:`Likeness`: whether the two are the same game,
+    whatever their moves and state are called.
     """
     system = load(game)
     if (against is None) == (ambiguity is None):
         raise RulespecError("Name either an ambiguity, or another version to compare with.")
+    if ignore_names:
+        if against is None or policy:
+            wrong = "takes no policy" if policy else "needs another spec to compare with"
+            raise RulespecError(f"A comparison that ignores names {wrong}.")
+        return _ignoring_names(system, against, deep, Budget.of(time_limit, memory_limit, progress))
     about = None if ambiguity is None else _find(system, ambiguity)
     asked = searching(policy, [system], deep=deep)
     pairs = list(combinations(about.readings if about else VERSIONS, 2))
@@ -95,6 +104,21 @@ def _comparison(
     return Comparison(system, about, tuple(weighed_pairs), why)
 
 
+def _ignoring_names(system: System, against: GameRef, deep: bool, budget: Budget) -> Comparison:
+    from .nameless.judging import MOST_POSITIONS, likeness  # start-up counts
+
+    games = system, _versions(system, against, all_settings=False)["new"]
+    budget.so_far(_undecided, games)
+    most = MOST_POSITIONS * (10 if deep else 1)
+    return Comparison(system, None, (likeness(games, VERSIONS, budget, most),))
+
+
+def _undecided(games: tuple[System, System], why: str) -> Comparison:
+    from .nameless.judging import undecided
+
+    return Comparison(games[0], None, (undecided(games, VERSIONS, why),))
+
+
 def _find(system: System, name: str) -> Ambiguity:
     known = {ambiguity.name: ambiguity for ambiguity in system.ambiguities}
     if name not in known:
@@ -102,12 +126,17 @@ def _find(system: System, name: str) -> Ambiguity:
     return known[name]
 
 
-def _versions(old: System, against: GameRef) -> dict[str, System]:
+def _versions(old: System, against: GameRef, *, all_settings: bool = True) -> dict[str, System]:
+    """Without `all_settings`, the new one gets only the parameters and readings that it has."""
     new = load(against, players=old.players)
     if not isinstance(against, System):
         usual = load(old.about.spec, players=old.players).parameters
         parameters = {
             name: value for name, value in old.parameters.items() if value != usual.get(name)
         }
-        new = load(new, parameters=parameters, readings=old.about.rival_readings)
+        readings = old.about.rival_readings
+        if not all_settings:
+            parameters = {name: v for name, v in parameters.items() if name in new.parameters}
+            readings = {name: r for name, r in readings.items() if name in new.readings}
+        new = load(new, parameters=parameters, readings=readings)
     return dict(zip(VERSIONS, (old, new), strict=True))

@@ -19,8 +19,8 @@ def differences(first: Trace, second: Trace, seen: Collection[str]) -> tuple[Dif
     if faults := _faults(a, b):
         return faults
     found = []
-    if _result(a) != _result(b):
-        found.append(Difference("result", _result(a), _result(b)))
+    if result_in_words(a) != result_in_words(b):
+        found.append(Difference("result", result_in_words(a), result_in_words(b)))
     if not (a.result or b.result):
         if _mover(a) != _mover(b):
             found.append(Difference("mover", _mover(a), _mover(b)))
@@ -60,7 +60,7 @@ def _faults(a: State, b: State) -> tuple[Difference, ...]:
     return ()
 
 
-def _result(state: State) -> str:
+def result_in_words(state: State) -> str:
     result = state.result
     if not result:
         return "not over"

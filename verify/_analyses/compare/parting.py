@@ -16,7 +16,7 @@ from .differences import differences
 
 AGREE = "agree"
 
-_WHAT = {
+ASPECTS = {
     "set-up": "the set-up", "fault": "whether the spec breaks down", "result": "the result",
     "mover": "who moves", "legal moves": "the legal moves", "chances": "the chances",
     "turn": "whether a move ends the turn", "view": "what is seen",
@@ -50,7 +50,7 @@ def follower(
 
 def agreement(product: Product) -> Clauses:
     clauses = [
-        (f"they agree on {_WHAT[name]}", not_(node)) for name, node in product.aspects.items()
+        (f"they agree on {ASPECTS[name]}", not_(node)) for name, node in product.aspects.items()
     ]
     return [*clauses, ("they make the same moves", product.in_step)]
 
@@ -132,4 +132,4 @@ def _subject(difference: Difference, a: State, b: State) -> str:
         a.view(s).keys() == b.view(s).keys() for s in range(a.game.players)
     ):
         return "the position"
-    return _WHAT[difference.aspect]
+    return ASPECTS[difference.aspect]

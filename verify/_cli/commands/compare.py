@@ -5,9 +5,10 @@ import click
 
 from rulespec import System
 from verify._cli import options
-from verify._cli.findings import Saver, say_comparison
+from verify._cli.findings import Saver, say_comparison, say_likeness
 from verify._cli.limits import keeps_limits
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
+from verify._results.likeness import Likeness
 
 
 @click.command("compare")
@@ -15,6 +16,10 @@ from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, 
 @options.game
 @click.argument("ambiguity", required=False)
 @click.option("--against", metavar="GAME", help="Compare with another version of the spec instead.")
+@click.option(
+    "--ignore-names", is_flag=True,
+    help="With --against: is it the same game, whatever its moves and state are called?",
+)  # fmt: skip
 @click.option("--strict", is_flag=True, help="Exit with 1 if they differ.")
 @options.deep
 @options.added_policy
@@ -41,7 +46,11 @@ def command(
         say_json(heading(game) | result.to_json())
     else:
         say_heading(game)
-        say_comparison(result, saver.path_of)
+        if isinstance(result.pairs[0], Likeness):
+            names = click.get_current_context().params["game"], settings["against"]
+            say_likeness(result.pairs[0], names, saver.path_of)
+        else:
+            say_comparison(result, saver.path_of)
         saver.say_hint()
         if result._setback:
             say((f"{result._setback}, so some figures may be missing.", "yellow"))

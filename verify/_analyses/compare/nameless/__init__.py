@@ -1,0 +1,1 @@
+"""`compare --ignore-names`: whether two specs are one game, whatever they call things."""
