@@ -11,7 +11,7 @@ from .nodes import Node
 if TYPE_CHECKING:
     from .source import Source
     from .spec import Spec
-    from .system import Move
+    from .system import Domain, Move
 
 UNRULED = "unruled"
 
@@ -186,6 +186,8 @@ class About:
     phrases: Mapping[PhraseKey, str] = field(default_factory=dict)
     keys: Mapping[str, Keys] = field(default_factory=dict)  # by component
     chores: Mapping[str, Chore] = field(default_factory=dict)  # by rule
+    # For each shuffle's rule: what lies in each of its places while it is under way.
+    shuffled: Mapping[str, Sequence[tuple[Node, Domain]]] = field(default_factory=dict)
 
     def cites_of(self, *rules: str) -> tuple[str, ...]:
         return tuple(phrase for rule in self.rules if rule.name in rules for phrase in rule.cites)

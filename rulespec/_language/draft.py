@@ -123,6 +123,7 @@ class DraftShuffle:
     places: frozenset[Node]  # all that it may shuffle
     named: Sequence[tuple[Node, Node]]  # when each of those is among the ones that it shuffles
     keys: Mapping[Node, Node]  # each variable that chooses the places, and where its value is kept
+    items: Sequence[tuple[Node, Domain]]  # what lies in each place, in order
 
     @property
     def under_way(self) -> Node:

@@ -69,6 +69,7 @@ def lower(draft: Draft) -> System:
         _about(draft, moves, corrections),
         clashes=clashes(unrestricted, draft.restrictions, and_(going, first.players_turn, sound)),
         endings=tuple(_by_itself(ending, first.unsettled, sound) for ending in draft.endings),
+        shuffled=shuffles.items(),
     )
     return System(
         players=draft.players,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from rulespec._core.about import Correction
-from rulespec._core.nodes import Node, and_, const, ne, not_, or_, replaced
-from rulespec._core.system import Place, Variable
+from rulespec._core.nodes import Node, and_, const, ne, not_, or_, replaced, substitute
+from rulespec._core.system import Domain, Place, Variable
 from .draft import Draft, DraftShuffle
 from .expr import Hazards
 
@@ -43,6 +43,14 @@ class Shuffles:
     def mixed_by(self, rule: str) -> list[tuple[Node, Node]]:
         """If this is a shuffle's rule: each place, and when it is among those being shuffled."""
         return [target for shuffle in self._all if shuffle.rule == rule for target in shuffle.named]
+
+    def items(self) -> dict[str, list[tuple[Node, Domain]]]:
+        """For each shuffle's rule, what lies in each of its places."""
+        found = {}
+        for shuffle in self._all:
+            values = substitute([value for value, _ in shuffle.items], self._needless)
+            found[shuffle.rule] = list(zip(values, (d for _, d in shuffle.items), strict=True))
+        return found
 
     def corrections(self, other_is_due: Node) -> list[Correction]:
         interrupted = or_(

@@ -46,9 +46,9 @@ def shuffle(
 
     draft.swaps += len(swaps)
     game._declare_moves(step, name, cites, swaps, kind="under way")
-    draft.shuffles.append(
-        DraftShuffle(name, left._node, places, [t for c in cells for t in c._targets], keys)
-    )
+    targets = [target for cell in cells for target in cell._targets]
+    held = [(c._node, c._type.domain(c._node.low, c._node.high)) for c in cells]
+    draft.shuffles.append(DraftShuffle(name, left._node, places, targets, keys, held))
     draft.chores[name] = Chore("shuffle", _whole(draft, places, isinstance(items, Pile)))
     draft.countdowns.append(left._node)
     keep = Effect(

@@ -19,6 +19,10 @@ from verify._interop.ports.protocol import LONGEST_LINE, Message, Port, schema, 
 @options.players
 @options.parameters
 @options.readings
+@click.option(
+    "--protocol", default=1, type=click.IntRange(1, 2), metavar="N",
+    help="The version to speak, if the tester offers it. Default: 1.",
+)  # fmt: skip
 @click.option("--describe", is_flag=True, help="Print the names that a port must use, and exit.")
 @click.option("--schema", "wants_schema", is_flag=True, help="Print the JSON Schema, and exit.")
 def command(
@@ -26,6 +30,7 @@ def command(
     players: int | None,
     parameters: Mapping[str, str],
     readings: Mapping[str, str],
+    protocol: int,
     describe: bool,
     wants_schema: bool,
 ) -> None:
@@ -40,7 +45,9 @@ def command(
     elif describe:
         _describe(load(game, players=players, parameters=parameters, readings=readings))
     else:
-        port = serve(game, players=players, parameters=parameters, readings=readings)
+        port = serve(
+            game, players=players, parameters=parameters, readings=readings, protocol=protocol
+        )
         for line in _lines(sys.stdin.buffer):
             print(json.dumps(_answer(port, line)), flush=True)
 

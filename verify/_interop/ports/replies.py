@@ -3,15 +3,16 @@
 import json
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from rulespec._base.errors import listing
+from .outcomes import Kind
 from .plays import Play
-from .protocol import VERSION, Message
+from .protocol import VERSIONS, Message
 
-Aspect = Literal["result", "mover", "legal moves", "chances", "view", "refusal"]
+Aspect = Literal["result", "mover", "legal moves", "chances", "view", "refusal", "fairness"]
 Trouble = Literal["crash", "hang", "protocol"]
 
 _TOLERANCE = Fraction(1, 100_000)
@@ -34,6 +35,8 @@ class Failure:
     names: tuple[str, ...] = ()  # the moves, or the things in view, that are at issue
     log: str = ""
     play: Play | None = None
+    right: Message | None = field(default=None, compare=False)  # the positions, if they differ
+    given: Message | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         # JSON can hold half of a surrogate pair, which no file or terminal takes.
@@ -52,10 +55,31 @@ def excerpt(value: object) -> str:
 
 def check_greeting(reply: Message) -> None:
     version, views = reply.get("protocol"), reply.get("views")
-    _require(type(version) is int, reply, f'the answer to hello is {{"protocol": {VERSION}}}')
-    _require(version == VERSION, reply, f"this rulespec speaks version {VERSION} only")
+    _require(type(version) is int, reply, 'the answer to hello is {"protocol": 1}, or 2')
+    _require(version in VERSIONS, reply, "this rulespec speaks version 1 and version 2 only")
     is_offer = views is None or isinstance(views, bool) or _is_list(views, str)
     _require(is_offer, reply, "`views` must be true or a list of names")
+    if version == 1:
+        return
+    lists = {"players": int, "actions": str, "automatic": str, "own": str}
+    for key, kind in lists.items():
+        value, what = reply.get(key), "numbers" if kind is int else "names"
+        fits = _is_list(value, kind) or (key == "automatic" and isinstance(value, bool))
+        _require(value is None or fits, reply, f"`{key}` must be a list of {what}")
+    are_kinds = set(reply.get("own") or ()) <= set(get_args(Kind))
+    _require(are_kinds, reply, f"the kinds in `own` are {listing(get_args(Kind))}")
+
+
+def check_weights(reply: Message, outcomes: int) -> None:
+    given = reply["weights"]
+    fits = _is_list(given, dict) and len(given) == outcomes and all(map(_are_weights, given))
+    _require(fits, reply, f"`weights` must list the chances of each of the {outcomes} outcomes")
+
+
+def check_samples(reply: Message, times: int) -> None:
+    samples = reply.get("samples")
+    fits = isinstance(samples, list | tuple) and len(samples) == times
+    _require(fits, reply, f"`samples` must be a list of {times:,}")
 
 
 def check_position(reply: Message, viewers: int) -> None:
@@ -72,10 +96,7 @@ def check_position(reply: Message, viewers: int) -> None:
         _require(is_result, reply, "`result` must be null, or have a list of seats as `winners`")
         scores = result.get("scores") or []
         _require(_is_list(scores, int), reply, "`scores` must be a list of whole numbers")
-    chances = reply.get("chances") or {}
-    are_weights = isinstance(chances, dict) and all(
-        type(weight) in (int, float) and 0 < weight < math.inf for weight in chances.values()
-    )
+    are_weights = _are_weights(reply.get("chances") or {})
     _require(are_weights, reply, "`chances` must give each outcome a number above 0")
     views = reply.get("views")
     if viewers:
@@ -85,6 +106,12 @@ def check_position(reply: Message, viewers: int) -> None:
         )
     else:
         _require(not views, reply, "`views` must be declared in the answer to hello")
+
+
+def _are_weights(chances: object) -> bool:
+    return isinstance(chances, dict) and all(
+        type(weight) in (int, float) and 0 < weight < math.inf for weight in chances.values()
+    )
 
 
 def _is_list(value: object, kind: type) -> bool:
@@ -100,7 +127,7 @@ def difference(right: Message, given: Message) -> Failure | None:
     """The most telling way in which the port's position is not the right one."""
     for compare in (_results, _movers, _moves, _chances, _views):
         if found := compare(right, given):
-            return found
+            return replace(found, right=right, given=given)
     return None
 
 

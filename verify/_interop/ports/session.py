@@ -6,16 +6,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from rulespec import RulespecError, State, System
-from rulespec._core.system import Place
+from rulespec._base.errors import listing
+from rulespec._core.system import Move, Place
 from verify._runtime.budget import Budget
 from . import replies
+from .exchanges import Exchange, Grain, by_decision, move_by_move
 from .plays import Play
 from .process import Process
-from .protocol import Message, Port, hello, position
+from .protocol import Message, Port, hello, position, spelt_out
 from .replies import BrokenPortError, Failure, excerpt
+from .spelling import in_full
 
 PortRef = Port | Sequence[str | os.PathLike[str]]
 
@@ -39,6 +42,10 @@ def _offered(game: System, offer: tuple[str, ...]) -> set[str]:
     return {s.name for s in game.sights if s.name in offer or any(map(s.place.within, places))}
 
 
+def _key(game: System, play: Play) -> tuple[System, str]:
+    return game, repr((play.deal, play.attempts))
+
+
 class Session:
     """A port, which is started when it is needed and again after it has broken down."""
 
@@ -50,6 +57,13 @@ class Session:
         self._game, self._given = game, port
         self._reply_limit, self._budget = reply_limit, budget
         self._port: Port | None = None
+        self._grain: Grain | None = None  # for version 2
+        self._wants_catalogue = False
+        self._catalogued: System | None = None
+        self._uncut: dict[tuple[System, str], Play] = {}
+        self.version = 1
+        self.player_counts: tuple[int, ...] = ()  # if the port says which it plays
+        self.own: tuple[str, ...] = ()  # the kinds of chance that it will sample for itself
         self.offer: Offer = False
         self.compares_views = True
         self.gave_chances = False
@@ -69,13 +83,18 @@ class Session:
         try:
             if self._port is None:
                 self._port = given if callable(given := self._given) else self._launch(given)
-                greeting = self._ask(hello(self._game))
-                replies.check_greeting(greeting)
-                views = greeting.get("views") or False
-                self.offer = views if isinstance(views, bool) else tuple(views)
+                self._take_greeting(self._ask(hello(self._game)))
         except BrokenPortError as broken:
             return self._breakdown(None, broken)
         return None
+
+    def rests(self, state: State) -> bool:
+        """Whether this position is compared, and illegal attempts are sent in it."""
+        return self._grain is None or self._grain.rests(state)
+
+    def sends(self, move: Move) -> bool:
+        """Whether the port is ever asked to make this move."""
+        return self._grain is None or self._grain.sends(move)
 
     def first_failure(self, game: System, plays: Iterable[Play]) -> Failure | None:
         return next(filter(None, (self.check(game, play) for play in plays)), None)
@@ -85,14 +104,32 @@ class Session:
         self._budget.keep_going()
         if failure := self.greet():
             return failure
-        for made, (move, legal, state) in enumerate(play.steps(game)):
-            try:
-                found = self._try(play, move, legal, state)
-            except BrokenPortError as broken:
-                return self._breakdown(replace(play, attempts=play.attempts[:made]), broken)
-            if found:
-                return replace(found, play=replace(play, attempts=play.attempts[:made]))
-        return None
+        if self._grain is None:
+            return self._converse(play, move_by_move(game, play))
+        if self.player_counts and game.players not in self.player_counts:
+            counts = listing(self.player_counts)
+            return Failure("protocol", f"The port plays with {counts} players, not {game.players}.")
+        # A deck's order depends on the draws to come, so a failure repeats only in its whole play.
+        play = self._uncut.get(_key(game, play), play)
+        attempts, exchanges = by_decision(game, play, self._grain)
+        if exchanges and self._wants_catalogue and self._catalogued is not game:
+            moves = [spelt_out(move) for move in game.named.values() if not move.chance]
+            exchanges[0].request["catalogue"], self._catalogued = moves, game
+        failure = self._converse(replace(play, attempts=attempts), exchanges)
+        if failure and failure.play:
+            self._uncut[_key(game, failure.play)] = play
+        return failure
+
+    def sample(self, request: Message) -> Sequence[Any] | Failure | None:
+        """What the port's own chance gives, or None if it does not offer this."""
+        try:
+            reply = self._ask({"op": "sample", **request})
+            if reply.get("refused") is not None:
+                return None
+            replies.check_samples(reply, request["times"])
+        except BrokenPortError as broken:
+            return self._breakdown(None, broken)
+        return list(reply["samples"])
 
     def out_of_step(self) -> Failure | None:
         """Whether the port has printed more than it was asked. This stops it."""
@@ -104,21 +141,60 @@ class Session:
         self.stop()
         return None
 
-    def _try(self, play: Play, move: str | None, legal: bool, state: State) -> Failure | None:
-        if move is None:
-            reply = self._ask({"op": "start", "deal": {n: list(c) for n, c in play.deal.items()}})
-        else:
-            reply = self._ask({"op": "move", "move": move})
-            if reply.get("refused") is not None:
-                if not legal:
-                    return None
-                message = f"The port lists {move} but refuses it: {excerpt(reply['refused'])}."
-                return Failure("refusal", message, (move,))
-        replies.check_position(reply, state.game.players if self.offer else 0)
-        if move and not legal:
+    def _take_greeting(self, greeting: Message) -> None:
+        replies.check_greeting(greeting)
+        views = greeting.get("views") or False
+        self.offer = views if isinstance(views, bool) else tuple(views)
+        self.version, self._grain = greeting["protocol"], None
+        if self.version == 2:
+            self._grain = Grain(greeting.get("actions"), greeting.get("automatic") or False)
+            self._wants_catalogue, self._catalogued = bool(greeting.get("catalogue")), None
+            self.player_counts = tuple(sorted(set(greeting.get("players") or ())))
+            self.own = tuple(greeting.get("own") or ())
+
+    def _converse(self, play: Play, exchanges: Iterable[Exchange]) -> Failure | None:
+        for exchange in exchanges:
+            made = exchange.made
+            try:
+                reply = self._ask(exchange.request)
+                found = self._judge(exchange, reply)
+                if not found and self._grain and reply.get("weights"):
+                    made, found = self._weigh(exchange, reply)
+            except BrokenPortError as broken:
+                return self._breakdown(replace(play, attempts=play.attempts[:made]), broken)
+            if found:
+                return replace(found, play=replace(play, attempts=play.attempts[:made]))
+        return None
+
+    def _judge(self, exchange: Exchange, reply: Message) -> Failure | None:
+        move, state = exchange.request.get("move"), exchange.state
+        if move and reply.get("refused") is not None:
+            message = f"The port lists {move} but refuses it: {excerpt(reply['refused'])}."
+            return Failure("refusal", message, (move,)) if exchange.legal else None
+        misfit = reply.get("misfit") if self._grain else None
+        if misfit is None:
+            reply = in_full(state.game, reply) if self._grain else reply
+            replies.check_position(reply, state.game.players if self.offer else 0)
+        if move and not exchange.legal:
             return Failure("refusal", f"The port accepts the illegal move {move}.", (move,))
-        self.gave_chances |= bool(reply.get("chances"))
+        if misfit is not None:
+            said = f"The port does not meet chance as the rules do: {excerpt(misfit)}"
+            return Failure("chances", said)
+        self.gave_chances |= bool(reply.get("chances")) and not self._grain
         return replies.difference(expected(state, self.compares_views and self.offer), reply)
+
+    def _weigh(self, exchange: Exchange, reply: Message) -> tuple[int, Failure | None]:
+        """The first outcome that had other chances in the port, and the attempts before it."""
+        told = [name for outcome in exchange.request["chance"] for name in outcome["moves"]]
+        replies.check_weights(reply, len(told))
+        if told == [name for _, name in exchange.chances.values()]:  # no two shuffles took turns
+            self.gave_chances = True
+            pairs = zip(exchange.chances.items(), reply["weights"], strict=True)
+            for (made, (state, _)), chances in pairs:
+                right = expected(state, False)
+                if found := replies.difference(right, right | {"chances": chances}):
+                    return made, found
+        return exchange.made, None
 
     def _launch(self, words: Sequence[str | os.PathLike[str]]) -> Process:
         return Process([os.fspath(word) for word in words], self._reply_limit, self._budget)

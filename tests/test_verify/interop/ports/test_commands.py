@@ -122,9 +122,9 @@ def test_stopping_the_tester_leaves_no_process(tmp_path, number):
 
 
 def test_a_port_of_a_newer_protocol_is_told_so(cli):
-    run = cli("conform", "pig", "--", sys.executable, "-S", "-c", """print('{"protocol": 2}')""")
+    run = cli("conform", "pig", "--", sys.executable, "-S", "-c", """print('{"protocol": 3}')""")
     assert run.code == 1
-    assert "speaks version 1 only" in run.out
+    assert "speaks version 1 and version 2 only" in run.out
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_the_schema_fits_what_the_tester_and_the_reference_say(name):
         {"moves": [], "mover": None},
         {"moves": ["a", "a"], "mover": 0, "result": None},
         {"moves": [], "mover": None, "result": {}},
-        {"protocol": 2},
+        {"protocol": 3},
     ],
 )
 def test_the_schema_refuses_a_bad_line(line):
@@ -88,7 +88,7 @@ def test_what_is_given_to_serve_wins_over_the_tester():
     [
         ({"op": "strat"}, "Did you mean start"),
         ({"op": "move", "move": "bet"}, "Send `start` first"),
-        ({"op": "hello", "protocol": 2}, "version 1"),
+        ({"op": "hello", "protocol": 3}, "version 1"),
         ({"op": "hello", "protocol": 1, "players": 9}, "not 9"),
         ({"op": "start", "deal": {"card": ["king", "king"]}}, "too many of king"),
         ({"op": "start", "deal": {"card": 3}}, "a list for each deal"),
