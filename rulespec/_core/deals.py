@@ -25,10 +25,11 @@ def draw(system: System, random: Random) -> Values:
 
 
 def draw_one(deal: Deal, random: Random) -> list[int]:
-    acceptable = Program([deal.condition], deal.slots)
+    parts = deal.condition.args if deal.condition.op == "and" else [deal.condition]
+    tests = [Program([part], deal.slots) for part in parts]  # most deals fail one of the first
     for _ in range(MOST_REDEALS):
         cards = random.sample(deal.cards, len(deal.slots))
-        if acceptable(cards)[0]:
+        if all(test(cards)[0] for test in tests):
             return cards
     raise RulespecError(f"None of {MOST_REDEALS:,} deals of {deal.name!r} met its `such_that`.")
 

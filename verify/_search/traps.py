@@ -59,12 +59,22 @@ class TrapFinder:
         self._samples, self._ends, self._effort, self._budget = samples, ends, effort, budget
         self._uniform, self._system = samples[0], samples[0].system
 
-    def find(self, *, where_it_begins: bool = True) -> Trap | Doubt | None:
+    def finds_any(self) -> bool:
+        """Whether a trap is proved. Where it begins is not looked for."""
+        if not (found := self._first_suspect()):
+            return False
+        sample, game, play = found
+        positions = self._hopeless(self._states(play)[-1])
+        if not (isinstance(positions, int) and positions) and len(play.moves) < sample.cap:
+            positions = self._hopeless(self._states(sample.play(game, sample.cap))[-1])
+        return isinstance(positions, int) and positions > 0
+
+    def find(self) -> Trap | Doubt | None:
         """None means that every game that went on too long could still have finished."""
-        found = self._first_suspect()
-        if not found:
+        if not (found := self._first_suspect()):
             return None
-        sample, game, suspect = found
+        sample, game, play = found
+        suspect = self._first_hopeless(play) or play
         further = sample.play(game, min(len(suspect.moves) + sample.cap // 4, sample.cap))
         well_inside = self._states(further)[-1]
         for play in [suspect] if self._hasty else self._sooner(suspect, well_inside):
@@ -77,12 +87,10 @@ class TrapFinder:
         positions = self._hopeless(states[-1])
         if isinstance(positions, str):
             return positions
-        if not (positions and where_it_begins):
-            return Trap(play, positions) if positions else None
-        return self._walk_back(play, states, len(suspect.moves), positions)
+        return self._walk_back(play, states, len(suspect.moves), positions) if positions else None
 
     def _first_suspect(self) -> tuple[Sample, int, Trace] | None:
-        """A game that hit the move cap, up to where no playout from it ends."""
+        """A game that hit the move cap, up to a position from which no playout ends."""
         capped = sorted(
             (rank, place, game)
             for place, sample in enumerate(self._samples)
@@ -95,8 +103,9 @@ class TrapFinder:
                 if steps < 0 or self._budget.expired:
                     return None
                 steps -= length
-                if suspect := self._first_hopeless(sample.play(game, length)):
-                    return sample, game, suspect
+                play = sample.play(game, length)
+                if self._probe(self._states(play)[-1]):
+                    return sample, game, play
         return None
 
     def _sooner(self, best: Trace, inside: Values) -> list[Trace]:

@@ -1,7 +1,8 @@
 """Whether a system has any of some defects. Nothing is spent on proofs or on short witnesses."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from rulespec import System, Trace
 from rulespec._core.nodes import Node, or_
@@ -11,8 +12,8 @@ from verify._analyses.check.properties import check_properties, invariants
 from verify._analyses.compare.survey import hunted
 from verify._results.findings import Cause
 from verify._search.inquiry import Effort, Inquiry
-from verify._search.sampling.hunting import soonest_of
-from verify._search.traps import Trap, TrapFinder
+from verify._search.sampling.hunting import Sample, soonest_of
+from verify._search.traps import TrapFinder
 from verify._transforms.playable import Playable
 
 Defects = dict[str, Trace | None]
@@ -33,17 +34,24 @@ def by_playing(
     if replayed := {n: play for n, goal in fails.items() if (play := _replay(lead, system, goal))}:
         return {**replayed}
     inquiry = Inquiry(playable, {}, effort, invariants(system), watched=list(fails.values()))
-    played = hunted(inquiry) if fails or "can-finish" in names else []
+    played = list(islice(hunted(inquiry), 1)) if fails or "can-finish" in names else []
+    if set(names) == {"can-finish"} and _shows_a_trap(played, effort):  # with no more games
+        return {"can-finish": None}
+    played = played and list(hunted(inquiry))
     plays = {name: soonest_of(played, goal) for name, goal in fails.items()}
     defects: Defects = {name: play for name, play in plays.items() if play}
-    if "can-finish" in names and any(sample.capped for sample in played):
-        ends = or_(system.over, system.stuck)
-        finder = TrapFinder(played, ends, effort.level, effort.budget, hasty=True)
-        if isinstance(finder.find(where_it_begins=False), Trap):
-            defects["can-finish"] = None
+    if "can-finish" in names and _shows_a_trap(played, effort):
+        defects["can-finish"] = None
     if "no-peeking" in names and no_peeking(inquiry).verdict == "violated":
         defects["no-peeking"] = None
     return defects
+
+
+def _shows_a_trap(played: Sequence[Sample], effort: Effort) -> bool:
+    if not any(sample.capped for sample in played):
+        return False
+    ends = or_(played[0].system.over, played[0].system.stuck)
+    return TrapFinder(played, ends, effort.level, effort.budget, hasty=True).finds_any()
 
 
 def _replay(lead: Trace | None, system: System, goal: Node) -> Trace | None:

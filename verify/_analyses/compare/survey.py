@@ -1,6 +1,6 @@
 """One set of playouts, put to every use: a system's figures, its rival, its gaps, its defects."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -90,7 +90,7 @@ def survey(order: Order) -> Survey:
         watched=[*(gap.parted for gap in gaps.values()), *fails.values(), *wanted.values(), *more],
     )
     fairly = islice(inquiry.samples(), len(playable.chains))
-    played = hunted(inquiry) if order.defects else list(fairly)
+    played = list(hunted(inquiry) if order.defects else fairly)
     if rival and sum(sample.hits(inquiry.goals[AGREE]) for sample in played) < _OFTEN:
         for sample in played:
             sample.fill_up(order.effort.budget)
@@ -121,10 +121,10 @@ def survey(order: Order) -> Survey:
     )
 
 
-def hunted(inquiry: Inquiry) -> list[Sample]:
+def hunted(inquiry: Inquiry) -> Iterator[Sample]:
     """A spec's own policies reach what random play does not. Without any, mixed play has to."""
     policies = len(inquiry.playable.chains)
-    return list(islice(inquiry.samples(), policies + (policies == 1 or inquiry.effort.level > 1)))
+    return islice(inquiry.samples(), policies + (policies == 1 or inquiry.effort.level > 1))
 
 
 def unsurveyed(players: int, labels: tuple[str, str] | None, why: str) -> Survey:

@@ -9,7 +9,7 @@ from .circuit import LANES, MASK_WORDS
 from .subset import I64, U8, U32, call, count_bits, lowest_bit, unrolled
 
 # In `counts`. PATIENCE is in gates times lanes, and DEALING says that a set-up is under way.
-BEGUN, ENDED, PATIENCE, DEALING, DEAL, ATTEMPTS, COUNTS = range(7)
+BEGUN, ENDED, PATIENCE, DEALING, DEAL, ATTEMPTS, DEALT, COUNTS = range(8)
 
 # A row of `tapes`, and their order there.
 FUNCTION, TAPE, COST, ENTRY = range(4)
@@ -122,6 +122,7 @@ def set_up(
             if counts[ATTEMPTS] == 0:
                 pending[part] = numbers[fresh + part]
             mask = pending[part] * (deals[row + SLOTS] > 0)
+            counts[DEALT] += count_bits(mask) * deals[row + SLOTS]
             while mask:
                 shuffle(frame, numbers, streams, deals, row, order, 64 * part + lowest_bit(mask))
                 mask &= mask - 1

@@ -33,7 +33,7 @@ _WORTH_FUSING = 60_000  # rounds, which take half as long as compiling one does,
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Each array's last index is the game, except for `fired`."""
+    """Each array's last index is the game, except for `fired` and `dealt`."""
 
     status: NDArray[np.int64]
     ending: NDArray[np.int64]
@@ -51,6 +51,8 @@ class Batch:
     """For each move, how often it was played in all."""
     scores: NDArray[np.int64]
     """For each seat, if they were asked for."""
+    dealt: Sequence[int] = (0,)
+    """One number: how many cards were dealt in all, in deals that were refused too."""
 
 
 class Playouts:
@@ -192,8 +194,9 @@ class Playouts:
             results, [3, len(outputs), len(outputs) + 2]
         )
         hit_move, hit_turn = hit_at
+        dealt = counts[play.DEALT : play.DEALT + 1]
         return Batch(
-            status, ending, winners, moves, turns, hit_move, hit_turn, tallies, fired, scores
+            status, ending, winners, moves, turns, hit_move, hit_turn, tallies, fired, scores, dealt
         ), playing
 
 

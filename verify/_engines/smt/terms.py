@@ -18,6 +18,8 @@ class Terms:
         self.requests = 0
         """How many terms were asked for."""
         self._made: dict[int, Term] = {}
+        # A context is very slow to delete terms that nothing has let go of, and a vector does.
+        self._kept = z3.AstVector(ctx=self.context)
         self._negations: dict[int, Term] = {}
         self.true = self.make(z3.Z3_mk_true)
         self.false = self.make(z3.Z3_mk_false)
@@ -30,7 +32,7 @@ class Terms:
         term = maker(self.ref, *operands)
         known = self._made.setdefault(term.value, term)
         if known is term:
-            z3.Z3_inc_ref(self.ref, term)
+            z3.Z3_ast_vector_push(self.ref, self._kept.vector, term)
         return known
 
     def join(self, maker: Callable[..., Term], terms: Sequence[Term], *more: object) -> Term:

@@ -19,6 +19,7 @@ MIXED = "mixed"
 
 _MOVES_PER_EFFORT = 2_500_000
 _TYPICAL_NODES = 1500
+_CARDS_FOR_A_MOVE = 25  # dealing so many counts as one move
 _WORTH_COMPILING = 8
 _GUIDED_GOALS = 8
 
@@ -57,7 +58,7 @@ class Sample:
         capped = pilot.status == Status.CAPPED
         median = int(np.median(pilot.moves)) if system.endings and not capped.all() else 0
         self.cap = max(_CAP_OVER_MEDIAN * median, 1000)
-        is_short = 0 < median * _CAP_OVER_MEDIAN < _PILOT_CAP
+        is_short = median * _CAP_OVER_MEDIAN < _PILOT_CAP  # or else no game has ended at all
         is_patient = system.endings and not (thrift > 1 and is_short)
         if is_patient and (capped | (pilot.moves > self.cap)).mean() > _MANY_CUT_OFF:
             pilot = self.playouts.run(seed, 0, _PILOT_GAMES, cap=_PATIENT_CAP)
@@ -65,6 +66,7 @@ class Sample:
             self.cap = max(self.cap, 2 * int(pilot.moves[~capped].max(initial=0)))
         cost = np.where(capped, self.cap, pilot.moves).mean() + len(chain.variables) / 4
         cost *= max(len(nodes.walk([*goals, *_expressions(chain)])) / _TYPICAL_NODES, 1)
+        cost += pilot.dealt[0] / _PILOT_GAMES / _CARDS_FOR_A_MOVE
         self._all = int(np.clip(effort * _MOVES_PER_EFFORT / cost, _FEWEST_GAMES, effort * 40_000))
         self.games, self.batch = _PILOT_GAMES, pilot
         games = max(self._all // thrift, _PILOT_GAMES)
