@@ -51,12 +51,9 @@ def search(
 
     if quick == "by size":
         quick = min(most_states(system), max_states or _WORTH_OPTIMISING) < _WORTH_OPTIMISING
-    found: Found = _explorer(system, tuple(watch), quick).run(
-        budget,
-        starts,
-        max_states=max_states,
-        stop="any" if stop else "never",
-        keep_edges=keep_edges,
+    explorer = _explorer(system, tuple(watch), quick)
+    found: Found = explorer.run(
+        budget, starts, max_states=max_states, stop=stop, keep_edges=keep_edges
     )
     return found
 

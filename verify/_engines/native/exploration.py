@@ -48,8 +48,6 @@ class Exploration:
     limit: Limit | None
     hits: tuple[int | None, ...]
     """For each watch, the first state in which it holds."""
-    fired: tuple[bool, ...]
-    """For each move, whether it was ever legal."""
 
     @property
     def states(self) -> int:

@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal
 
 from rulespec import RulespecError, System
 from rulespec._core.nodes import Node
@@ -11,7 +10,7 @@ from rulespec._core.system import Values
 from verify._runtime.budget import Budget, Limit
 from . import search
 from .backends import Routine, can_fuse
-from .circuit import LANES, Circuit, fill
+from .circuit import LANES, Circuit
 from .exploration import Exploration
 from .machine import zeros
 from .packing import PackedState, Packing
@@ -35,17 +34,13 @@ class Explorer:
         if system.noise:
             raise RulespecError("A policy that rolls dice of its own can be played, not explored.")
         self.system = system
-        self._watches = len(watch)
         self._packing = Packing(system.nodes)
         self._circuit = circuit = Circuit()
         state = PackedState(circuit, self._packing)
         holds = state.expressions.condition
 
-        # Whether a move is ever legal is one more thing to watch for.
-        watched = [holds(node) for node in (*watch, *(move.guard for move in system.moves))]
-        self._halts = [circuit.column(1) for _ in watch]
-        halted = circuit.any(*map(circuit.all, self._halts, watched))
-        taken = [circuit.all(holds(m.succeeds), circuit.not_(halted)) for m in system.moves]
+        watched = [holds(node) for node in watch]
+        taken = [holds(move.succeeds) for move in system.moves]
         degree = circuit.const(8 if len(taken) < 128 else 32, 0)
         for condition in taken:
             degree = circuit.op("add", degree, circuit.resize(condition, degree.bits))
@@ -67,28 +62,19 @@ class Explorer:
         starts: Sequence[Values],
         *,
         max_states: int | None = None,
-        stop: Literal["never", "any", "all"] = "never",
+        stop: bool = False,
         keep_edges: bool = False,
-        halt: int | None = None,
     ) -> Exploration:
-        """Search from `starts`, which all differ.
-
-        It ends early once `any` or `all` of the watches are hit. States in which the watch number
-        `halt` holds are not expanded.
-        """
+        """Search from `starts`, which all differ. With `stop`, it ends once any watch is hit."""
         store = Store(self._packing, starts, len(self.system.moves), keep_edges)
         hits = array("q", [-1] * len(self._watched))
-        arguments = self._arguments(hits, halt)
+        arguments = self._arguments(hits)
         expand = compiled(search.expand, WORDS=self._packing.words)
         most = min(MOST_STATES, MOST_STATES if max_states is None else max_states)
         stride = max(_WORK_BETWEEN_CHECKS // (len(self._circuit.wires) + 500), LANES)
 
-        def satisfied() -> bool:
-            found = [hit >= 0 for hit in hits[: self._watches]]
-            return stop != "never" and bool(found) and (any if stop == "any" else all)(found)
-
         limit = None
-        while store.expanded < store.found and not (limit or satisfied()):
+        while store.expanded < store.found and not (limit or (stop and max(hits, default=-1) >= 0)):
             if store.found > most:
                 limit = Limit("states", most)
             elif budget.expired:
@@ -114,8 +100,7 @@ class Explorer:
             store,
             expanded=expanded,
             limit=limit,
-            hits=tuple(hit if hit >= 0 else None for hit in hits[: self._watches]),
-            fired=tuple(hit >= 0 for hit in hits[self._watches :]),
+            hits=tuple(hit if hit >= 0 else None for hit in hits),
         )
 
     @cached_property
@@ -124,10 +109,8 @@ class Explorer:
             return self._routine
         return Routine(self._circuit, self._outputs, quick=False)
 
-    def _arguments(self, hits: "array[int]", halt: int | None) -> dict[str, int | memoryview]:
+    def _arguments(self, hits: "array[int]") -> dict[str, int | memoryview]:
         frame = self._circuit.new_frame()
-        if halt is not None:
-            fill(frame, self._halts[halt], 1)
         most_made = LANES * len(self.system.moves)
         return {
             "function": self._routine.function,

@@ -122,20 +122,13 @@ def test_fusing_in_the_middle_of_a_search_changes_nothing(monkeypatch):
     assert (found.states, found.transitions, len(found.layers) - 1) == (181_440, 483_840, 30)
 
 
-def test_a_search_can_stop_at_any_hit_or_at_all():
+def test_a_search_can_stop_at_the_first_hit():
     game = hanoi(3, 8)
     moved = nodes.ne(game.nodes[1], game.variables[1].start)
-    first, both = (search(game, [moved, solved(game)], stop=stop) for stop in ("any", "all"))
+    first, both = (search(game, [moved, solved(game)], stop=stop) for stop in (True, False))
     assert first.hits == (1, None)
     assert (first.complete, first.limit) == (False, None)
     assert len(both.path(both.hits[1])[1]) == 2**8 - 1
-
-
-def test_states_where_the_halting_watch_holds_are_not_expanded():
-    game = load("tic-tac-toe")
-    second_to_move = nodes.eq(game.mover, nodes.TRUE)
-    found = search(game, [second_to_move], halt=0)
-    assert (found.layers, found.complete) == ((1, 9), True)
 
 
 def test_queued_states_are_still_watched_after_a_limit():
@@ -158,7 +151,7 @@ def test_a_faulty_move_is_legal_but_leads_nowhere():
 
     found = search(overflow, [overflow.any_fault, overflow.stuck])
     assert (found.states, found.transitions) == (3, 2)
-    assert (found.hits, found.fired) == ((2, None), (True, False))
+    assert found.hits == (2, None)
 
 
 def test_each_deal_is_a_start_with_its_probability():
