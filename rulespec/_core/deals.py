@@ -1,7 +1,7 @@
 """Drawing, checking and listing deals."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -94,16 +94,16 @@ def every_deal(system: System, most: int) -> list[tuple[Values, Fraction]] | Non
     """Each way to fill the slots with its probability, or None if there are more than `most`."""
     if count_deals(system) > most:
         return None
-    choices = []
+    choices, total = [], 1
     for deal in system.deals:
         acceptable = Program([deal.condition], deal.slots)
         ways = [way for way in _ways(deal) if acceptable(way[0])[0]]
         if not ways:
             raise RulespecError(f"No deal of {deal.name!r} meets its `such_that`.")
-        total = sum(count for _, count in ways)
-        choices.append([(codes, Fraction(count, total)) for codes, count in ways])
+        choices.append(ways)
+        total *= sum(count for _, count in ways)
     return [
-        (sum((codes for codes, _ in parts), ()), prod((p for _, p in parts), start=Fraction(1)))
+        (sum((codes for codes, _ in parts), ()), Fraction(prod(n for _, n in parts), total))
         for parts in product(*choices)
     ]
 
@@ -118,13 +118,15 @@ def _arrangements(deal: Deal) -> int:
     return filled[-1]
 
 
-def _ways(deal: Deal) -> Iterator[tuple[Values, int]]:
-    stack: list[tuple[Values, int]] = [((), 1)]
-    cards = Counter(deal.cards)
-    while stack:
-        codes, count = stack.pop()
-        if len(codes) == len(deal.slots):
-            yield codes, count
-        else:
-            left = sorted((cards - Counter(codes)).items(), reverse=True)
-            stack += [((*codes, code), count * copies) for code, copies in left]
+def _ways(deal: Deal) -> list[tuple[Values, int]]:
+    """Each way to fill the slots, and by how many orders of the copies it comes about."""
+    cards = sorted(Counter(deal.cards).items())
+    ways: list[tuple[Values, int]] = [((), 1)]
+    for _ in deal.slots:
+        ways = [
+            ((*codes, code), count * left)
+            for codes, count in ways
+            for code, copies in cards
+            if (left := copies - codes.count(code))
+        ]
+    return ways

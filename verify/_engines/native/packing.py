@@ -1,6 +1,7 @@
 """States packed into 32-bit words, each variable taking only the bits that its range needs."""
 
 from collections.abc import Iterable, Sequence
+from operator import le, lshift, sub
 from typing import NamedTuple
 
 from rulespec._core.nodes import Node
@@ -20,8 +21,11 @@ class _Piece(NamedTuple):
 class Packing:
     def __init__(self, variables: Sequence[Node]) -> None:
         self.pieces: dict[Node, list[_Piece]] = {}
+        self._lows, self._highs = [v.low for v in variables], [v.high for v in variables]
+        self._firsts: list[int] = []  # each variable's first bit, counted through all the words
         used = 0
         for variable in variables:
+            self._firsts.append(used)
             self.pieces[variable] = []
             source, size = 0, (variable.high - variable.low).bit_length()
             while source < size:
@@ -32,13 +36,12 @@ class Packing:
         self.bits = used
         self.words = max(-(-used // 32), 1)
 
-    def pack(self, values: Values) -> tuple[int, ...]:
-        words = [0] * self.words
-        for (variable, pieces), value in zip(self.pieces.items(), values, strict=True):
-            assert variable.low <= value <= variable.high, variable
-            for word, shift, source, size in pieces:
-                words[word] |= (value - variable.low >> source & _ones(size)) << shift
-        return tuple(words)
+    def pack(self, values: Values) -> bytes:
+        """A search may start from 200,000 deals, so this has no loop in Python."""
+        assert len(values) == len(self._lows), values
+        assert all(map(le, self._lows, values)) and all(map(le, values, self._highs)), values
+        number: int = sum(map(lshift, map(sub, map(int, values), self._lows), self._firsts))
+        return number.to_bytes(4 * self.words, "little")
 
     def unpack(self, words: Sequence[int]) -> Values:
         return tuple(

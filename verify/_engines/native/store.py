@@ -36,7 +36,7 @@ class Store:
         self._table = zeros("I", 1)
         self.states, self.parents = Growing("I"), Growing("I")
         self.offsets, self.targets, self.labels = Growing("q"), Growing("I"), Growing("I")
-        words = array("I", [word for values in starts for word in packing.pack(values)])
+        words = array("I", b"".join(map(packing.pack, starts)))
         self.states.reserve(len(words))
         self.states.view[: len(words)] = words
 
