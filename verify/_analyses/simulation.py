@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from rulespec import FaultError, LimitError, RulespecError, System, Trace, load
+from rulespec._display.words import seating_name
 from rulespec._language.policy import BEST, UNIFORM, require_policies, search_strength
 from rulespec._loading import GameRef, by_seat
 from rulespec._trace import MOST_MOVES
@@ -97,8 +98,7 @@ class Simulation(Displayed):
 
     @property
     def _figures(self) -> Figures:
-        policy = " against ".join(dict.fromkeys(self.policies))
-        return self._totals.figures(self.game, policy, self.max_moves)
+        return self._totals.figures(self.game, seating_name(self.policies), self.max_moves)
 
     def _added(self) -> dict[str, Any]:
         names = ("wins", "ties", "losses", "stuck", "unfinished", "faulty", "mean_turns", "endings")

@@ -77,3 +77,10 @@ def test_a_chart_counts_stuck_and_faulty_games(ask, margin):
     chart = " ".join(untrusted(ask(crossroads)._repr_html_()).split())
     share = re.search(r"unfinished (?:≈ )?([\d.]+)%", chart)[1]
     assert float(share) == pytest.approx(50, abs=margin)
+
+
+def test_a_chart_says_which_seat_plays_which_policy():
+    searched = simulate("tic-tac-toe", games=1, policy=["search:20", "uniform"])._repr_html_()
+    assert "who look ahead (“search:20”) in seat 0, and who choose at random in seat 1" in searched
+    solved = odds("tic-tac-toe", policy=["uniform", "best"])._repr_html_()
+    assert "who choose at random in seat 0, and who play perfectly in seat 1" in solved

@@ -9,6 +9,7 @@ from typing import Any
 from rulespec import LimitError, RulespecError, State, System, load, start
 from rulespec._base.errors import one_or_more, require
 from rulespec._core.nodes import Node, support
+from rulespec._display.words import seating_name
 from rulespec._language.policy import BEST, SEARCH, UNIFORM, search_strength
 from rulespec._loading import GameRef, by_seat, with_policies
 from verify._engines.markov.graph import Graph, explore, needed
@@ -170,7 +171,7 @@ def odds(
         longer=max(min(float(found.finished), 1.0) - math.fsum(found.lengths.values()), 0.0),
         error=found.error,
         turns_error=found.turns_error,
-        _figures=found.figures(game, " against ".join(dict.fromkeys(policies))),
+        _figures=found.figures(game, seating_name(policies)),
         **found.outcomes(game).shown(shown),
         aim=aim if solution else None,
         **_about_best(solution, best, position),

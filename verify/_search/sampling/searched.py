@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rulespec import LimitError, RulespecError, System
 from rulespec._base.errors import one_or_more
+from rulespec._display.words import seating_name
 from rulespec._language.policy import SEARCH, UNIFORM, search_strength
 from verify._engines.native.circuit import LANES
 from verify._results.figures import Figures
@@ -64,5 +65,5 @@ def searched_figures(
         batch = InterpretedSeries(game, seed, cap, budget, policies).batch(0, games)
     except LimitError:
         return {}
-    name = ",".join(asked.policies)
+    name = seating_name(asked.policies)
     return {name: Totals.of(batch).figures(game, name, cap)}
