@@ -411,6 +411,11 @@ def some(*conditions: Expr | bool | Iterable[Expr | bool]) -> Expr:
     return _in_turn(nodes.or_, flatten(conditions))
 
 
+def firsts(conditions: Sequence[Expr]) -> list[Expr]:
+    """For each condition, whether it is the first that holds."""
+    return [every(own, (~c for c in conditions[:i])) for i, own in enumerate(conditions)]
+
+
 def total(*numbers: Expr | int | Iterable[Expr | int]) -> Expr:
     """The sum of the numbers. A condition counts as 1 when it holds."""
     terms = [number(term) for term in flatten(numbers)]

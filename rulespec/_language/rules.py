@@ -15,7 +15,7 @@ from .effects import Cell, Effect, Rule, When, Write, together
 from .expr import Expr, Hazards, condition, every, flatten, hazard, lift, merge, number
 from .mistakes import here, mistake
 from .partnerships import Partnerships, checked_sides, scores_by_seat, winners_by_seat
-from .policy import Player
+from .policy import BEST, UNIFORM, Player
 from .settings import Settings
 from .turns import TurnOrder
 from .types import BOOL, Finite, is_number, label, values_of
@@ -35,7 +35,7 @@ class Rules(Settings):
         self._mover = draft.cell(Place("mover"), self.seats)
         draft.components.append(Component("mover", "internal", (("", ("mover",)),)))
         draft.names.update(("property", name) for name in BUILT_IN_PROPERTIES)
-        draft.names.update(("policy", name) for name in ("uniform", "best"))
+        draft.names.update(("policy", name) for name in (UNIFORM, BEST))
 
     @property
     def mover(self) -> Cell:

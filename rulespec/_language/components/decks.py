@@ -11,7 +11,7 @@ from rulespec._core.system import Domain, Place, Property
 from rulespec._language.arrays import Stored, emptied
 from rulespec._language.draft import Cites
 from rulespec._language.effects import Cell, Effect, Rule, fault_if, plain_cell, together, when
-from rulespec._language.expr import Expr, every, lift, some, total
+from rulespec._language.expr import Expr, firsts, lift, some, total
 from rulespec._language.extremes import largest, smallest
 from rulespec._language.mistakes import mistake
 from rulespec._language.rules import Rules
@@ -172,7 +172,7 @@ class Deck(Hand):
         game, draft = self._game, self._game._draft
         owed = [taker.owed for taker in takers]
         drawing = some(count > 0 for count in owed)
-        is_next = [every(count > 0, (c == 0 for c in owed[:i])) for i, count in enumerate(owed)]
+        is_next = firsts([count > 0 for count in owed])
         one_less = together(
             when(turn).then(count.add(-1)) for turn, count in zip(is_next, owed, strict=True)
         )

@@ -9,7 +9,7 @@ from rulespec._core.about import Chore
 from rulespec._language.arrays import Array
 from rulespec._language.draft import Cites
 from rulespec._language.effects import Cell, Effect, Effects, Rule, together, when
-from rulespec._language.expr import Expr, choose, every, some, total
+from rulespec._language.expr import Expr, choose, firsts, some, total
 from rulespec._language.rules import Rules
 from rulespec._language.types import BOOL
 
@@ -59,9 +59,7 @@ class Dice(Array[Cell]):
         super().__init__(dice._name, dict(dice.items()))
         weights, cells = Counter(faces), list(dice)
         in_the_air = some(die.is_empty for die in cells)
-        is_next = [
-            every(die.is_empty, (~d.is_empty for d in cells[:i])) for i, die in enumerate(cells)
-        ]
+        is_next = firsts([die.is_empty for die in cells])
 
         def lands(face: object) -> Rule:
             """The first die in the air lands on this face."""

@@ -32,6 +32,19 @@ def test_play_passes_either_way():
     assert movers("pass", "reverse", "skip", "reverse") == [1, 0, 2, 3]
 
 
+def test_a_spec_can_ask_whether_play_is_reversed():
+    @built(players=3)
+    def game(game):
+        order = game.turn_order(reversible=True)
+        game.show("backwards", order.is_reversed)
+
+        @game.rule()
+        def turn():
+            return when().then(order.reverse)
+
+    assert [play(game, *["turn"] * n).view()["backwards"] for n in range(3)] == [False, True, False]
+
+
 def test_seats_that_are_out_are_neither_reached_nor_counted():
     assert movers("pass", "quit", "pass", "pass", "skip") == [1, 2, 3, 0, 3]
     assert movers("quit", "quit", "quit", "pass") == [1, 2, 3, 3]
