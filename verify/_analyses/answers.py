@@ -47,7 +47,6 @@ def as_finding(inquiry: Inquiry, name: str, answer: Answer, summary: str) -> Fin
     return Finding(
         name, answer.verdict, answer.method, summary, (inquiry.system.players,), basis(answer),
         answer.witness, frequency, policy, inquiry.system.about.rival_readings, tuple(details),
-        _restated=inquiry.system.about.spec.restated,
         _cause=Cause.LIMIT if answer.limit and answer.verdict == "tested" else None,
     )  # fmt: skip
 

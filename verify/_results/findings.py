@@ -74,9 +74,13 @@ class Finding(Displayed):
     """For each of `closed_by`, whether that is `proved` or `tested`."""
     why: str = ""
     """For a violated `can-finish` or `never-stuck`: what keeps the game from its end."""
-    _restated: bool = field(default=False, repr=False)  # of what it cites
     _uses: Mapping[Any, Use] = field(default_factory=dict, repr=False)
     _cause: Cause | None = field(default=None, repr=False)
+
+    @property
+    def _is_defect(self) -> bool:
+        """That a stuck game cannot finish is no second defect."""
+        return self.verdict == "violated" and self._cause is not Cause.HALTS
 
 
 @dataclass(frozen=True)
@@ -208,8 +212,7 @@ class GameAudit(Displayed):
 
     @property
     def _defects(self) -> list[Finding]:
-        """What is violated. That a stuck game cannot finish is no second defect."""
-        return [f for f in self.results if f.verdict == "violated" and f._cause is not Cause.HALTS]
+        return [finding for finding in self.results if finding._is_defect]
 
 
 @dataclass(frozen=True)

@@ -23,14 +23,15 @@ class Task:
     """Makes a result that says why nothing is known, for when the task's worker has died."""
 
 
-Rounds = Generator[Mapping[Any, Task], dict[Any, Any], T]
+Tasks = Mapping[Any, Task]
+Rounds = Generator[Tasks, dict[Any, Any], T]
 """Yields tasks by key, and is sent their results. Those that ran out of time are missing."""
 
 
 @dataclass
 class _Piece:
     rounds: Rounds[Any]
-    tasks: Mapping[Any, Task] = field(default_factory=dict)
+    tasks: Tasks = field(default_factory=dict)
     waiting: list[Any] = field(default_factory=list)
     results: dict[Any, Any] = field(default_factory=dict)
     running: int = 0

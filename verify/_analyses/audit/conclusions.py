@@ -51,19 +51,16 @@ def conclude(evidence: Evidence, findings: Iterable[Finding]) -> GameAudit:
     )
 
 
-def _is_news(variant: Variant, finding: Finding) -> bool:
-    """Under another reading only a defect is worth telling, and a stuck game only once."""
-    return not variant or (finding.verdict == "violated" and finding._cause is not Cause.HALTS)
-
-
 def merged_findings(evidence: Evidence) -> list[Finding]:
+    """Under another reading only a defect is worth telling."""
     groups: dict[tuple[object, ...], list[tuple[Variant, Finding]]] = {}
     for variant, found in evidence.findings:
         finding = across_counts(evidence, variant, found)
         usual = evidence.under_defaults(finding.players[0]).get(finding.name)
         known = variant and usual and usual.verdict == "violated" and not gap_in(variant)
         is_own = not usual and bool(evidence.under_defaults(finding.players[0]))  # to this reading
-        if (is_own or _is_news(variant, finding)) and not (known and finding.name != "rules-used"):
+        is_news = not variant or is_own or finding._is_defect
+        if is_news and not (known and finding.name != "rules-used"):
             how = "" if finding.verdict == "violated" else finding.method
             key = finding.name, finding.verdict, how, gap_in(variant) or variant
             groups.setdefault(key, []).append((variant, finding))

@@ -8,9 +8,10 @@ from verify._analyses.check.peeking import twin_condition
 from verify._analyses.check.properties import property_names
 from verify._analyses.compare.survey import Lead, Survey
 from verify._results.findings import Finding, Method
+from verify._runtime.rounds import Tasks
 from .conclusions import across_counts
 from .evidence import DEFAULTS, Evidence, Variant, gap_in, with_unruled
-from .tasks import Tasking, Tasks
+from .tasks import Tasking
 
 _BY_SOLVER = ("no-peeking", "rules-used")
 

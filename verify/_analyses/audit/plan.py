@@ -8,8 +8,8 @@ from typing import Any
 
 from rulespec import System
 from verify._analyses.check.properties import property_names
-from verify._results.findings import Cause, Finding, GameAudit
-from verify._runtime.rounds import Rounds, Task
+from verify._results.findings import Finding, GameAudit
+from verify._runtime.rounds import Rounds, Task, Tasks
 from verify._search.inquiry import Effort
 from .builds import Builds
 from .closing import Closing
@@ -17,7 +17,7 @@ from .conclusions import conclude, merged_findings, refused
 from .evidence import DEFAULTS, Evidence, gap_in, with_unruled
 from .follow_ups import FollowUps
 from .questions.asking import Asking
-from .tasks import Tasking, Tasks
+from .tasks import Tasking
 from .together import Culprit, Together
 
 
@@ -123,8 +123,7 @@ class Plan:
     def _announce(self, findings: Sequence[Finding]) -> None:
         for finding in findings:
             may_be_excused = finding._uses and len(self._bases) > 1  # by another player count
-            is_defect = finding.verdict == "violated" and finding._cause is not Cause.HALTS
-            if is_defect and not may_be_excused:
+            if finding._is_defect and not may_be_excused:
                 self._tell(finding)
 
     def _tell(self, finding: Finding) -> None:

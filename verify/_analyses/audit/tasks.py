@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import Any
 
 from rulespec import Trace
 from rulespec._core.about import UNRULED
@@ -12,14 +11,12 @@ from verify._analyses.answers import unsettled
 from verify._analyses.check.properties import check_properties, property_names
 from verify._analyses.compare.survey import Order, Survey, survey, unsurveyed
 from verify._results.findings import Finding
-from verify._runtime.rounds import Task
+from verify._runtime.rounds import Task, Tasks
 from verify._search.inquiry import Effort
 from .builds import Builds
 from .closing import Trial, nothing_new
 from .evidence import DEFAULTS, Duel, Evidence, Variant, gap_in, with_unruled
 from .questions.asking import watching
-
-Tasks = Mapping[Any, Task]
 
 
 class Tasking:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rulespec import System, Trace
 from rulespec._core.about import UNRULED
 from verify._analyses.check.properties import property_names
-from verify._results.findings import BUILDS, Cause
+from verify._results.findings import BUILDS
 from verify._runtime.rounds import Rounds, Task
 from verify._search.inquiry import Effort
 from .builds import Builds
@@ -191,8 +191,7 @@ def _probed(readings: Readings, look: Callable[[], Defects]) -> Probed:
 
 def _culprits(evidence: Evidence) -> Iterator[Culprit]:
     for variant, finding in evidence.findings:
-        is_defect = finding.verdict == "violated" and finding._cause is not Cause.HALTS
-        if is_defect and finding.name != "rules-used":
+        if finding._is_defect and finding.name != "rules-used":
             yield Culprit(finding.players[0], finding.name, frozenset(variant))
     for (count, variant), survey in evidence.surveys.items():
         yield from (Culprit(count, name, frozenset(variant)) for name in survey.leads)

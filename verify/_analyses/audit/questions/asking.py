@@ -1,16 +1,15 @@
 """The tasks that raise one game's questions. They build on the audit's surveys."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from rulespec import RulespecError, System, load
 from rulespec._core.nodes import FALSE, Node
 from verify._analyses.audit.evidence import DEFAULTS, Evidence, Variant, gap_in
 from verify._results.findings import GameAudit
-from verify._runtime.rounds import Task
+from verify._runtime.rounds import Task, Tasks
 from verify._search.inquiry import Answer, Effort
 from verify._transforms.playable import Playable
 from .dead import Event, events, look_for, never_happens
@@ -18,8 +17,6 @@ from .fairness import fairness
 from .holes import NAME, Hole, find_holes, told_apart
 from .merging import Asked, merged
 from .raising import ALL, CLASHES, Detectors, Raised, conditions, raise_questions, to_watch
-
-Tasks = Mapping[Any, Task]
 
 
 def watching(variant: Variant) -> Callable[[System], Sequence[Node]]:
