@@ -189,6 +189,16 @@ class Move:
     def faulty(self) -> Node:
         return or_(*(fault.condition for fault in self.faults))
 
+    @property
+    def own_guard(self) -> Node:
+        """Its `conditions`, without all that lowering adds to the guard."""
+        return and_(*(condition.node for condition in self.conditions))
+
+    @property
+    def expressions(self) -> tuple[Node, ...]:
+        """The guard and the new values."""
+        return self.guard, *(new for _, new in self.updates)
+
     @cached_property
     def succeeds(self) -> Node:
         """The move is legal and leads to a state."""
@@ -336,7 +346,7 @@ class System(Shown):
     @cached_property
     def size(self) -> int:
         """About how many operations it takes to work out every move."""
-        roots = (node for move in self.moves for node in (move.guard, *dict(move.updates).values()))
+        roots = (node for move in self.moves for node in move.expressions)
         return len(walk(roots)) + sum(len(move.updates) for move in self.moves)
 
     @property
@@ -380,6 +390,14 @@ class System(Shown):
     @cached_property
     def chance_to_move(self) -> Node:
         return or_(*(move.guard for move in self.moves if move.chance))
+
+    @cached_property
+    def deciding(self) -> Node:
+        """A player is to move."""
+        return not_(or_(self.over, self.chance_to_move, self.faulty))
+
+    def sole_win(self, side: int) -> Node:
+        return or_(*(and_(e.condition, e.won_by(self.sides)[side]) for e in self.endings))
 
     @cached_property
     def stuck(self) -> Node:

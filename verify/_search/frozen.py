@@ -8,9 +8,9 @@ from random import Random
 
 from rulespec import State, System
 from rulespec._core.evaluate import Program
-from rulespec._core.nodes import FALSE, Node, and_, const, ne, substitute, support
+from rulespec._core.nodes import FALSE, Node, const, ne, substitute, support
 from rulespec._core.system import Move, Values
-from verify._engines.bots import play_on
+from verify._engines.bots import pick_evenly, play_on
 from verify._engines.graph.origins import Origin
 from verify._engines.graph.searching import search
 from verify._runtime.budget import Budget
@@ -49,15 +49,8 @@ def futures_of(position: State, budget: Budget) -> Iterator[Future]:
 
 def _wander(state: State) -> Iterator[State]:
     yield state
-    steps = play_on(
-        state, lambda now, dice: dice.choice(now.legal_moves), Random(0), _TRIED_AFTER[-1]
-    )
+    steps = play_on(state, pick_evenly, Random(0), _TRIED_AFTER[-1])
     yield from (step.after for step in steps if step.after)
-
-
-def own_guard(move: Move, parts: int | None = None) -> Node:
-    """The move's conditions as the author gave them, or only the first few."""
-    return and_(*(condition.node for condition in move.conditions[:parts]))
 
 
 def _by_induction(system: System, values: Values) -> Future:
@@ -70,7 +63,7 @@ def _by_induction(system: System, values: Values) -> Future:
     live: list[Move] = []
     barred = list(system.moves)
     while True:
-        live += [move for move in barred if not never(own_guard(move))]
+        live += [move for move in barred if not never(move.own_guard)]
         barred = [move for move in barred if move not in live]
         updates = [(old, new) for move in live for old, new in move.updates if old in frozen]
         results = substitute([new for _, new in updates], frozen)

@@ -12,7 +12,7 @@ import numpy as np
 
 from rulespec import State, System, Trace, random_deal, start
 from rulespec._core import deals, nodes
-from rulespec._core.nodes import FALSE, TRUE, Node, and_, eq, ne, not_, or_
+from rulespec._core.nodes import FALSE, TRUE, Node, and_, eq, ne, or_
 from rulespec._display.words import move_in_words, place_in_words, series
 from verify._analyses.answers import as_finding
 from verify._engines.bots import pick_evenly, play_on
@@ -75,15 +75,11 @@ def _answer(inquiry: Inquiry) -> Answer:
     return Answer("tested", Method.PLAYOUTS, Ground.PAIRS_OF_PLAYS, trials)
 
 
-def _deciding(system: System) -> Node:
-    return not_(or_(system.over, system.chance_to_move, system.faulty))
-
-
 def twin_condition(system: System, lemmas: Sequence[Node]) -> Node:
     """A condition on two copies of the state that can hold only if the game peeks."""
     public = {sight.value for sight in system.sights if all(seen is TRUE for seen in sight.seen)}
     twin = {n: nodes.own(f"twin.{n.name}", n.low, n.high) for n in system.nodes if n not in public}
-    view, possible = system.movers_view, and_(_deciding(system), *lemmas)
+    view, possible = system.movers_view, and_(system.deciding, *lemmas)
     look_alike = map(eq, view, nodes.substitute(view, twin))
     twin |= {node: node for node in public}  # a shown value is equal in both: spare z3 the work
     guards = [move.guard for move in system.moves if not move.chance]
@@ -110,7 +106,7 @@ def _fits(graph: Found, system: System) -> bool:
 def _twins_in(graph: Found, origin: Origin) -> Witness | None:
     """The earliest such pair in a whole state graph."""
     system = origin.system
-    deciding = np.flatnonzero(graph.evaluate([_deciding(system)])[0])
+    deciding = np.flatnonzero(graph.evaluate([system.deciding])[0])
     views = graph.evaluate(system.movers_view).T[deciding]
     options = graph.evaluate([move.guard for move in system.moves]).T[deciding]
     _, first, group = np.unique(views, axis=0, return_index=True, return_inverse=True)

@@ -17,7 +17,7 @@ from rulespec._display.conditions import (
 )
 from verify._results.findings import Finding
 from verify._runtime.budget import Budget
-from verify._search.frozen import Future, futures_of, own_guard
+from verify._search.frozen import Future, futures_of
 from .sticking import cannot
 
 _MOST_RULES = 2
@@ -71,7 +71,7 @@ def _needed_rules(game: System) -> list[RuleInfo]:
     ]:
         needed += nearest
         rest = [rule for rule in rest if rule not in nearest]
-        read = set(support(own_guard(move) for rule in nearest for move in rule.moves))
+        read = set(support(move.own_guard for rule in nearest for move in rule.moves))
     return needed + rest
 
 

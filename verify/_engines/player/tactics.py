@@ -19,9 +19,7 @@ def with_tactics(game: System, exempt: Node) -> System:
     """The game stays as it is if it has secrets, chance or scores, or is too large."""
     if not game.hides_nothing or game.scores or any(move.chance for move in game.moves):
         return game
-    sides = range(len(game.sides))
-    won = [or_(*(and_(e.condition, e.won_by(game.sides)[s]) for e in game.endings)) for s in sides]
-    won = [and_(condition, not_(game.faulty)) for condition in won]
+    won = [and_(game.sole_win(side), not_(game.faulty)) for side in range(len(game.sides))]
     if _is_too_much(won, game):
         return game
     side = pick(game.mover, *(const(side_of(game.sides, seat)) for seat in range(game.players)))

@@ -61,7 +61,7 @@ class _Game:
 
     def won_by(self, side: int) -> tuple[str, Witness] | None:
         system, contest = self._system, self._contest
-        wins = or_(*(and_(e.condition, e.won_by(system.sides)[side]) for e in system.endings))
+        wins = system.sole_win(side)
         steps = contest.steps_to(contest.where(wins), self._ours(side), self._starts)
         if steps is None:
             return None

@@ -14,7 +14,7 @@ from rulespec import State, System
 from rulespec._base.errors import listing
 from rulespec._core import nodes
 from rulespec._core.evaluate import Program
-from rulespec._core.nodes import FALSE, TRUE, Node, not_, or_
+from rulespec._core.nodes import FALSE, TRUE, Node, or_
 from rulespec._core.sides import side_of
 from rulespec._core.system import Move, Sight, Value, spell
 from rulespec._display.words import place_in_words, rule_in_words
@@ -87,12 +87,11 @@ def leaks(system: System) -> Iterator[Suspicion]:
     for find, groups in ((_by_choosing, choices), (_by_copying, copies)):
         for moves in groups.values():
             legal = or_(*(move.succeeds for move in moves))
-            read = [n for m in moves for n in (m.guard, *dict(m.updates).values())]
+            read = [node for move in moves for node in move.expressions]
             yield Suspicion([legal], partial(_judge, partial(find, secrets, moves), legal, read))
     shown = [s for s in system.sights if secrets.sights.get(s.value) is not s]
     if shown := [sight for sight in shown if secrets.are_read_by(sight.value)]:
-        choosing = not_(or_(system.over, system.chance_to_move, system.faulty))
-        read = [sight.value for sight in shown]
+        choosing, read = system.deciding, [sight.value for sight in shown]
         yield Suspicion(
             [choosing], partial(_judge, partial(_by_showing, secrets, shown), choosing, read)
         )

@@ -12,7 +12,6 @@ from rulespec._core.nodes import FALSE, Node, and_, or_
 from rulespec._core.system import only_one
 from rulespec._display.words import rule_in_words
 from verify._results.questions import Question
-from verify._search.frozen import own_guard
 from .scene import Scene, Suspicion
 from .sequels import Follower
 from .wording import asked
@@ -34,7 +33,7 @@ def steps_that_clash(system: System) -> Iterator[Suspicion]:
 
 def _is_due(rule: RuleInfo) -> Node:
     """A rule of chance is a step only where it has one outcome."""
-    own = [replace(move, guard=own_guard(move)) for move in rule.moves]
+    own = [replace(move, guard=move.own_guard) for move in rule.moves]
     return or_(*(move.guard for move in own)) if rule.kind == "step" else only_one(own)
 
 
@@ -46,11 +45,11 @@ def _interfere(first: RuleInfo, second: RuleInfo) -> Node:
     for a, b in product(first.moves, second.moves):
         written = [old for old, _ in a.updates + b.updates]
         ends = [
-            nodes.substitute([own_guard(y), *(dict(y.updates).get(v, v) for v in written)], after)
+            nodes.substitute([y.own_guard, *(dict(y.updates).get(v, v) for v in written)], after)
             for y, after in ((b, dict(a.updates)), (a, dict(b.updates)))
         ]
         differ = or_(*map(nodes.ne, *ends), nodes.not_(ends[0][0]))
-        cases.append(and_(a.guard, own_guard(b), differ))
+        cases.append(and_(a.guard, b.own_guard, differ))
     return or_(*cases)
 
 
@@ -59,11 +58,11 @@ def _judge(
 ) -> Question | None:
     system = scene.system
     chances = (move for move in system.moves if move.chance)
-    read = [node for move in chances for node in (move.guard, *dict(move.updates).values())]
+    read = [node for move in chances for node in move.expressions]
     follower = Follower(scene.effort.level * _STEPS_PER_EFFORT, scene.effort.seed)
     for example in (found for node in watched for found in scene.examples(node, read)):
         state = example.state
-        moves = (next(m for m in r.moves if state._holds(own_guard(m))) for r in (first, second))
+        moves = (next(m for m in r.moves if state._holds(m.own_guard)) for r in (first, second))
         if contrast := follower.contrast(state, *moves):
             question = replace(
                 _question(system, first, second, contrast.results),
