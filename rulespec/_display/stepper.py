@@ -119,7 +119,7 @@ def _viewer(ends: Sequence[State]) -> list[int] | None:
     return next((v for v in viewers if len({draw(end, v) for end in ends}) > 1), None)
 
 
-def stepper_html(traces: Sequence[Trace], labels: Sequence[str] = (), name: str = "") -> str:
+def stepper_html(traces: Sequence[Trace], name: str = "") -> str:
     """A stepper that needs nothing else on its page."""
     stage = Stage(name)
-    return stage.stepper(traces, labels, still=True) + stage.script()
+    return stage.stepper(traces, still=True) + stage.script()

@@ -14,6 +14,7 @@ from typing import Any
 import z3
 
 from rulespec._core.nodes import Node
+from .changes import summands
 from .forms import Encoding
 from .terms import Term
 
@@ -177,16 +178,13 @@ class Booleans(Encoding):
         return terms.make(compare, self._vector(a, width), self._vector(b, width))
 
     def _is_light(self, node: Node) -> bool:
-        return node.high - node.low <= HEAVIEST_SUM and self._have_cases(*self._summands(node))
-
-    def _summands(self, node: Node) -> tuple[Node, ...]:
-        return node.args if node.op == "add" else (node,)
+        return node.high - node.low <= HEAVIEST_SUM and self._have_cases(*summands(node))
 
     def _linear(self, sums: list[tuple[int, Node]]) -> tuple[int, list[tuple[int, Term]]]:
         """A constant, and literals with positive weights."""
         constant, weights = 0, []
         for sign, node in sums:
-            for summand in self._summands(node):
+            for summand in summands(node):
                 cases = self.cases(summand)
                 values = sorted(cases, key=lambda value: sign * value)
                 constant += sign * values[0]

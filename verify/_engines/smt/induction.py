@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count, filterfalse, islice
+from itertools import count, islice
 from typing import Literal
 
 from rulespec import System
@@ -42,16 +42,16 @@ class Obstacle:
 class Induction:
     """The invariants proved so far, and the questions that lead to more."""
 
-    def __init__(self, system: System, budget: Budget, effort: int, lemmas: Sequence[Node]) -> None:
+    def __init__(self, system: System, budget: Budget, effort: int) -> None:
         self.system, self.effort = system, effort
         self.limit = WORK * effort
-        self.lemmas = list(lemmas)
-        self.depths = dict.fromkeys([TRUE, *lemmas], 0)
+        self.lemmas: list[Node] = []
+        self.depths = {TRUE: 0}
         self.obstacles: dict[Node, Obstacle] = {}
         self.obligations = Obligations(system)
         self.allowance = Allowance()
-        self._states = Portfolio(budget, lemmas, self.allowance)
-        self._rough_states = Portfolio(budget, filterfalse(counts, lemmas), self.allowance)
+        self._states = Portfolio(budget, (), self.allowance)
+        self._rough_states = Portfolio(budget, (), self.allowance)
         self._deals = Portfolio(budget, dealt_fairly(system), self.allowance)
         self._starts: dict[Node, Obstacle | None] = {}
         self._needed: dict[Node, list[Node]] = {}  # the assumptions that ruled a condition out

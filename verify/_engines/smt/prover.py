@@ -39,16 +39,14 @@ STAGE_WORK = 12_000_000
 class Prover:
     """Proves claims about one system, each with the help of all that it has proved before.
 
-    `lemmas` must be invariants of the system. `effort` multiplies each limit on work.
+    `effort` multiplies each limit on work.
     """
 
-    def __init__(
-        self, system: System, budget: Budget, *, effort: int = 1, lemmas: Sequence[Node] = ()
-    ) -> None:
+    def __init__(self, system: System, budget: Budget, *, effort: int = 1) -> None:
         self._system, self._budget, self._effort = system, budget, effort
         self._length = (effort + 1) // 2  # of a stage; only --deep makes a vain one longer
         self._hope = 1.0  # a claim that was out of reach shortens the search for the next
-        self._induction = Induction(system, budget, effort, lemmas)
+        self._induction = Induction(system, budget, effort)
 
     @property
     def lemmas(self) -> list[Node]:

@@ -9,6 +9,7 @@ from rulespec import State, System, Trace, random_deal, start
 from rulespec._base.tiles import printable, width
 from rulespec._core.system import spell
 from rulespec._display.steps import standing
+from rulespec._language.policy import UNIFORM
 from verify._engines.bots import Bots, play_on
 
 MOVES = 3000
@@ -27,17 +28,17 @@ class _End(str):
     """The label of a phase in which play has stopped."""
 
 
-def sample_play(game: System, most: int, seed: int = 0) -> Trace:
+def sample_play(game: System, most: int) -> Trace:
     """A random play. The game's last policy makes its choices, as that is likelier to get far."""
-    bots = Bots(game, [(game.about.policies or ("uniform",))[-1]])
-    moves = [move for _, move, _ in _walk(game, bots, seed, most)]
-    return Trace(game, moves, random_deal(game, seed))
+    bots = Bots(game, [(game.about.policies or (UNIFORM,))[-1]])
+    moves = [move for _, move, _ in _walk(game, bots, 0, most)]
+    return Trace(game, moves, random_deal(game, 0))
 
 
 def arrows(game: System) -> Arrows:
     """What random plays show. In a game without `phases`, a phase is a set of open rules."""
     found: dict[str, dict[str, list[str]]] = {}
-    players = cycle([Bots(game, [policy]) for policy in ("uniform", *game.about.policies)])
+    players = cycle([Bots(game, [policy]) for policy in (UNIFORM, *game.about.policies)])
     left = MOVES
     for seed, bots in zip(range(MOVES), players, strict=False):
         for before, move, after in _walk(game, bots, seed, min(left, _LONGEST_PLAY)):

@@ -1,5 +1,4 @@
 import os
-import pickle
 import signal
 import threading
 from dataclasses import replace
@@ -184,14 +183,6 @@ def test_claims_may_support_each_other():
 def test_a_false_hint_is_not_believed():
     system = chips("overflow")
     assert unproved(replace(system, hints=(not_(system.any_fault),))) == {"in-range"}
-
-
-def test_lemmas_can_be_handed_to_another_prover():
-    system = chips()
-    first = Prover(system, Budget.of())
-    assert first.prove(claims_of(system))["conserved"].depth == 1
-    second = Prover(system, Budget.of(), lemmas=pickle.loads(pickle.dumps(first.lemmas)))
-    assert {(p.proved, p.depth) for p in second.prove(claims_of(system)).values()} == {(True, 0)}
 
 
 def test_a_policys_chain_can_be_proved_too():
