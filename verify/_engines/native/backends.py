@@ -27,6 +27,11 @@ _adding_kernels = Lock()
 
 # A step of a tape is five words: a function, and the offsets of its result and its operands.
 # Each function ends by jumping to the next step's, and the last step's just returns.
+NEXT_STEP = """\
+%following = getelementptr i64, ptr %step, i64 5
+%function = load ptr, ptr %following
+%result = musttail call i64 %function(ptr %frame, ptr %following)
+ret i64 %result"""
 _KERNEL = """
 define i64 @{name}(ptr %frame, ptr %step) nounwind {{
 entry:
@@ -39,10 +44,7 @@ loop:
 %more = icmp ult i64 %next, {rounds}
 br i1 %more, label %loop, label %done
 done:
-%following = getelementptr i64, ptr %step, i64 5
-%function = load ptr, ptr %following
-%result = musttail call i64 %function(ptr %frame, ptr %following)
-ret i64 %result
+{next_step}
 }}"""
 _END: Shape = ("end", 0, 0)
 
@@ -171,7 +173,11 @@ def _kernel(name: str, shape: Shape) -> str:
     body.compute(result)
     body.store(result, "%column0")
     rounds = 1 if shape[2] == 1 else LANES // lanes
-    return _KERNEL.format(name=name, offsets="\n".join(offsets), body=body, rounds=rounds)
+    return _function(name, "\n".join(offsets), body, rounds)
+
+
+def _function(name: str, offsets: str, body: "_Body", rounds: int) -> str:
+    return _KERNEL.format(name=name, offsets=offsets, body=body, rounds=rounds, next_step=NEXT_STEP)
 
 
 def _fused(operations: Sequence[Wire], latches: Mapping[Wire, Wire]) -> str:
@@ -191,7 +197,7 @@ def _fused(operations: Sequence[Wire], latches: Mapping[Wire, Wire]) -> str:
             body.store(wire, column(wire))
     for latch, new in latches.items():
         body.store(new, column(latch))
-    return _KERNEL.format(name="fused", offsets="", body=body, rounds=LANES // lanes)
+    return _function("fused", "", body, LANES // lanes)
 
 
 _CASTS = ("sext", "zext", "trunc")

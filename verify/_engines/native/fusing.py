@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from .backends import Pause, Tape
+from .backends import NEXT_STEP, Pause, Tape
 from .circuit import MASK_WORDS
 from .machine import Code
 
@@ -15,10 +15,7 @@ _ZERO, _ONE = "zeroinitializer", "splat (i64 -1)"
 _FUNCTION = """
 define i64 @piece{n}(ptr %frame, ptr %step) nounwind {{
 {body}
-%following = getelementptr i64, ptr %step, i64 5
-%function = load ptr, ptr %following
-%result = musttail call i64 %function(ptr %frame, ptr %following)
-ret i64 %result
+{next_step}
 }}"""
 
 
@@ -42,7 +39,8 @@ def fused(
     while bodies:
         pause()
         some = [bodies.pop() for _ in bodies[:_PIECES_AT_ONCE]]
-        codes.append(Code("".join(_FUNCTION.format(n=n, body=b) for n, b in enumerate(some))))
+        texts = (_FUNCTION.format(n=n, body=b, next_step=NEXT_STEP) for n, b in enumerate(some))
+        codes.append(Code("".join(texts)))
         for n in range(len(some)):
             steps += [codes[-1].address(f"piece{n}"), 0, 0, 0, 0]
     return Tape(steps, codes, cost=len(rows) // _GAIN)

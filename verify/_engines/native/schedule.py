@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .backends import Pause, Tape
+from .backends import NEXT_STEP, Pause, Tape
 from .circuit import LANES, MASK_WORDS
 from .fusing import fused
 from .gates import NOWHERE, ONE, ZERO, Gates
@@ -45,10 +45,7 @@ store {column} %value, ptr %at0
 %more = icmp ne ptr %next, %end
 br i1 %more, label %loop, label %done
 done:
-%following = getelementptr i64, ptr %step, i64 5
-%function = load ptr, ptr %following
-%result = musttail call i64 %function(ptr %frame, ptr %following)
-ret i64 %result
+{next_step}
 }}"""
 _PLACE = """
 %word{n} = getelementptr i32, ptr %row, i64 {n}
@@ -107,7 +104,7 @@ class _Stage(Tape):
 @cache
 def _loop() -> Code:
     places = "".join(_PLACE.format(n=n) for n in range(5))
-    return Code(_LOOP.format(places=places, column=f"<{MASK_WORDS} x i64>"))
+    return Code(_LOOP.format(places=places, column=f"<{MASK_WORDS} x i64>", next_step=NEXT_STEP))
 
 
 # The rest is compiled by `subset`, never run as Python.
