@@ -57,6 +57,10 @@ class Trace(Shown):
         """The position after the set-up, and after each move."""
         return (state for state, _ in self._steps())
 
+    def _up_to(self, moves: int | None) -> "Trace":
+        """The play's first so many moves."""
+        return Trace(self.game, self.moves[:moves], self.deal)
+
     def _sound_states(self) -> Iterator[State]:
         """The witness of a fault may end with a move that leads nowhere."""
         with suppress(FaultError):

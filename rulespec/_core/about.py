@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
@@ -210,6 +210,10 @@ class About:
         book = self.spec.rulebook
         spans = [c.span for c in self.citations if c.phrase in phrases]
         return (book and tuple(map(book.quote, book.sentences_at(spans)))) or tuple(phrases)
+
+    def quoting_in_turn(self, phrases: Iterable[str]) -> tuple[str, ...]:
+        """The same in the order of the phrases, where `quoting` has that of the rulebook."""
+        return tuple(dict.fromkeys(found for p in phrases for found in self.quoting([p])))
 
     @property
     def rival_readings(self) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Computed figures for `compare` and `audit`, which sample instead when these give None."""
+"""Computed figures for the analyses, which sample instead when these give None."""
 
 from rulespec import LimitError, System
 from rulespec._core.nodes import Node

@@ -13,6 +13,7 @@ from verify._engines.graph.forcing import CHANCE, Contest
 from verify._engines.graph.found import Found
 from verify._engines.graph.origins import Origin
 from verify._engines.graph.searching import search
+from verify._results.witness import disagreement
 from verify._runtime.budget import Budget
 
 _MOST_STATES = 20_000
@@ -43,7 +44,8 @@ def circles(found: Found, system: System, inside: Array | None = None) -> Iterat
             approach, moves = contest.circle(first, kept)
             circle = Circle(State(system, found.values(start)), [*path, *approach], moves, side)
             state = reduce(State.apply, circle.approach, circle.start)
-            assert reduce(State.apply, moves, state) == state, "The engines disagree."
+            if reduce(State.apply, moves, state) != state:
+                raise disagreement(state)
             yield circle
 
 

@@ -1,1 +1,1 @@
-"""What the rulebook games have in common."""
+"""What several games have in common."""

@@ -1,4 +1,4 @@
-"""The pieces that the rulebook games are drawn with."""
+"""The pieces that several games are drawn with."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rulespec import Panel, System, Tile, View
+from rulespec.games._shared.pictures import seat_name
 from .sheet import BOXES
 
 
@@ -15,7 +16,7 @@ def picture(game: System, view: View) -> Iterator[Panel]:
         offer = f"+{view[f'worth[{box}]']}" if is_open else None
         return [box, *(view.tile(f"sheet[{seat}-{box}]") for seat in seats), offer]
 
-    heads = [f"seat {seat}{' ◂' * (seat == mover)}" for seat in seats]
+    heads = [seat_name(view, seat) for seat in seats]
     totals = [Tile(str(view[f"total[{seat}]"]), colour="yellow") for seat in seats]
     yield Panel("Sheets", [[None, *heads], *map(row, BOXES), ["total", *totals]])
     dice = [view.tile(f"dice[{n}]", shape="card") for n in range(5)]

@@ -133,8 +133,7 @@ def _twins_by_trial(system: System, trials: int, seed: int, budget: Budget) -> W
         twin = _altered(play, states, random)
         for at, (ours, theirs) in enumerate(zip(states, _states(twin), strict=False)):
             if _peeks(ours, theirs) and not (best and len(best.moves) <= at):
-                one, other = (Trace(system, t.moves[:at], t.deal) for t in (play, twin))
-                best = Witness(one, twin=other)
+                best = Witness(play._up_to(at), twin=twin._up_to(at))
     return best
 
 

@@ -53,8 +53,7 @@ def with_reason(finding: Finding, budget: Budget) -> Finding:
     rules = [block.rule for block in told] or needed[:_MOST_RULES]
     endings = [phrase for ending in about.endings for phrase in ending.cites]
     phrases = [phrase for rule in rules for phrase in rule.cites] + endings
-    cites = dict.fromkeys(sentence for phrase in phrases for sentence in about.quoting([phrase]))
-    return replace(finding, why=why, cites=tuple(cites))
+    return replace(finding, why=why, cites=about.quoting_in_turn(phrases))
 
 
 def _possible(rule: RuleInfo) -> list[Move]:

@@ -45,8 +45,8 @@ def with_near_misses(finding: Finding) -> Finding:
     endings = [miss for miss in misses if isinstance(miss.what, EndingInfo)][:_MOST_TOLD]
     sentences = [_told(state, miss) for miss in (*rules, *endings)]
     phrases = [phrase for miss in (*endings, *rules) for phrase in miss.what.cites]
-    cites = dict.fromkeys(sentence for phrase in phrases for sentence in about.quoting([phrase]))
-    return replace(finding, why=" ".join(sentences) or "The game has no rule.", cites=tuple(cites))
+    why = " ".join(sentences) or "The game has no rule."
+    return replace(finding, why=why, cites=about.quoting_in_turn(phrases))
 
 
 def _misses(state: State) -> Iterator[Miss]:

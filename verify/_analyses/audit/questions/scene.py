@@ -14,7 +14,7 @@ from rulespec._core.nodes import FALSE, Node, not_
 from verify._analyses.check.properties import invariants
 from verify._engines.graph.found import Found
 from verify._results.questions import Question
-from verify._results.witness import Witness, confirm
+from verify._results.witness import Witness, confirm, disagreement
 from verify._search.inquiry import Effort, Inquiry
 from verify._transforms.playable import Playable
 
@@ -33,7 +33,8 @@ class Example(NamedTuple):
     def witness(self, *moves: str) -> Witness:
         """The play, and these moves after it, replayed."""
         trace = self.play()
-        assert trace.final == self.state, "An engine and the interpreter disagree."
+        if trace.final != self.state:
+            raise disagreement(trace)
         longer = Trace(trace.game, [*trace.moves, *moves], trace.deal)
         return confirm(longer, nodes.TRUE, "moves" if self.is_soonest and not moves else None)
 
@@ -102,7 +103,7 @@ class Scene:
             for number in range(_GAMES_FOLLOWED):
                 play = sample.play(number, left)
                 states = enumerate(play._sound_states())
-                games.append([Example(state, partial(_opening, play, n)) for n, state in states])
+                games.append([Example(state, partial(play._up_to, n)) for n, state in states])
                 if (left := left - len(play.moves)) <= 0:
                     break
         return games
@@ -130,7 +131,7 @@ class Scene:
         level = self.effort.level
         for sample in self.inquiry.samples():
             for play in islice(sample.soonest(condition), level * _HITS_PER_EFFORT):
-                yield Example(play.final, partial(_opening, play, len(play.moves)))
+                yield Example(play.final, partial(play._up_to, None))
             if sample.hits(condition):
                 break
         else:
@@ -145,7 +146,3 @@ class Scene:
         for example in examples:
             self.effort.budget.keep_going()
             yield example
-
-
-def _opening(play: Trace, moves: int) -> Trace:
-    return Trace(play.game, play.moves[:moves], play.deal)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from rulespec import State, System
 from rulespec._base.errors import listing
 from rulespec._core.about import QuestionKind
-from rulespec._core.sides import seats_in_words
+from rulespec._core.sides import seats_in_words, win_in_words
 from rulespec._core.system import Ending
 from verify._results.questions import Question
 
@@ -62,5 +62,5 @@ def result_in_words(state: State, ending: Ending) -> str:
     elif game.team:
         result = "the game is won"
     else:
-        result = f"{seats_in_words(seats)} {'win' if seats[1:] else 'wins'}"
+        result = win_in_words(tuple(seats))
     return result + f" (scores {listing(scores)})" * bool(scores)
