@@ -209,4 +209,4 @@ def test_the_time_limit_ends_a_search_that_reports_its_progress():
 
     found = search(hanoi(4, 30), budget=Budget.of(time_limit=2, progress=slowly))
     assert found.limit == Limit("time")
-    assert lines[-1].startswith(f"{found.states:,} states")
+    assert lines[-1].startswith(f"{found.states:,} positions")
