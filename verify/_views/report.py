@@ -56,7 +56,8 @@ def check_folder(folder: StrPath, overwrite: bool = False, games: Sequence[Syste
 
 def witness_paths(audit: Audit) -> dict[int, str]:
     """Where in the folder each trace goes, by `id(witness.trace)` and `id(witness.twin)`."""
-    return {id(trace): path for path, trace in _traces(audit).items()}
+    # Findings can share a play, as never-stuck and can-finish do. The gravest, the first, names it.
+    return {id(trace): path for path, trace in reversed(_traces(audit).items())}
 
 
 def _traces(audit: Audit) -> dict[str, Trace]:

@@ -31,6 +31,14 @@ def test_every_witness_is_saved_where_the_json_says(audit, tmp_path):
     assert [Trace.load(out / parting[key]).final["height"] for key in ("trace", "twin")] == [1, 2]
 
 
+def test_a_play_that_two_findings_share_is_named_after_the_first(audit):
+    [game] = audit.games
+    stuck = game.results[1]
+    shared = replace(game, results=(stuck, replace(stuck, name="can-finish")))
+    paths = witness_paths(replace(audit, games=(shared,)))
+    assert paths[id(stuck.witness.trace)] == "steps/never-stuck-top-unruled.json"
+
+
 def test_a_question_s_witness_is_saved_where_the_json_says(well, tmp_path):
     write_report(well, tmp_path)
     game = json.loads((tmp_path / "report.json").read_text())["games"][0]
