@@ -2,7 +2,18 @@
 
 from pathlib import Path
 
+import pytest
+
+from verify._search import shortening, traps
+
 NAIVE = Path(__file__).parent / "naive"
+
+
+@pytest.fixture(autouse=True)
+def any_witness_will_do(monkeypatch):
+    """Looking for the shortest would take half of the time. Other tests are about that."""
+    monkeypatch.setattr(shortening, "_SEARCHED_MOVES", 0)
+    monkeypatch.setattr(traps, "_BREEDINGS", 0)
 
 
 def defects(found, name):
