@@ -16,7 +16,9 @@ from ._authoring.tables import Tables, write_tables
 from ._interop.exports.exporting import Export, export
 from ._interop.ports.conformance import Conformance, Mismatch, conform
 from ._interop.ports.coverage import Coverage, Tally
+from ._interop.ports.fairness.examining import Fairness
 from ._interop.ports.fuzzing import assert_conforms
+from ._interop.ports.logs import LogCheck, LogLine, check_logs
 from ._interop.ports.protocol import serve
 from ._interop.ports.vectors import Vectors, vectors
 from ._results.figures import Figure, Figures
@@ -50,12 +52,15 @@ __all__ = [
     "Examples",
     "Exploration",
     "Export",
+    "Fairness",
     "Figure",
     "Figures",
     "Finding",
     "GameAudit",
     "Impact",
     "Likeness",
+    "LogCheck",
+    "LogLine",
     "Match",
     "Mismatch",
     "Odds",
@@ -75,6 +80,7 @@ __all__ = [
     "audit",
     "best_play",
     "check",
+    "check_logs",
     "compare",
     "conform",
     "examples",

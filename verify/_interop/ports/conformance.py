@@ -17,6 +17,7 @@ from verify._runtime.limits import limited
 from verify._runtime.shell import quoted
 from . import citing
 from .coverage import Coverage, measure
+from .fairness.examining import Fairness, examine
 from .plays import Play, rivals
 from .replies import Failure
 from .session import PortRef, Session
@@ -37,8 +38,8 @@ class Mismatch:
     """What a port got wrong."""
 
     kind: str
-    """`result`, `mover`, `legal moves`, `chances`, `view`, `refusal`, `crash`, `hang` or
-    `protocol`."""
+    """`result`, `mover`, `legal moves`, `chances`, `view`, `refusal`, `fairness`, `crash`, `hang`
+    or `protocol`."""
     message: str
     cites: tuple[str, ...] = ()
     """Sentences of the rulebook."""
@@ -68,6 +69,8 @@ class Conformance(Displayed):
     complete: bool = True
     """False if a limit cut the test, the shrinking or the explaining short."""
     _setback: str = field(default=OUT_OF_TIME, repr=False)  # why, if it is not complete
+    fairness: Fairness | None = None
+    """What was tested of the port's own shuffles and dice, if it offers them and conforms."""
 
     @property
     def explained_by(self) -> tuple[str, ...]:
@@ -82,6 +85,7 @@ class Conformance(Displayed):
     def __str__(self) -> str:
         if self.coverage:
             lines = [f"Compared: {', '.join(self.compared)}.", *self.coverage.lines()]
+            lines += [str(self.fairness)] if self.fairness else []
             return "\n  ".join(["The port conforms: tested, not proved.", *lines])
         if not self.mismatch:
             return f"{self._setback}. The port had passed {self.passed:,} plays."
@@ -184,10 +188,13 @@ class Examination:
                     return self.diagnose(failure, plays)
                 self._passed += 1
                 self._budget.so_far(_cut_short, self._undecided())
+            fairness = None if given else examine(game, session, self._effort, self._budget)
+            if isinstance(fairness, Failure):
+                return self._report(fairness)
         except LimitError:
             return self._undecided()
         coverage = measure(game, plays, session.offer)
-        return Conformance(game, True, self._passed, self._compared(), coverage)
+        return Conformance(game, True, self._passed, self._compared(), coverage, fairness=fairness)
 
     def _undecided(self) -> Conformance:
         return Conformance(self._game, None, self._passed, self._compared(), complete=False)

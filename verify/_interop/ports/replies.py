@@ -91,11 +91,8 @@ def check_position(reply: Message, viewers: int) -> None:
     if len(set(moves)) < len(moves):
         _require(False, reply, f"`moves` lists {excerpt(Counter(moves).most_common()[0][0])} twice")
     _require(mover is None or type(mover) is int, reply, "`mover` must be a seat's number or null")
-    if result is not None:
-        is_result = isinstance(result, dict) and _is_list(result.get("winners"), int)
-        _require(is_result, reply, "`result` must be null, or have a list of seats as `winners`")
-        scores = result.get("scores") or []
-        _require(_is_list(scores, int), reply, "`scores` must be a list of whole numbers")
+    if result is not None and (flaw := flaw_in_result(result)):
+        _require(False, reply, flaw)
     are_weights = _are_weights(reply.get("chances") or {})
     _require(are_weights, reply, "`chances` must give each outcome a number above 0")
     views = reply.get("views")
@@ -106,6 +103,13 @@ def check_position(reply: Message, viewers: int) -> None:
         )
     else:
         _require(not views, reply, "`views` must be declared in the answer to hello")
+
+
+def flaw_in_result(result: object) -> str:
+    if not (isinstance(result, dict) and _is_list(result.get("winners"), int)):
+        return "`result` must be null, or have a list of seats as `winners`"
+    are_scores = _is_list(result.get("scores") or [], int)
+    return "" if are_scores else "`scores` must be a list of whole numbers"
 
 
 def _are_weights(chances: object) -> bool:
