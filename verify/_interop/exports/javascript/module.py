@@ -1,170 +1,347 @@
-"""The module's text, straight from the core."""
+"""The module's text: the game's own part first, and then what plays any game."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.resources import files
+from itertools import product
+from typing import Any
 
 from rulespec import RulespecError, System
-from rulespec._core.nodes import Node, walk
-from rulespec._core.system import Domain
+from rulespec._core.system import Condition, Domain
+from rulespec._core.nodes import TRUE
+from rulespec._language.components.decks import Deck
+from rulespec._language.components.dice import Dice
+from rulespec._language.components.secrets import SecretChoices
+from rulespec._language.components.shuffling import shuffle
+from rulespec._language.draft import DraftRule
+from rulespec._language.rules import Rules
+from rulespec._language.types import label
+from . import expressions, position, rules  # noqa: F401  (they declare the words)
+from .helpers import Function, Helper
+from .layout import Part, is_array
+from .printing import Printer, literal, type_of
+from .recording import code_of
+from .terms import NEXT, NOW, NULL, YES, Table, Term, Variable, block, call, const, term
+from .text import HARD, Doc, camel, comment, group, indented, laid_out, listed, property_key, quoted, unused
+from .tidying import tidy
+from .translation import Translation, watched
 
-_FORMS = {
-    "mul": "{} * {}", "div": "div({}, {})", "mod": "mod({}, {})", "eq": "+({} === {})",
-    "lt": "+({} < {})", "not": "1 - {}", "ite": "{} ? {} : {}",
-}  # fmt: skip
-_JOINS = {"add": " + ", "and": " & ", "or": " | "}
+_NAMED_WORDS: dict[Any, Any] = {
+    watched(Rules.next_seat): lambda: ("next seat", ""),
+    watched(Rules.end_turn): lambda: ("end turn", "The next seat moves."),
+    watched(Dice.total, "self"): lambda dice: (f"{dice._name} total", "The sum of the faces."),
+    watched(Deck.available, "self"): lambda deck: (
+        f"{deck._name} available",
+        "How many cards can be drawn, with those that a refill would bring.",
+    ),
+    watched(SecretChoices.all_made, "self"): lambda made: (f"all made {made._choices._name}", ""),
+    code_of(shuffle): lambda *operands: (
+        f"start {operands[-1]}",
+        "Chance shuffles after this move, one swap at a time.",
+    ),
+}
 
-_API = """
-const div = (a, b) => (b ? Math.floor(a / b) : 0);
-const mod = (a, b) => (b ? ((a % b) + b) % b : 0);
-const pick = (i, ...options) => options[i] ?? options.at(-1);
-const decode = (d, c) => (d === "int" ? c + 0 : d === "bool" ? !!c : (d[c] ?? null));
-export class IllegalMoveError extends Error {}
-export class FaultError extends Error {}
-const refuse = (hits, problems) => {
-  if (hits.includes(1)) throw new FaultError(problems[hits.indexOf(1)]);
-};
-const named = new Map(MOVES.map((m) => [m.move.name, m]));
-export function randomDeal(random = Math.random) {
-  return Object.fromEntries(DEALS.map((d) => {
-    for (;;) {
-      const left = [...d.cards];
-      const draw = () => left.splice(Math.floor(random() * left.length), 1)[0];
-      const codes = Array.from({ length: d.slots }, draw);
-      if (d.fits(codes)[0]) return [d.name, codes.map((c) => decode(d.domain, c))];
-    }
-  }));
-}
-export function setUp(deal = randomDeal()) {
-  const code = (d, item) => d.cards.find((c) => decode(d.domain, c) === item);
-  return { values: starts(DEALS.flatMap((d) => deal[d.name].map((item) => code(d, item)))) };
-}
-function open({ values }) {
-  refuse(faults(values), PROBLEMS);
-  const g = guards(values);
-  return MOVES.flatMap((m, i) => (g[2 * i] ? [{ ...m, weight: g[2 * i + 1] }] : []));
-}
-export function legalMoves(state) { return open(state).map((m) => m.move); }
-export function chances(state) {
-  return open(state).filter((m) => m.chance).map(({ move, weight }) => ({ move, weight }));
-}
-export function mover(state) {
-  return result(state) || chances(state).length ? null : state.values[0];
-}
-export function result({ values }) {
-  refuse(faults(values), PROBLEMS);
-  for (const [ending, test] of ENDINGS) {
-    const [holds, ...rest] = test(values);
-    const winners = [...rest.slice(0, game.players).keys()].filter((seat) => rest[seat]);
-    if (holds) return { ending, winners, scores: rest.slice(game.players).map((n) => n + 0) };
-  }
-  return null;
-}
-export function whyNot(state, move) {
-  const m = named.get(move.name ?? move);
-  if (!m) return { reason: "there is no such move", sentences: [] };
-  if (legalMoves(state).includes(m.move)) return null;
-  if (result(state)) return { reason: "the game is over", sentences: [] };
-  const otherwise = m.chance ? "something else comes first" : "chance is to move";
-  return m.why[m.tests(state.values).indexOf(0)] ?? { reason: otherwise, sentences: [] };
-}
-export function apply(state, move) {
-  const refusal = whyNot(state, move), name = move.name ?? move;
-  if (refusal) throw new IllegalMoveError(`${name} is not legal: ${refusal.reason}.`);
-  const m = named.get(name), values = [...state.values];
-  refuse(m.faults(values), m.problems);
-  m.updates(values).forEach((code, i) => { values[m.places[i]] = code + 0; });
-  return { values };
-}
-export function settle(state, random = Math.random) {
-  const outcomes = [];
-  for (let all = chances(state); all.length; all = chances(state)) {
-    let left = random() * all.reduce((sum, c) => sum + c.weight, 0);
-    outcomes.push((all.find((c) => (left -= c.weight) < 0) ?? all.at(-1)).move);
-    state = apply(state, outcomes.at(-1));
-  }
-  return { state, outcomes };
-}
-export function play(state, move, random = Math.random) {
-  return settle(apply(state, move), random);
-}
-export function view({ values }, seat) {
-  const codes = sights(values), step = game.players + 1;
-  return Object.fromEntries(SIGHTS.flatMap(([name, domain], i) =>
-    seat === undefined || codes[i * step + 1 + seat]
-      ? [[name, decode(domain, codes[i * step])]] : []));
-}
-"""
+_FUNCTION = re.compile(r"^(?:export )?(?:async )?(?:function|const|class) (\w+)", re.MULTILINE)
 
 
-def _json(value: object) -> str:
-    return json.dumps(value).replace("<", "\\u003c")
-
-
-def _function(roots: Sequence[Node], inputs: Sequence[Node]) -> str:
-    names, lines = {node: f"v[{i}]" for i, node in enumerate(inputs)}, []
-    for node in walk(roots, names):
-        if max(node.high, -node.low) >= 2**52:
-            raise RulespecError("A number here could be too large for JavaScript.")
-        args = [names[arg] for arg in node.args]
-        names[node] = f"n{len(lines)}" if args else f"({node.low})"
-        if node.op in _FORMS:
-            lines.append(f"const {names[node]} = {_FORMS[node.op].format(*args)};\n")
-        elif args:
-            text = _JOINS[node.op].join(args) if node.op in _JOINS else f"pick({', '.join(args)})"
-            lines.append(f"const {names[node]} = {text};\n")
-    return f"(v) => {{\n{''.join(lines)}return [{', '.join(names[r] for r in roots)}]; }}"
-
-
-def _domain(domain: Domain) -> str:
-    return _json(domain.labels if domain.kind == "enum" else domain.kind)
+def _source(name: str) -> str:
+    return files(__package__).joinpath(f"{name}.js").read_text(encoding="utf-8")
 
 
 def to_javascript(system: System, *, port: bool = True) -> str:
-    def of(*roots: Node) -> str:
-        return _function(roots, system.nodes)
+    """The text of the module. With `port`, it speaks the port protocol when node runs it."""
+    return Module(system).text(port=port)
 
-    about, moves = system.about, list(system.named.values())
-    entries = []
-    for move in moves:
-        why = [
-            {
-                "reason": c.failure,
-                "sentences": about.quoting(
-                    c.restriction.cites if c.restriction else about.cites_of(move.rule)
-                ),
-            }
-            for c in move.conditions
-        ]
-        data = {
-            "move": {"name": move.name, "rule": move.rule, "args": move.arguments},
-            "chance": move.chance,
-            "why": why,
-            "problems": list(map(str, move.faults)),
-            "places": [system.nodes.index(old) for old, _ in move.updates],
+
+class Module:
+    def __init__(self, system: System) -> None:
+        try:
+            self._translate(system)
+        except RecursionError:
+            raise RulespecError(
+                "This game's effects or functions are nested too deeply to be written as "
+                "JavaScript. Use a list or `repeat` in place of a function that calls itself."
+            ) from None
+
+    def _translate(self, system: System) -> None:
+        self.system = system
+        t = self.translation = Translation(system)
+        t.recording.name_words(_NAMED_WORDS)
+        draft = t.recording.draft
+        restrictions = sorted(draft.restrictions, key=lambda r: r._kind == "must")
+        while True:
+            t.begin()
+            self._rules = [rules.written_rule(t, rule) for rule in draft.rules if rule.moves]
+            self._restrictions = [rules.written_restriction(t, r) for r in restrictions]
+            self._endings = rules.written_endings(t)
+            self._deals = list(position.written_deals(t))
+            self._view = position.written_view(t)
+            written = self._rules, self._restrictions, self._endings, self._deals, self._view
+            if t.helpers.settle(_bodies(written)):
+                break
+
+    def text(self, *, port: bool = True) -> str:
+        toolbox = {_FUNCTION.findall(tool)[0]: tool for tool in _source("toolbox").split("\n\n")}
+        engine, server = _source("engine"), _source("port")
+        own = ["game", "beforeDeal", "showAll", "RANGES", "DEALS", "RULES", "RESTRICTIONS", "ENDINGS"]
+        taken = [*toolbox, *_FUNCTION.findall(engine + server), *own, "BY_ITSELF", "show"]
+        self._printer = printer = Printer(self.translation.vocabulary, taken)
+        names = [self._names(rule.declared) for rule in self._rules]
+        sections = {
+            "The position": [self._state(), self._set_up(), self._ranges(), *self._dealing()],
+            "The rules": [
+                text for rule, n in zip(self._rules, names, strict=True) for text in self._rule(rule, n)
+            ],
+            "What is demanded or forbidden": [self._restricting()],
+            "How the game ends": [self._ending()],
+            "What each seat sees": [self._viewing()],
         }
-        entries.append(
-            f"{{ ...{_json(data)}, tests: {of(*(c.node for c in move.conditions))}, "
-            f"faults: {of(*(f.condition for f in move.faults))}, "
-            f"updates: {of(*(new for _, new in move.updates))} }}"
+        index = self._index(names)
+        sections["What the rules have in common"] = list(self._helpers())
+        sections["The list of rules"] = [index]
+        sections = {"Names and tables": [printer.tables()], **sections}
+        sections["Tools"] = _needed(toolbox, printer.calls)
+        sections["Playing: from here on, the code is the same for every game"] = [engine]
+        if port:
+            sections["The port protocol, for `rulespec conform`"] = [self._by_itself(), server]
+        body = (
+            f"// ---- {title} ".ljust(100, "-") + "\n\n" + "\n\n".join(t.strip() for t in texts if t)
+            for title, texts in sections.items()
+            if any(texts)
         )
-    facts = {key: getattr(system, key) for key in ("name", "title", "players", "parameters")}
-    deals = (
-        f"{{ name: {_json(d.name)}, cards: {_json(d.cards)}, slots: {len(d.slots)}, "
-        f"domain: {_domain(d.domain)}, fits: {_function([d.condition], d.slots)} }}"
-        for d in system.deals
-    )
-    endings = (
-        f"[{_json(e.name)}, {of(e.condition, *e.winners, *e.scores)}]" for e in system.endings
-    )
-    sights = (f"[{_json(s.name)}, {_domain(s.domain)}]" for s in system.sights)
-    return f"""export const game = {_json(facts | {"readings": system.readings})};
-const MOVES = [{", ".join(entries)}];
-const DEALS = [{", ".join(deals)}];
-const ENDINGS = [{", ".join(endings)}];
-const SIGHTS = [{", ".join(sights)}];
-const PROBLEMS = {_json(list(map(str, system.faults)))};
-const faults = {of(*(fault.condition for fault in system.faults))};
-const guards = {of(*(node for move in moves for node in (move.guard, move.weight)))};
-const sights = {of(*(node for s in system.sights for node in (s.value, *s.seen)))};
-const starts = {_function([v.start for v in system.variables], system.slots)};
-{_API}"""
+        return "\n\n".join([self._heading(), *body]) + "\n"
+
+    def _heading(self) -> str:
+        system = self.system
+        about = system.about
+        lines = [
+            f"{system.title}, for {system.players}. {about.spec.summary}",
+            "Written by `rulespec export`. A rule's effects read the position `now` and write to "
+            "`next`, which starts as a copy of it.",
+            *(f"Reading {a.name}={a.chosen}: {a.readings[a.chosen]}" for a in about.ambiguities),
+            *system.notes,
+            *["The rulebook's sentences are quoted as restated."] * about.spec.restated,
+        ]
+        facts = {key: getattr(system, key) for key in ("name", "title", "players", "parameters")}
+        data = _from_json(json.loads(json.dumps(facts | {"readings": system.readings})))
+        return comment(lines) + "\n" + laid_out(group("export const game = ", data, ";"))
+
+    def _state(self) -> str:
+        phrases = self.system.about.phrases
+
+        def line(part: Part) -> str:
+            return f"@property {{{_loose_type(part)}}} {part.name}"
+
+        tags = ["@typedef {object} State", *map(line, self.translation.layout.parts)]
+        return comment([], tags)
+
+    def _set_up(self) -> str:
+        t = self.translation
+        starts = position.before_deal(t)
+        entries = {
+            part.name: self._printer.expression(position.first_value(part, starts), part.name)
+            for part in t.layout.parts
+        }
+        lines = indented(HARD, "return ", _object(entries), ";")
+        function = laid_out(group("function beforeDeal() {", lines, HARD, "}"))
+        return comment([], ["@type {() => State}"]) + function
+
+    def _ranges(self) -> str:
+        t = self.translation
+        entries = {
+            part.name: self._printer.expression(position.range_of(t, part.domain), part.name)
+            for part in t.layout.parts
+            if part.domain
+        }
+        kind = "Record<string, (value: any) => boolean>"
+        return _constant("RANGES", kind, _object(entries), "What each cell may hold.")
+
+    def _dealing(self) -> Iterator[str]:
+        printer = self._printer
+        entries = [
+            _object(
+                {
+                    "name": quoted(deal.name),
+                    "items": printer.expression(items, "deal"),
+                    "count": str(len(deal.slots)),
+                    "into": printer.arrow("deal", [NEXT.data, position.DEALT], into),
+                    "suchThat": such_that.body is not YES and self._test("deal", such_that),
+                }
+            )
+            for deal, items, into, such_that in self._deals
+        ]
+        sentences = self.system.about.sentences("set-up", "deal")
+        yield _constant("DEALS", "Dealing[]", listed("[", entries, "]"), *sentences)
+
+    def _test(self, inside: str, function: Function) -> Doc:
+        return self._printer.arrow(inside, [NOW.data], function)
+
+    def _names(self, rule: DraftRule) -> list[str]:
+        verbs = "check", "apply", "weigh"
+        return [unused([camel(f"{verb} {rule.name}")], self._printer.taken) for verb in verbs]
+
+    def _rule(self, rule: rules.WrittenRule, names: Sequence[str]) -> Iterator[str]:
+        declared, check, apply, weight = rule
+        said = [*filter(None, [declared.meaning]), *self.system.about.quoting(declared.cites)]
+        if check.body.args:
+            passing = check._replace(body=block(check.body, term("return", NULL)))
+            yield self._function(names[0], [NOW], passing, "string | null", said, check)
+            said = []
+        yield self._function(names[1], [NOW, NEXT], apply, "void", said, check)
+        if not _is_even(weight):
+            yield self._function(names[2], [NOW], weight, "number", [], check)
+
+    def _function(
+        self,
+        name: str,
+        leading: Sequence[Term],
+        function: Function,
+        returns: str,
+        said: Sequence[str],
+        typed: Function,
+    ) -> str:
+        text = self._printer.declaration(name, [part.data for part in leading], function)
+        names = text[text.index("(") + 1 : text.index(")")].split(", ")
+        types = ["State"] * len(leading) + [
+            type_of(typed.values.get(parameter, ())) for parameter in function.parameters
+        ]
+        signature = ", ".join(f"{n}: {kind}" for n, kind in zip(names, types, strict=True))
+        return comment(said, [f"@type {{({signature}) => {returns}}}"]) + text
+
+    def _index(self, names: Sequence[Sequence[str]]) -> str:
+        about, entries = self.system.about, []
+        for (rule, check, _, weight), (checks, applies, weighs) in zip(self._rules, names, strict=True):
+            fields = {
+                "name": quoted(rule.name),
+                "kind": quoted(rule.kind),
+                "choices": bool(rule.parameters) and self._printer.expression(_choices(rule), rule.name),
+                "check": bool(check.body.args) and checks,
+                "apply": applies,
+                "weight": not _is_even(weight) and weighs,
+                "waitsFor": _texts(rules.waits_for(self.translation, rule)),
+                "sentences": _texts(about.quoting(rule.cites)),
+            }
+            entries.append(_object(fields))
+        return _constant("RULES", "Rule[]", listed("[", entries, "]"))
+
+    def _restricting(self) -> str:
+        def by_rule(tests: Mapping[str, Function]) -> Doc:
+            return _object({rule: self._test(rule, test) for rule, test in tests.items()})
+
+        entries = [
+            _object(
+                {
+                    "sentences": _texts(self.system.about.quoting(declared._about.cites)),
+                    "kind": quoted(declared._kind),
+                    "when": when.body is not YES and self._test(declared._kind, when),
+                    "ifAble": declared._if_able and "true",
+                    "moves": by_rule(moves),
+                    "exceptions": bool(others) and listed("[", list(map(by_rule, others)), "]"),
+                    "reason": quoted(Condition(TRUE, restriction=declared._about).failure),
+                }
+            )
+            for declared, when, moves, others in self._restrictions
+        ]
+        return _constant("RESTRICTIONS", "Restriction[]", listed("[", entries, "]"))
+
+    def _ending(self) -> str:
+        entries = []
+        for ending, when, winners, scores in self._endings:
+            has_winners = any(node.high for node in ending.winners)
+            fields = {
+                "name": quoted(ending.name),
+                "atOnce": ending.at_once and "true",
+                "when": self._test(ending.name, when),
+                "winners": has_winners and self._test("winners", winners),
+                "scores": bool(ending.scores) and self._test("scores", scores),
+            }
+            said = comment(self.system.about.quoting(ending.cites), indent="  ").splitlines()
+            above = [doc for line in said for doc in (line[2:], HARD)]
+            entries.append(group(*above, _object(fields)))
+        first = "Of several endings that apply, the first counts."
+        return _constant("ENDINGS", "Ending[]", listed("[", entries, "]"), first)
+
+    def _viewing(self) -> str:
+        text = self._printer.declaration("showAll", [NOW.data, position.SEAT, position.SHOW], self._view)
+        said = "Each value has a name, and a hidden one also has a test of whether the seat sees it."
+        return comment([said], ["@type {(now: State, seat: number, show: Show) => void}"]) + text
+
+    def _helpers(self) -> Iterator[str]:
+        done: list[Helper] = []
+        while waiting := list(self._printer.helpers)[len(done) :]:
+            for helper in waiting:
+                function = self.translation.helpers.functions[helper]
+                leading = [NOW, NEXT] if helper.is_effect else [NOW]
+                name = self._printer.helpers[helper]
+                yield self._function(name, leading, function, helper.returns, [helper.doc], function)
+            done += waiting
+
+    def _by_itself(self) -> str:
+        chores = self.system.about.chores
+        names = [
+            rule.name
+            for rule in self.system.about.rules
+            if rule.kind == "step" or (rule.name in chores and chores[rule.name].kind in ("refill", "run out"))
+        ]
+        said = "The rules that leave nothing to chance, so that a tester does not mention them."
+        return _constant("BY_ITSELF", "string[]", literal(tuple(names)), said)
+
+
+def _bodies(written: Any) -> Iterator[Term]:
+    if isinstance(written, Function):
+        yield block(written.body)
+    elif isinstance(written, list | tuple | dict):
+        for part in written.values() if isinstance(written, dict) else written:
+            yield from _bodies(part)
+
+
+def _is_even(weight: Function) -> bool:
+    return weight.body.op == "block" or (weight.body.op == "const" and weight.body.data == 1)
+
+
+def _choices(rule: DraftRule) -> Term:
+    rows = [tuple(map(label, arguments)) for arguments, _ in rule.moves.values()]
+    columns = [tuple(dict.fromkeys(column)) for column in zip(*rows, strict=True)]
+    if rows != list(product(*columns)):  # only a shuffle's are not
+        return call("swapsAmong", const(len(columns[1])))
+    return call("combinations", *map(const, columns, rule.parameters))
+
+
+def _loose_type(part: Part) -> str:
+    def join(items: Mapping[Any, str]) -> str:
+        inner = next(iter(items.values())) if len(set(items.values())) == 1 else "any"
+        return f"{inner}[]" if is_array(list(items)) else f"Record<string, {inner}>"
+
+    return part.folded(lambda v: {"int": "number", "bool": "boolean"}.get(v.domain.kind, "any"), join)
+
+
+def _texts(texts: Sequence[str]) -> Doc | bool:
+    return bool(texts) and listed("[", list(map(quoted, texts)), "]")
+
+
+def _object(fields: Mapping[str, Doc | bool]) -> Doc:
+    """What is False is left out."""
+    given = {key: doc for key, doc in fields.items() if not isinstance(doc, bool)}
+    return listed("{", [group(f"{property_key(key)}: ", doc) for key, doc in given.items()], "}")
+
+
+def _from_json(value: Any) -> Doc:
+    if isinstance(value, dict):
+        return _object({key: _from_json(item) for key, item in value.items()})
+    if isinstance(value, list):
+        return listed("[", list(map(_from_json, value)), "]")
+    return quoted(value) if isinstance(value, str) else json.dumps(value)
+
+
+def _constant(name: str, kind: str, value: Doc, *said: str) -> str:
+    return comment(said, [f"@type {{{kind}}}"]) + laid_out(group(f"const {name} = ", value, ";"))
+
+
+def _needed(toolbox: Mapping[str, str], called: set[str]) -> list[str]:
+    """The tools that are called, and those that they call."""
+    needed = [name for name in toolbox if name in called]
+    for name in needed:
+        inner = re.findall(r"(\w+)\(", toolbox[name])
+        needed += [other for other in dict.fromkeys(inner) if other in toolbox and other not in needed]
+    return [tool for name, tool in toolbox.items() if name in needed]

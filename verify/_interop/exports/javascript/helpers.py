@@ -1,0 +1,125 @@
+"""The author's own functions and named values, as functions of the module."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from .explaining import Known
+from .recording import is_plain
+from .rolling import abstracted
+from .terms import Data, Term, Variable, const, data_of, parts, table, term, var
+from .tidying import tidy
+
+_SMALLEST_NAMED = {"value": 5, "local": 9}
+
+
+@dataclass(frozen=True)
+class Helper:
+    key: Hashable
+    parameters: tuple[Variable, ...]
+    passed: frozenset[Variable]  # those that are given expressions, and not plain values
+    returns: str  # its type in TypeScript
+    name: str = field(compare=False)
+    kind: str = field(compare=False)
+    doc: str = field(compare=False, default="")
+
+    @property
+    def is_effect(self) -> bool:
+        return self.returns == "void"
+
+
+class Function(NamedTuple):
+    parameters: Sequence[Variable]
+    body: Term
+    values: Mapping[Variable, Sequence[Data]]
+    """All that each plain parameter is ever given."""
+
+
+def function_of(
+    parameters: Sequence[Variable], cases: Sequence[tuple[Mapping[Variable, Any], Term]]
+) -> Function | None:
+    """Each case has a plain value for some of the parameters, and its own body."""
+    given = {p: [values[p] for values, _ in cases] for p in cases[0][0]}
+    values = {p: tuple(map(data_of, originals)) for p, originals in given.items()}
+    facts = tuple((p, *fact) for p, originals in given.items() for fact in _fields(originals))
+    body = _body(tuple(body for _, body in cases), tuple(values.items()), facts)
+    return body and Function(parameters, body, values)
+
+
+@lru_cache(maxsize=256)  # most functions stay the same from one attempt to the next
+def _body(
+    bodies: tuple[Term, ...],
+    values: tuple[tuple[Variable, tuple[Data, ...]], ...],
+    facts: tuple[tuple[Variable, str, tuple[Data, ...]], ...],
+) -> Term | None:
+    known = [Known(var(p), dict(enumerate(column))) for p, column in values]
+    derived = []
+    for p, name, column in facts:
+        entries = dict(zip(dict(values)[p], column, strict=True))
+        if [entries[key] for key in dict(values)[p]] == list(column):
+            looked_up = term("index", const(table(entries), name), var(p))
+            derived.append(Known(looked_up, dict(enumerate(column))))
+    body = abstracted(bodies, known, derived)
+    return body and tidy(body)
+
+
+def _fields(originals: Sequence[Any]) -> Iterable[tuple[str, tuple[Data, ...]]]:
+    """What all these values have, as cards have a suit."""
+    first = originals[0]
+    names = [f.name for f in fields(first)] if is_dataclass(first) else getattr(first, "_fields", ())
+    for name in names if all(type(other) is type(first) for other in originals) else ():
+        column = [getattr(original, name) for original in originals]
+        if is_plain(column[:1]) and all(map(is_plain, column)):
+            yield name, tuple(map(data_of, column))
+
+
+class Helpers:
+    """The calls seen in one attempt at the module, and what earlier attempts have taught."""
+
+    def __init__(self) -> None:
+        self.inlined: set[Hashable] = set()
+        self.unused: set[tuple[Hashable, str]] = set()
+        self.functions: dict[Helper, Function] = {}
+        self._calls: dict[Helper, dict[Hashable, tuple[Mapping[Variable, Any], Term]]] = {}
+
+    def note(self, helper: Helper, values: Mapping[Variable, Any], body: Term) -> None:
+        case = tuple(map(data_of, values.values())), body
+        self._calls.setdefault(helper, {}).setdefault(case, (values, body))
+
+    def apart(self, statements: Term) -> Helper:
+        """A function that no author wrote, and that is kept as it is."""
+        helper = Helper(statements, (), frozenset(), "any", "worked out", "core")
+        self.functions[helper] = Function((), statements, {})
+        return helper
+
+    def settle(self, callers: Iterable[Term]) -> bool:
+        """Make the functions. False if the attempt has to be made again, with fewer of them."""
+        calls, self._calls = self._calls, {}
+        taught = len(self.inlined) + len(self.unused)
+        made: dict[Helper, Function] = {}
+        for helper, cases in calls.items():
+            function = function_of(helper.parameters, list(cases.values()))
+            if function and function.body.size >= _SMALLEST_NAMED.get(helper.kind, 0):
+                made[helper] = function
+            else:
+                self.inlined.add(helper.key)
+        if len(made) == len(calls):
+            self._learn_from(made, callers)
+        self.functions |= made
+        return taught == len(self.inlined) + len(self.unused)
+
+    def _learn_from(self, made: Mapping[Helper, Function], callers: Iterable[Term]) -> None:
+        """A local variable is worth a function only if it is used twice."""
+        uses: Counter[Helper] = Counter()
+        for body in (*callers, *(function.body for function in made.values())):
+            uses.update(a.data for part in parts(body) for a in part.args if a.op == "helper")
+        self.inlined |= {h.key for h in made if h.kind == "local" and uses[h] < 2}
+        needed = {
+            (helper.key, part.data.name)
+            for helper, function in made.items()
+            for part in parts(function.body)
+            if part.op == "var" and part.data in helper.parameters
+        }
+        self.unused |= {(h.key, p.name) for h in made for p in h.parameters} - needed
