@@ -32,7 +32,8 @@ def command(
 
     graphml and dot give the state graph, smtlib the proof obligations and prism the model. itf
     gives one play: the saved one given as GAME or with --trace, or else a random one from --seed.
-    html gives a page on which the game can be played.
+    html gives a page on which the game can be played. javascript gives an ES module, and with
+    --out game.mjs also its declarations for TypeScript, game.d.mts.
     """
     with progress() as report:
         made = export(
@@ -45,6 +46,6 @@ def command(
         say_json(made.to_json())
     elif made.file:
         say_heading(game)
-        say(f"Wrote {made.file}.")
+        say(f"Wrote {' and '.join(filter(None, [made.file, made.declarations_file]))}.")
     else:
         sys.stdout.buffer.write(made.text.encode(errors="backslashreplace"))

@@ -6,22 +6,11 @@ These never fault, as the core's do not. An enumeration's codes become its label
 from collections import Counter
 from collections.abc import Callable, Mapping
 
-from rulespec._core.nodes import Node, substitute, walk
+from rulespec._core.nodes import Node, ne, substitute, walk
+from rulespec._core.nodes import const as constant
 from rulespec._core.system import EMPTY, Domain
 from .layout import Layout
-from .terms import (
-    NOW,
-    NULL,
-    Term,
-    Variable,
-    call,
-    const,
-    method,
-    require_exact,
-    table,
-    term,
-    var,
-)
+from .terms import NOW, NULL, Term, Variable, call, const, method, require_exact, table, term, var
 
 TRUTH, NUMBER = Domain("bool", 0, 1), Domain("int", 0, 0)
 
@@ -95,6 +84,10 @@ class Core:
             return const(node.low) if op == "const" else self._layout.place(node, NOW)
         if op == "not" and (own := self._domain(args[0])).kind != "bool":
             return term("===", self._terms[args[0]], const(own.decode(0)))
+        if op == "and":
+            pinned = [a.args[0] for a in args if a.op == "eq" and a.args[1].low > EMPTY]
+            implied = [ne(subject, constant(EMPTY)) for subject in pinned]
+            args = tuple(arg for arg in args if arg not in implied)
         if op in ("and", "or", "not"):
             return term(_CONDITIONS[op], *(self._as(TRUTH, arg) for arg in args))
         if op == "eq":
@@ -109,7 +102,9 @@ class Core:
         if op in ("div", "mod"):
             result = call("floorDivide" if op == "div" else "modulo", *numbers)
             may_be_zero = args[1].low <= 0 <= args[1].high
-            return term("?:", term("&&", const(may_be_zero), _is_zero(numbers[1])), const(0), result)
+            return term(
+                "?:", term("&&", const(may_be_zero), _is_zero(numbers[1])), const(0), result
+            )
         if op == "add":
             require_exact(sum(max(arg.high, -arg.low) for arg in args))
         return term({"add": "+", "mul": "*", "lt": "<"}[op], *numbers)

@@ -4,7 +4,7 @@ A statement reads the position `now` and writes to `next`, so those of one move 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from rulespec._core.nodes import TRUE, Node
@@ -12,7 +12,7 @@ from rulespec._core.system import Move
 from rulespec._language import effects as language
 from rulespec._language.components import shuffling
 from rulespec._language.components.decks import Deck
-from rulespec._language.components.dice import Die
+from rulespec._language.components.dice import Dice, Die
 from rulespec._language.components.holders import alternatives
 from rulespec._language.components.piles import Hand, Pile
 from rulespec._language.draft import Made
@@ -26,6 +26,7 @@ from .terms import (
     NEXT,
     NO,
     NOW,
+    NULL,
     Term,
     arrow,
     block,
@@ -33,13 +34,16 @@ from .terms import (
     const,
     do,
     if_,
+    method,
     replaced,
     term,
 )
 from .translation import Translation, watched, word
 
 _STEPS = watched(_Sequence.add, "self", "effect")
-_SHUFFLES = watched(shuffling.shuffle, "left", "items", "keys", "name")
+SHUFFLES = watched(shuffling.shuffle, "left", "items", "keys", "name")
+_POOLS = watched(Dice.__init__, "self", "name")
+DECKS = watched(Deck._declare_draws, "self", "takers", "drawing", "names")
 _DRAWS = watched(Deck.draw, "self", "count", "to", "or_fewer")
 
 
@@ -135,8 +139,8 @@ def _landing(t: Translation, _: Effect, die: Die, effect: Effect) -> Term:
     rolling = die._rolling._node
     if any(write.variable is rolling and not write.cell for write in effect._writes):
         # Effects in order pass on only what they change, so they must find the die still.
-        return term("sequence", do("inOrder", NOW, NEXT, term("...", term("array",
-            arrow([NOW.data, NEXT.data], block(still)), _step(t, effect)))))
+        first = arrow([NOW.data, NEXT.data], block(still))
+        return do("inOrder", NOW, NEXT, first, _step(t, effect))
     return term("sequence", still, t.effect(effect))
 
 
@@ -169,11 +173,29 @@ def _draw(t: Translation, _: Effect, deck: Deck, count: object, to: Any, or_fewe
 _ROOT = term("root")
 
 
+def chore(t: Translation, rule: str, arguments: Sequence[Any]) -> Term | None:
+    """A deck's card goes to the first place that is owed one, and a face to the first die."""
+    for _, (dice, name), _ in t.recording.calls[_POOLS]:
+        if name == rule:
+            in_the_air = method("indexOf", t.place(dice), NULL)
+            face = t.typed(arguments[0], dice[0]._type)
+            return term("=", term("index", t.place(dice, NEXT), in_the_air), face)
+    for _, (deck, takers, _, names), _ in t.recording.calls[DECKS]:
+        if names[0] == rule:
+            [card], serving = arguments, block()
+            for taker in reversed(takers):
+                one_less = term("+=", t.place(taker.owed, NEXT), const(-1))
+                served = term("sequence", one_less, t.effect(taker.takes[card]))
+                serving = if_(term(">", t.place(taker.owed), const(0)), served, serving)
+            return term("sequence", t.effect(deck._losing[card]), serving)
+    return None
+
+
 def afterwards(t: Translation, move: Move, rule: Rule) -> Iterator[Term]:
     """What depends on the position that the rest of the move leaves."""
     written = {write.variable for write in rule._body._writes}
     draft = t.recording.draft
-    for _, (left, items, keys, _), _ in t.recording.calls[_SHUFFLES]:
+    for _, (left, items, keys, _), _ in t.recording.calls[SHUFFLES]:
         if left._node in written and isinstance(items, Pile):
             if any(kept in t.layout.variables for kept in keys.values()):
                 deepest = t.core.value(*draft.afterwards[left._node].values(), NUMBER)

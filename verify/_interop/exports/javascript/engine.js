@@ -17,7 +17,8 @@
  * @property {string} name
  * @property {"player" | "chance" | "die" | "step" | "under way"} kind
  * @property {Argument[][]} [choices] The arguments of each of its moves.
- * @property {(now: State, ...args: any[]) => string | null} [check] Why it does not apply.
+ * @property {(now: State, ...args: any[]) => string | null} [check] Why a player may not.
+ * @property {Test} [isDue] Whether it applies, if it is not a player's.
  * @property {Effect} apply
  * @property {(now: State, ...args: any[]) => number} [weight]
  * @property {string[]} [waitsFor] The shuffles, draws and throws that are finished first.
@@ -123,7 +124,8 @@ const DECISIONS = ofKind("player");
 
 /** @type {(now: State) => (option: Option) => boolean} */
 function appliesIn(now) {
-  return ({ rule, move }) => !rule.check?.(now, ...move.args);
+  return ({ rule, move }) =>
+    rule.isDue ? rule.isDue(now, ...move.args) : !rule.check?.(now, ...move.args);
 }
 
 /**

@@ -9,6 +9,7 @@ from itertools import combinations, permutations
 from typing import NamedTuple
 
 from .terms import Data, Term, Truth, call, const, method, table, term
+from .text import plural
 
 Column = Mapping[int, Data]
 """A value for each case in which it matters."""
@@ -25,7 +26,16 @@ def explain(
     column: Column, noun: str, known: Sequence[Known], fields: Sequence[Known] = ()
 ) -> Term | None:
     """A formula if there is one, or else a table. `fields` follow from what is `known`."""
-    return formula(column, noun, [*known, *fields]) or tabulated(column, noun, known)
+    by_field = (tabulated(column, noun, [field]) for field in fields if _is_coarse(field))
+    return (
+        formula(column, noun, [*known, *fields])
+        or next(filter(None, by_field), None)
+        or tabulated(column, noun, known)
+    )
+
+
+def _is_coarse(field: Known) -> bool:
+    return 3 * len(set(field.values.values())) <= len(field.values)
 
 
 def formula(column: Column, noun: str, known: Sequence[Known]) -> Term | None:
@@ -70,6 +80,8 @@ def _is_function(rows: Mapping[Data, Data], column: Column, keys: Sequence[Known
 
 def _looked_up(rows: Mapping[tuple[Data, ...], Data], noun: str, keys: Sequence[Term]) -> Term:
     is_test = all(isinstance(value, Truth) for value in rows.values())
+    if is_test and not keys[1:] and 2 * list(rows.values()).count(Truth.YES) > len(rows):
+        return term("!", _looked_up({k: Truth(not v.value) for k, v in rows.items()}, noun, keys))
 
     def nested(part: Mapping[tuple[Data, ...], Data]) -> Data:
         if () in part:
@@ -81,7 +93,7 @@ def _looked_up(rows: Mapping[tuple[Data, ...], Data], noun: str, keys: Sequence[
             groups.setdefault(first, {})[tuple(rest)] = value
         return table({key: nested(group) for key, group in groups.items()})
 
-    last = keys[-1].data.name if is_test and keys[-1].op == "var" else ""
+    last = plural(keys[-1].data.name) if is_test and keys[-1].op == "var" else ""
     found = const(nested(rows), noun or last)
     for key in keys[: len(keys) - is_test]:
         found = term("index", found, key)

@@ -116,7 +116,10 @@ def _largest(
 ) -> Term:
     numbers, is_largest = array(map(t.number, sizes)), loses is nodes.lt
     if not key:
-        return call("Math.max" if is_largest else "Math.min", term("...", term("array", *map(t.number, sizes))))
+        return call(
+            "Math.max" if is_largest else "Math.min",
+            term("...", term("array", *map(t.number, sizes))),
+        )
     options = array(t.typed(value, made._type) for value in values)
     return call("withLargest" if is_largest else "withSmallest", options, numbers)
 
@@ -206,7 +209,9 @@ def _in_hand(t: Translation, _: Expr, hand: Hand, item: object) -> Term | None:
 
 
 @word(Board.connects, "self", "piece", "sides")
-def _connects(t: Translation, _: Expr, board: Board, piece: object, sides: list[Any]) -> Term | None:
+def _connects(
+    t: Translation, _: Expr, board: Board, piece: object, sides: list[Any]
+) -> Term | None:
     first = next(iter(board))
     if len(t.layout.paths[first._node][1]) != 1 or any(isinstance(f, bool) for f in board.fields):
         return None

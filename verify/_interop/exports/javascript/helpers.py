@@ -4,15 +4,29 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import lru_cache
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from .explaining import Known
 from .recording import is_plain
 from .rolling import abstracted
-from .terms import Data, Term, Variable, const, data_of, parts, table, term, var
+from .terms import (
+    NOW,
+    Data,
+    Term,
+    Variable,
+    const,
+    data_of,
+    parts,
+    replaced,
+    rewritten,
+    table,
+    term,
+    var,
+)
 from .tidying import tidy
 
-_SMALLEST_NAMED = {"value": 5, "local": 9}
+_SMALLEST_NAMED = {"value": 4, "local": 9}
 
 
 @dataclass(frozen=True)
@@ -28,6 +42,9 @@ class Helper:
     @property
     def is_effect(self) -> bool:
         return self.returns == "void"
+
+
+_Cases = dict[Hashable, tuple[Mapping[Variable, Any], Term]]
 
 
 class Function(NamedTuple):
@@ -68,11 +85,40 @@ def _body(
 def _fields(originals: Sequence[Any]) -> Iterable[tuple[str, tuple[Data, ...]]]:
     """What all these values have, as cards have a suit."""
     first = originals[0]
-    names = [f.name for f in fields(first)] if is_dataclass(first) else getattr(first, "_fields", ())
+    names = (
+        [f.name for f in fields(first)] if is_dataclass(first) else getattr(first, "_fields", ())
+    )
     for name in names if all(type(other) is type(first) for other in originals) else ():
         column = [getattr(original, name) for original in originals]
         if is_plain(column[:1]) and all(map(is_plain, column)):
             yield name, tuple(map(data_of, column))
+
+
+def _is_worth_a_name(helper: Helper, body: Term) -> bool:
+    if helper.kind not in _SMALLEST_NAMED:
+        return True
+    only = body.args[0].args[0] if [line.op for line in body.args] == ["do"] else body
+    is_alias = only.op == "helper" and not only.data.parameters
+    return body.size >= _SMALLEST_NAMED[helper.kind] and not is_alias
+
+
+def _meaning(body: Term) -> Term:
+    return tidy(rewritten(body, lambda part: const(part.data) if part.op == "const" else part))
+
+
+def _serves(wide: _Cases, narrow: _Cases) -> bool:
+    """Whether each narrow case is a wide one with plain values for its expressions."""
+
+    def fits(given: Mapping[Variable, Any], body: Term, values: Mapping[Variable, Any]) -> bool:
+        plain = {var(p): const(data_of(value)) for p, value in values.items() if p not in given}
+        is_alike = all(data_of(values[p]) == data_of(value) for p, value in given.items())
+        return is_alike and _meaning(replaced(body, plain)) is wanted
+
+    for values, own in narrow.values():
+        wanted = _meaning(own)
+        if not any(fits(given, body, values) for given, body in wide.values()):
+            return False
+    return True
 
 
 class Helpers:
@@ -82,7 +128,12 @@ class Helpers:
         self.inlined: set[Hashable] = set()
         self.unused: set[tuple[Hashable, str]] = set()
         self.functions: dict[Helper, Function] = {}
-        self._calls: dict[Helper, dict[Hashable, tuple[Mapping[Variable, Any], Term]]] = {}
+        self.same: dict[Helper, Helper] = {}
+        """Where a function that is given an expression also serves for a plain value."""
+        self._calls: dict[Helper, _Cases] = {}
+
+    def reads_position(self, helper: Helper) -> bool:
+        return NOW in parts(self.functions[self.same.get(helper, helper)].body)
 
     def note(self, helper: Helper, values: Mapping[Variable, Any], body: Term) -> None:
         case = tuple(map(data_of, values.values())), body
@@ -101,14 +152,20 @@ class Helpers:
         made: dict[Helper, Function] = {}
         for helper, cases in calls.items():
             function = function_of(helper.parameters, list(cases.values()))
-            if function and function.body.size >= _SMALLEST_NAMED.get(helper.kind, 0):
+            if function and _is_worth_a_name(helper, function.body):
                 made[helper] = function
             else:
                 self.inlined.add(helper.key)
         if len(made) == len(calls):
             self._learn_from(made, callers)
+        if taught < len(self.inlined) + len(self.unused):
+            return False
         self.functions |= made
-        return taught == len(self.inlined) + len(self.unused)
+        for narrow, wide in permutations(calls, 2):
+            is_sibling = (narrow.key, narrow.parameters) == (wide.key, wide.parameters)
+            if is_sibling and not narrow.passed and _serves(calls[wide], calls[narrow]):
+                self.same[narrow] = wide
+        return True
 
     def _learn_from(self, made: Mapping[Helper, Function], callers: Iterable[Term]) -> None:
         """A local variable is worth a function only if it is used twice."""

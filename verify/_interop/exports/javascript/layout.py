@@ -88,13 +88,16 @@ class Layout:
             for _, names in component.rows
             for name in names
         }
+        places = {v.place for v in system.variables if v.name not in declared}
+        nested = {c for c, keys in places for n in range(len(keys)) if (c, keys[:n]) in places}
         taken: set[str] = set()
         found: dict[tuple[str, str, int], Part] = {}
         for variable in system.variables:
             place, component = variable.place, declared.get(variable.name)
             root = Place.called(component.name) if component else Place(place.component)
             kind = component.kind if component else "internal"
-            if (key := (kind, str(root), len(place.keys))) not in found:
+            is_ragged = kind == "internal" and place.component not in nested
+            if (key := (kind, str(root), 0 if is_ragged else len(place.keys))) not in found:
                 found[key] = Part(unused([camel(str(root))], taken), kind, str(root))
                 self.parts.append(found[key])
             keys = self._keys_to(place, root, kind)

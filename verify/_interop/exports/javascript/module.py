@@ -7,40 +7,33 @@ from importlib.resources import files
 from itertools import product
 from typing import Any
 
-from rulespec import RulespecError, System
-from rulespec._core.system import Condition, Domain
+from rulespec import System
 from rulespec._core.nodes import TRUE
-from rulespec._language.components.decks import Deck
-from rulespec._language.components.dice import Dice
-from rulespec._language.components.secrets import SecretChoices
-from rulespec._language.components.shuffling import shuffle
+from rulespec._core.system import Condition
 from rulespec._language.draft import DraftRule
-from rulespec._language.rules import Rules
 from rulespec._language.types import label
-from . import expressions, position, rules  # noqa: F401  (they declare the words)
+from . import position, rules
+from .constants import literal, type_of
+from .declarations import declarations
+from .game import Written, written
 from .helpers import Function, Helper
 from .layout import Part, is_array
-from .printing import Printer, literal, type_of
-from .recording import code_of
-from .terms import NEXT, NOW, NULL, YES, Table, Term, Variable, block, call, const, term
-from .text import HARD, Doc, camel, comment, group, indented, laid_out, listed, property_key, quoted, unused
-from .tidying import tidy
-from .translation import Translation, watched
-
-_NAMED_WORDS: dict[Any, Any] = {
-    watched(Rules.next_seat): lambda: ("next seat", ""),
-    watched(Rules.end_turn): lambda: ("end turn", "The next seat moves."),
-    watched(Dice.total, "self"): lambda dice: (f"{dice._name} total", "The sum of the faces."),
-    watched(Deck.available, "self"): lambda deck: (
-        f"{deck._name} available",
-        "How many cards can be drawn, with those that a refill would bring.",
-    ),
-    watched(SecretChoices.all_made, "self"): lambda made: (f"all made {made._choices._name}", ""),
-    code_of(shuffle): lambda *operands: (
-        f"start {operands[-1]}",
-        "Chance shuffles after this move, one swap at a time.",
-    ),
-}
+from .printing import Printer
+from .terms import NEXT, NO, NOW, NULL, YES, Term, block, call, const, term
+from .text import (
+    HARD,
+    Doc,
+    camel,
+    comment,
+    group,
+    indented,
+    laid_out,
+    listed,
+    plural,
+    property_key,
+    quoted,
+    unused,
+)
 
 _FUNCTION = re.compile(r"^(?:export )?(?:async )?(?:function|const|class) (\w+)", re.MULTILINE)
 
@@ -51,47 +44,44 @@ def _source(name: str) -> str:
 
 def to_javascript(system: System, *, port: bool = True) -> str:
     """The text of the module. With `port`, it speaks the port protocol when node runs it."""
-    return Module(system).text(port=port)
+    return _Module(written(system)).text(port)
 
 
-class Module:
-    def __init__(self, system: System) -> None:
-        try:
-            self._translate(system)
-        except RecursionError:
-            raise RulespecError(
-                "This game's effects or functions are nested too deeply to be written as "
-                "JavaScript. Use a list or `repeat` in place of a function that calls itself."
-            ) from None
+def with_declarations(system: System) -> tuple[str, str]:
+    """The module, and its declarations for TypeScript."""
+    game = written(system)
+    return _Module(game).text(port=True), declarations(system, game.translation.layout)
 
-    def _translate(self, system: System) -> None:
-        self.system = system
-        t = self.translation = Translation(system)
-        t.recording.name_words(_NAMED_WORDS)
-        draft = t.recording.draft
-        restrictions = sorted(draft.restrictions, key=lambda r: r._kind == "must")
-        while True:
-            t.begin()
-            self._rules = [rules.written_rule(t, rule) for rule in draft.rules if rule.moves]
-            self._restrictions = [rules.written_restriction(t, r) for r in restrictions]
-            self._endings = rules.written_endings(t)
-            self._deals = list(position.written_deals(t))
-            self._view = position.written_view(t)
-            written = self._rules, self._restrictions, self._endings, self._deals, self._view
-            if t.helpers.settle(_bodies(written)):
-                break
 
-    def text(self, *, port: bool = True) -> str:
+class _Module:
+    def __init__(self, game: Written) -> None:
+        self.translation, self.system = game.translation, game.translation.system
+        _, self._rules, self._restrictions, self._endings, self._deals, self._view = game
+
+    def text(self, port: bool) -> str:
         toolbox = {_FUNCTION.findall(tool)[0]: tool for tool in _source("toolbox").split("\n\n")}
         engine, server = _source("engine"), _source("port")
-        own = ["game", "beforeDeal", "showAll", "RANGES", "DEALS", "RULES", "RESTRICTIONS", "ENDINGS"]
+        own = [
+            "game",
+            "beforeDeal",
+            "showAll",
+            "RANGES",
+            "DEALS",
+            "RULES",
+            "RESTRICTIONS",
+            "ENDINGS",
+        ]
         taken = [*toolbox, *_FUNCTION.findall(engine + server), *own, "BY_ITSELF", "show"]
-        self._printer = printer = Printer(self.translation.vocabulary, taken)
+        self._printer = printer = Printer(
+            self.translation.vocabulary, self.translation.helpers, taken
+        )
         names = [self._names(rule.declared) for rule in self._rules]
         sections = {
             "The position": [self._state(), self._set_up(), self._ranges(), *self._dealing()],
             "The rules": [
-                text for rule, n in zip(self._rules, names, strict=True) for text in self._rule(rule, n)
+                text
+                for rule, n in zip(self._rules, names, strict=True)
+                for text in self._rule(rule, n)
             ],
             "What is demanded or forbidden": [self._restricting()],
             "How the game ends": [self._ending()],
@@ -100,13 +90,15 @@ class Module:
         index = self._index(names)
         sections["What the rules have in common"] = list(self._helpers())
         sections["The list of rules"] = [index]
-        sections = {"Names and tables": [printer.tables()], **sections}
+        sections = {"Names and tables": [printer.constants.declarations()], **sections}
         sections["Tools"] = _needed(toolbox, printer.calls)
         sections["Playing: from here on, the code is the same for every game"] = [engine]
         if port:
             sections["The port protocol, for `rulespec conform`"] = [self._by_itself(), server]
         body = (
-            f"// ---- {title} ".ljust(100, "-") + "\n\n" + "\n\n".join(t.strip() for t in texts if t)
+            f"// ---- {title} ".ljust(100, "-")
+            + "\n\n"
+            + "\n\n".join(t.strip() for t in texts if t)
             for title, texts in sections.items()
             if any(texts)
         )
@@ -128,8 +120,6 @@ class Module:
         return comment(lines) + "\n" + laid_out(group("export const game = ", data, ";"))
 
     def _state(self) -> str:
-        phrases = self.system.about.phrases
-
         def line(part: Part) -> str:
             return f"@property {{{_loose_type(part)}}} {part.name}"
 
@@ -150,7 +140,9 @@ class Module:
     def _ranges(self) -> str:
         t = self.translation
         entries = {
-            part.name: self._printer.expression(position.range_of(t, part.domain), part.name)
+            part.name: self._printer.expression(
+                position.range_of(t, part.name, part.domain), part.name
+            )
             for part in t.layout.parts
             if part.domain
         }
@@ -178,13 +170,16 @@ class Module:
         return self._printer.arrow(inside, [NOW.data], function)
 
     def _names(self, rule: DraftRule) -> list[str]:
-        verbs = "check", "apply", "weigh"
+        verbs = "is due" if rule.chance else "check", "apply", "weigh"
         return [unused([camel(f"{verb} {rule.name}")], self._printer.taken) for verb in verbs]
 
     def _rule(self, rule: rules.WrittenRule, names: Sequence[str]) -> Iterator[str]:
         declared, check, apply, weight = rule
         said = [*filter(None, [declared.meaning]), *self.system.about.quoting(declared.cites)]
-        if check.body.args:
+        if declared.chance:
+            yield self._function(names[0], [NOW], check, "boolean", said, check)
+            said = []
+        elif check.body.args:
             passing = check._replace(body=block(check.body, term("return", NULL)))
             yield self._function(names[0], [NOW], passing, "string | null", said, check)
             said = []
@@ -202,7 +197,7 @@ class Module:
         typed: Function,
     ) -> str:
         text = self._printer.declaration(name, [part.data for part in leading], function)
-        names = text[text.index("(") + 1 : text.index(")")].split(", ")
+        names = text[text.index("(") + 1 : text.index(")")].replace(",", " ").split()
         types = ["State"] * len(leading) + [
             type_of(typed.values.get(parameter, ())) for parameter in function.parameters
         ]
@@ -211,12 +206,16 @@ class Module:
 
     def _index(self, names: Sequence[Sequence[str]]) -> str:
         about, entries = self.system.about, []
-        for (rule, check, _, weight), (checks, applies, weighs) in zip(self._rules, names, strict=True):
+        for (rule, check, _, weight), (checks, applies, weighs) in zip(
+            self._rules, names, strict=True
+        ):
             fields = {
                 "name": quoted(rule.name),
                 "kind": quoted(rule.kind),
-                "choices": bool(rule.parameters) and self._printer.expression(_choices(rule), rule.name),
-                "check": bool(check.body.args) and checks,
+                "choices": bool(rule.parameters)
+                and self._printer.expression(_choices(rule), rule.name),
+                "isDue" if rule.chance else "check": (rule.chance or bool(check.body.args))
+                and checks,
                 "apply": applies,
                 "weight": not _is_even(weight) and weighs,
                 "waitsFor": _texts(rules.waits_for(self.translation, rule)),
@@ -242,6 +241,7 @@ class Module:
                 }
             )
             for declared, when, moves, others in self._restrictions
+            if when.body is not NO
         ]
         return _constant("RESTRICTIONS", "Restriction[]", listed("[", entries, "]"))
 
@@ -263,18 +263,25 @@ class Module:
         return _constant("ENDINGS", "Ending[]", listed("[", entries, "]"), first)
 
     def _viewing(self) -> str:
-        text = self._printer.declaration("showAll", [NOW.data, position.SEAT, position.SHOW], self._view)
-        said = "Each value has a name, and a hidden one also has a test of whether the seat sees it."
-        return comment([said], ["@type {(now: State, seat: number, show: Show) => void}"]) + text
+        text = self._printer.declaration(
+            "showAll", [NOW.data, position.VIEWER, position.SHOW], self._view
+        )
+        said = (
+            "Each value has a name, and a hidden one also has a test of whether the viewer sees it."
+        )
+        return comment([said], ["@type {(now: State, viewer: number, show: Show) => void}"]) + text
 
     def _helpers(self) -> Iterator[str]:
         done: list[Helper] = []
         while waiting := list(self._printer.helpers)[len(done) :]:
             for helper in waiting:
                 function = self.translation.helpers.functions[helper]
-                leading = [NOW, NEXT] if helper.is_effect else [NOW]
+                reads = self.translation.helpers.reads_position(helper)
+                leading = [NOW] * reads + [NEXT] * helper.is_effect
                 name = self._printer.helpers[helper]
-                yield self._function(name, leading, function, helper.returns, [helper.doc], function)
+                yield self._function(
+                    name, leading, function, helper.returns, [helper.doc], function
+                )
             done += waiting
 
     def _by_itself(self) -> str:
@@ -282,18 +289,11 @@ class Module:
         names = [
             rule.name
             for rule in self.system.about.rules
-            if rule.kind == "step" or (rule.name in chores and chores[rule.name].kind in ("refill", "run out"))
+            if rule.kind == "step"
+            or (rule.name in chores and chores[rule.name].kind in ("refill", "run out"))
         ]
         said = "The rules that leave nothing to chance, so that a tester does not mention them."
         return _constant("BY_ITSELF", "string[]", literal(tuple(names)), said)
-
-
-def _bodies(written: Any) -> Iterator[Term]:
-    if isinstance(written, Function):
-        yield block(written.body)
-    elif isinstance(written, list | tuple | dict):
-        for part in written.values() if isinstance(written, dict) else written:
-            yield from _bodies(part)
 
 
 def _is_even(weight: Function) -> bool:
@@ -305,7 +305,7 @@ def _choices(rule: DraftRule) -> Term:
     columns = [tuple(dict.fromkeys(column)) for column in zip(*rows, strict=True)]
     if rows != list(product(*columns)):  # only a shuffle's are not
         return call("swapsAmong", const(len(columns[1])))
-    return call("combinations", *map(const, columns, rule.parameters))
+    return call("combinations", *map(const, columns, map(plural, rule.parameters)))
 
 
 def _loose_type(part: Part) -> str:
@@ -313,7 +313,9 @@ def _loose_type(part: Part) -> str:
         inner = next(iter(items.values())) if len(set(items.values())) == 1 else "any"
         return f"{inner}[]" if is_array(list(items)) else f"Record<string, {inner}>"
 
-    return part.folded(lambda v: {"int": "number", "bool": "boolean"}.get(v.domain.kind, "any"), join)
+    return part.folded(
+        lambda v: {"int": "number", "bool": "boolean"}.get(v.domain.kind, "any"), join
+    )
 
 
 def _texts(texts: Sequence[str]) -> Doc | bool:
@@ -343,5 +345,7 @@ def _needed(toolbox: Mapping[str, str], called: set[str]) -> list[str]:
     needed = [name for name in toolbox if name in called]
     for name in needed:
         inner = re.findall(r"(\w+)\(", toolbox[name])
-        needed += [other for other in dict.fromkeys(inner) if other in toolbox and other not in needed]
+        needed += [
+            other for other in dict.fromkeys(inner) if other in toolbox and other not in needed
+        ]
     return [tool for name, tool in toolbox.items() if name in needed]

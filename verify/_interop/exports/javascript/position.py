@@ -5,25 +5,26 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from rulespec._core.nodes import FALSE, TRUE, Node
-from rulespec._core.system import Deal, Domain, Sight, Variable
+from rulespec._core.system import Deal, Domain, Sight
 from rulespec._language.components import dealing
 from rulespec._language.components.decks import Deck, Discards
-from rulespec._language.components.piles import Hand
+from rulespec._language.components.piles import Hand, Pile
 from rulespec._language.expr import Expr
 from rulespec._language.places import Places
-from rulespec._language.types import Type, label
+from rulespec._language.types import Type
 from . import terms
 from .core import TRUTH
 from .helpers import Function
 from .layout import Key, Part, as_key, is_array
 from .rules import alone
-from .terms import NEXT, Data, Term, arrow, block, call, const, method, table, term, var
+from .terms import NEXT, Data, Term, arrow, block, call, const, do, method, term, var
+from .text import plural
 from .translation import Translation, watched
 
 _DEALS = watched(dealing.deal, "items", "targets", "cards", "each", "type", "such_that")
 _SHOWN = watched(Places.show, "expr")
 
-DEALT, SEAT, SHOW = map(terms.Variable, ("dealt", "seat", "show"))
+DEALT, VIEWER, SHOW = map(terms.Variable, ("dealt", "viewer", "show"))
 
 
 class WrittenDeal(NamedTuple):
@@ -46,7 +47,9 @@ def written_deals(t: Translation) -> Iterator[WrittenDeal]:
         is_risky = isinstance(such_that, Expr) and such_that._hazards
         test = t.core.value(such_that._node, TRUTH) if is_risky else t.value(such_that)
         listed = tuple(const(deal.domain.decode(code)).data for code in deal.cards)
-        yield WrittenDeal(deal, const(listed, f"{deal.name} item"), alone(block(*statements)), alone(test))
+        yield WrittenDeal(
+            deal, const(listed, f"{deal.name} items"), alone(block(*statements)), alone(test)
+        )
 
 
 def _giving(t: Translation, target: Any, kind: Type, slots: range) -> Iterator[Term]:
@@ -54,7 +57,10 @@ def _giving(t: Translation, target: Any, kind: Type, slots: range) -> Iterator[T
     if isinstance(target, Hand):
         some = method("slice", var(DEALT), const(slots.start), const(slots.stop))
         yield _counting(t, target, kind, some, 1)
-    if isinstance(target, Discards) or not isinstance(target, Hand):
+    if isinstance(target, Pile) and t.converted(var(DEALT), kind, target.top._type).op == "var":
+        some = method("slice", var(DEALT), const(slots.start), const(slots.stop))
+        yield do("dealOnto", t.place(target, NEXT), some)
+    elif isinstance(target, Discards) or not isinstance(target, Hand):
         for cell, slot in zip(cells, slots, strict=False):
             item = t.converted(term("index", var(DEALT), const(slot)), kind, cell._type)
             yield term("=", t.layout.place(cell._node, NEXT), item)
@@ -69,7 +75,9 @@ def _counting(t: Translation, hand: Hand, kind: Type, items: Term, change: int) 
 
 def before_deal(t: Translation) -> dict[Node, Data]:
     """What each variable starts with, if nothing is dealt."""
-    starts = {v.node: v.start.low if v.start.op == "const" else v.node.low for v in t.system.variables}
+    starts = {
+        v.node: v.start.low if v.start.op == "const" else v.node.low for v in t.system.variables
+    }
     for items, targets, *_ in (step.operands for step in t.recording.calls[_DEALS]):
         for hand in (target for target in targets if isinstance(target, Hand)):
             starts |= {count._node: 0 for count in hand._counts}
@@ -92,7 +100,9 @@ def first_value(part: Part, starts: dict[Node, Data]) -> Term:
             return method("map", call("range", const(0), const(len(keys))), arrow([], usual))
         if 2 * values.count(usual) < len(values):
             return term("object", *values, data=tuple(key.value for key in keys))
-        alike = call("each", const(tuple(k.value for k in keys), keys[0].noun), arrow([], usual))
+        alike = call(
+            "each", const(tuple(k.value for k in keys), plural(keys[0].noun)), arrow([], usual)
+        )
         others = {key.value: value for key, value in items.items() if value is not usual}
         if not others:
             return alike
@@ -101,12 +111,14 @@ def first_value(part: Part, starts: dict[Node, Data]) -> Term:
     return part.folded(lambda variable: const(starts[variable.node]), join)
 
 
-def range_of(t: Translation, domain: Domain) -> Term:
+def range_of(t: Translation, name: str, domain: Domain) -> Term:
     if domain.kind == "int":
         return call("between", const(domain.low), const(domain.high))
     values = [const(domain.decode(code)) for code in range(max(domain.low, 0), domain.high + 1)]
     if len(values) > 3:
-        values = [term("...", const(domain.labels, t.vocabulary.noun(domain.labels)))]
+        values = [
+            term("...", const(domain.labels, plural(t.vocabulary.noun(domain.labels) or name)))
+        ]
     return call("oneOf", *[terms.NULL] * (domain.low < 0), *values)
 
 
@@ -140,7 +152,7 @@ def _showing(t: Translation, sight: Sight, value: Term) -> Term:
 
 
 def _is_seat(seats: Sequence[int], players: int) -> Term:
-    tests = [term("===", var(SEAT), const(seat, "seat")) for seat in seats]
+    tests = [term("===", var(VIEWER), const(seat, "seat")) for seat in seats]
     return terms.YES if len(seats) == players else term("||", *tests)
 
 

@@ -1,10 +1,11 @@
 """Terms as text, with a name for each helper, table and variable."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from .helpers import Function, Helper
-from .terms import NEXT, NOW, Data, Table, Term, Truth, Variable, entries_of, parts, require_exact
+from .constants import Constants, are_short, literal
+from .helpers import Function, Helper, Helpers
+from .terms import NEXT, NOW, Term, Variable, parts, var
 from .text import (
     HARD,
     LAST,
@@ -14,7 +15,6 @@ from .text import (
     Break,
     Doc,
     camel,
-    comment,
     group,
     in_backticks,
     indented,
@@ -25,78 +25,29 @@ from .text import (
     quoted,
     separated,
     unused,
-    upper,
 )
-from .vocabulary import Vocabulary, plural
+from .vocabulary import Vocabulary
 
 _BINDING = {
     "arrow": 1, "...": 1, "?:": 2, "??": 3, "||": 3, "&&": 4, "===": 5, "!==": 5, "<": 6, "<=": 6,
     ">": 6, ">=": 6, "+": 7, "*": 8, "/": 8, "%": 8, "!": 9, "negative": 9,
 }  # fmt: skip
 _TIGHTEST = 10
-_LONGEST_INLINE = 44
 
 Scope = Mapping[Variable, str]
 
 
-def literal(data: Data) -> Doc:
-    if isinstance(data, Table):
-        entries = [group(f"{property_key(key)}: ", literal(v)) for key, v in data.entries]
-        return listed("{", entries, "}", fills=_are_short(entries))
-    if isinstance(data, tuple):
-        items = list(map(literal, data))
-        return listed("[", items, "]", fills=_are_short(items))
-    if isinstance(data, int):
-        require_exact(abs(data))
-    if isinstance(data, Truth):
-        return str(data.value).lower()
-    return "null" if data is None else quoted(data) if isinstance(data, str) else str(data)
-
-
-def _are_short(items: Iterable[Doc]) -> bool:
-    flats = (item if isinstance(item, str) else item.flat for item in items)
-    return all(flat is not None and len(flat) < 32 for flat in flats)
-
-
-def type_of(values: Collection[Data]) -> str:
-    """A TypeScript type that holds all these constants."""
-    kinds = set(map(type, values))
-    if kinds == {tuple}:
-        pooled = type_of([item for items in values for item in items])
-        if pooled == "any" and len(set(map(len, values))) == 1 and any(values):
-            return f"[{', '.join(map(type_of, zip(*values, strict=True)))}]"
-        return f"{pooled}[]"
-    if kinds == {Table}:
-        return f"Record<string, {type_of([v for data in values for _, v in data.entries])}>"
-    if kinds == {Table, tuple}:
-        return f"Record<number, {type_of([v for d in values for v in entries_of(d).values()])}>"
-    names = {int: "number", str: "string", Truth: "boolean"}
-    return names.get(kinds.pop(), "any") if len(kinds) == 1 else "any"
-
-
 class Printer:
-    def __init__(self, vocabulary: Vocabulary, taken: Iterable[str]) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, helpers: Helpers, taken: Iterable[str]) -> None:
+        self._helpers = helpers
         self.taken = {*RESERVED, *taken, "now", "next"}
         self.helpers: dict[Helper, str] = {}
         """Those that have been called so far, with their names."""
         self.calls: set[str] = set()
         """The functions of the runtime that have been called so far."""
-        self._tables: dict[Data, str] = {}
+        self.constants = Constants(vocabulary, self.taken, self.calls)
         self._inside = ""
         self._avoided: set[str] = set()
-
-    def tables(self) -> str:
-        def declared(data: Data, name: str) -> str:
-            is_run = isinstance(data, tuple) and self._as_range(data)
-            kind = type_of([data])
-            is_evident = kind in ("string[]", "number[]", "string[][]", "number[][]") and all(
-                item != () for item in data
-            )
-            note = "" if is_evident else comment([], [f"@type {{{kind}}}"])
-            return note + laid_out(group(f"const {name} = ", is_run or literal(data), ";"))
-
-        return "\n".join(declared(data, name) for data, name in self._tables.items())
 
     def declaration(self, name: str, leading: Sequence[Variable], function: Function) -> str:
         """A function of the module."""
@@ -112,12 +63,19 @@ class Printer:
         while variables and variables[-1] not in used:
             variables.pop()
         names, scope = self._enter(inside, variables, function.body)
+        passed_on = function.body.op == "helper" and function.body.args == tuple(
+            map(var, variables)
+        )
+        if passed_on and self._helpers.reads_position(function.body.data):
+            return self._callee(function.body)
         return group(*self._arrow(names, function.body, scope))
 
     def expression(self, found: Term, inside: str) -> Doc:
         return self._term(found, self._enter(inside, [], found)[1])
 
-    def _enter(self, name: str, variables: Sequence[Variable], body: Term) -> tuple[list[str], Scope]:
+    def _enter(
+        self, name: str, variables: Sequence[Variable], body: Term
+    ) -> tuple[list[str], Scope]:
         self._inside = name
         self._avoided = {*RESERVED}
         for part in parts(body):
@@ -144,35 +102,11 @@ class Printer:
         if found.op == "call":
             self.calls.add(found.data)
             return str(found.data)
-        if found.data not in self.helpers:
-            name = camel(found.data.name)
-            self.helpers[found.data] = unused([name, f"{name}Of", name], self.taken)
-        return self.helpers[found.data]
-
-    def _as_range(self, items: tuple[Data, ...]) -> str:
-        if len(items) > 4 and type(items[0]) is int and items == tuple(range(items[0], items[0] + len(items))):
-            require_exact(abs(items[0]) + len(items))
-            self.calls.add("range")
-            return f"range({items[0]}, {items[-1] + 1})"
-        return ""
-
-    def _constant(self, data: Data, noun: str, is_table: bool = False) -> Doc:
-        if not isinstance(data, tuple | Table):
-            return literal(data)
-        kind, given = type_of([data]), self._vocabulary.names.get(data, [])
-        if kind == "number[]":  # runs of numbers are alike by chance
-            given = [name for name in given if is_table or upper(name) == upper(plural(noun))]
-        if not given and isinstance(data, tuple) and kind in ("number[]", "string[]"):
-            text = self._as_range(data) or group(literal(data)).flat
-            if text and len(text) <= _LONGEST_INLINE and not is_table:
-                return text
-        if data not in self._tables:
-            is_nested = kind.endswith("[][]") or kind.endswith("][]")
-            own = f"{noun or 'value'} of" if is_table else plural(noun or "item")
-            own = f"{noun} groups" if is_nested and not is_table and noun else own
-            wished = [*given[:1], *[own] * bool(noun), f"{self._inside} {own}"]
-            self._tables[data] = unused([upper(_spaced(name)) for name in wished], self.taken)
-        return self._tables[data]
+        helper = self._helpers.same.get(found.data, found.data)
+        if helper not in self.helpers:
+            name = camel(helper.name)
+            self.helpers[helper] = unused([name, f"{name}Of", name], self.taken)
+        return self.helpers[helper]
 
     def _term(self, found: Term, scope: Scope, tightness: int = 0) -> Doc:
         doc = self._bare(found, scope)
@@ -191,20 +125,22 @@ class Printer:
 
         match op:
             case "const":
-                return self._constant(found.data, found.noun)
+                return self.constants.value(found.data, found.noun, self._inside)
             case "var":
                 return scope.get(found.data) or found.data.name
             case "member":
                 return group(operand(0), f".{found.data}")
             case "index":
                 holder, key = args
-                is_table = holder.op == "const"
-                head = self._constant(holder.data, holder.noun, True) if is_table else operand(0)
+                head = self._holder(holder, scope)
                 if key.op == "const" and is_name(key.data):
                     return group(head, f".{key.data}")
                 return group(head, "[", operand(1, 0), "]")
-            case "call" | "helper":
+            case "call":
                 return self._arguments(self._callee(found), args, scope)
+            case "helper":
+                given = args if self._helpers.reads_position(found.data) else args[1:]
+                return self._arguments(self._callee(found), given, scope)
             case "method":
                 return self._arguments(group(operand(0), f".{found.data}"), args[1:], scope)
             case "arrow":
@@ -217,7 +153,7 @@ class Printer:
                     group("" if key is None else f"{property_key(key)}: ", self._term(arg, scope))
                     for key, arg in zip(found.data, args, strict=True)
                 ]
-                return listed("{", entries, "}", fills=_are_short(entries))
+                return listed("{", entries, "}", fills=are_short(entries))
             case "template":
                 return self._template(found, scope)
             case "!" | "negative" | "...":
@@ -233,6 +169,11 @@ class Printer:
                 return group(*separated(items, f" {op}", SPACE))
         left = 9 if op in "*/%" and args[0].op != op else binding + (op not in "*/%")
         return group(operand(0, left), f" {op} ", operand(1, binding + 1))
+
+    def _holder(self, holder: Term, scope: Scope) -> Doc:
+        if holder.op == "const":
+            return self.constants.table(holder.data, holder.noun, self._inside)
+        return self._term(holder, scope, _TIGHTEST)
 
     def _template(self, found: Term, scope: Scope) -> str:
         plain, text, is_filled = found.data[0], [in_backticks(found.data[0])], False
@@ -260,6 +201,8 @@ class Printer:
         head = f"({', '.join(names)}) =>"
         if body.op != "block":
             doc = self._term(body, scope, _TIGHTEST + 1 if body.op == "object" else 1)
+            if body.op in ("array", "object"):
+                return [head, " ", doc]
             return [head, indented(SPACE, doc)]
         if [line.op for line in body.args] == ["do"]:
             return [head, indented(SPACE, self._term(body.args[0].args[0], scope))]
@@ -324,8 +267,3 @@ class Printer:
         head = group("const ", docs[0], " =") if op == "let" else group(docs[0], f" {op}")
         is_long = args[1].op in ("&&", "||", "+")
         return group(head, *([indented(SPACE, docs[1])] if is_long else [" ", docs[1]]), ";")
-
-
-def _spaced(name: str) -> str:
-    """The words of a name in camel case."""
-    return name if name.isupper() else "".join(f" {c}" if c.isupper() else c for c in name)

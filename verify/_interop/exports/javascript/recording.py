@@ -40,6 +40,7 @@ class Naming(NamedTuple):
     doc: str
     arguments: Mapping[str, Any]
     items: tuple[Any, ...]
+    keys: Sequence[Any] = ()  # of the list or dict that it is in; its own is the last argument
 
 
 def code_of(function: Any) -> CodeType:
@@ -94,13 +95,9 @@ class Recording:
                 found[id(step.operands[0])].append(step.operands[1])
         return self._by_subject[code][id(subject)]
 
-    def name_words(self, names: Mapping[CodeType, Callable[..., tuple[str, str]]]) -> None:
-        """Give what these words make a name and a comment, as if the author had."""
-        for code, called in names.items():
-            for _, operands, made in self.calls[code]:
-                name, doc = called(*operands)
-                naming = Naming((code, name), name, "word", doc, {}, (made,))
-                self.namings[id(made)].insert(0, naming)
+    def name(self, made: Expr | Effect, name: str, doc: str = "") -> None:
+        """Give something that the language made a name and a comment, as if the author had."""
+        self.namings[id(made)].insert(0, Naming(name, name, "word", doc, {}, (made,)))
 
     def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
         code = frame.f_code
@@ -157,9 +154,11 @@ class Recording:
             if value is not result:
                 self._name(Naming((code, name), name, kind, "", arguments, _items(value)), age)
         for name, value in values.items():
-            for key, item in _entries(value):
+            entries = _entries(value)
+            keys = [key for key, _ in entries]
+            for key, item in entries:
                 given = {**arguments, "": key}
-                self._name(Naming((code, name), name, kind, "", given, (item,)), age)
+                self._name(Naming((code, name), name, kind, "", given, (item,), keys), age)
         if frame.f_back and not is_library(frame.f_back.f_code.co_filename):
             doc = code.co_consts[0] if code.co_consts else None
             doc = " ".join(doc.split()) if isinstance(doc, str) else ""
@@ -186,5 +185,7 @@ def _items(value: object, depth: int = 0) -> tuple[Any, ...]:
 
 def _entries(value: object) -> list[tuple[Any, Expr]]:
     """The expressions in a list or a dict, with their keys."""
-    pairs = value.items() if type(value) is dict else enumerate(value) if type(value) is list else ()
+    pairs = (
+        value.items() if type(value) is dict else enumerate(value) if type(value) is list else ()
+    )
     return [(key, item) for key, item in pairs if isinstance(item, Expr) and is_plain(key)]

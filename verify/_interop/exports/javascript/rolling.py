@@ -28,11 +28,13 @@ from .terms import (
     term,
     var,
 )
+from .text import plural
 
 Cases = Mapping[int, Term]
 
 _ANY_ORDER = ("+", "block")
 _LARGEST_TWICE = 24  # two items up to this size read better written out
+_MOST_WRITTEN_OUT = 3  # and so do a few, if their loop would need a table
 
 
 def abstracted(
@@ -44,14 +46,21 @@ def abstracted(
     for hole in _holes(common):
         if not (found := explain(dict(hole.data), hole.noun, parameters, fields)):
             return None
-        fillings[hole] = found
+        opposite = fillings.get(_opposite(hole))
+        fillings[hole] = term("!", opposite) if opposite else found
     return replaced(common, fillings)
+
+
+def _opposite(hole: Term) -> Term:
+    if not all(isinstance(value, Truth) for _, value in hole.data):
+        return hole
+    return _hole({case: Truth(not value.value) for case, value in hole.data}, hole.noun)
 
 
 def _hole(column: Column, noun: str = "") -> Term:
     if len(set(column.values())) == 1:
         return const(next(iter(column.values())), noun)
-    return term("hole", data=tuple(column.items()), noun=noun)
+    return term("hole", data=tuple(sorted(column.items())), noun=noun)
 
 
 def _holes(root: Term) -> list[Term]:
@@ -140,7 +149,9 @@ def _slot(op: str, runs: Mapping[int, list[Term]], cases: Cases) -> Term:
     """A list of the same kind, or a loop that stands for one."""
     lengths, first = set(map(len, runs.values())), next(iter(runs.values()))
     if lengths != {1} and (lengths != {2} or first[0].size > _LARGEST_TWICE):
-        return _loop(op, {case: runs.get(case, []) for case in cases})
+        loop, is_plain = _loop(op, {case: runs.get(case, []) for case in cases})
+        if is_plain or len(lengths) > 1 or len(first) > _MOST_WRITTEN_OUT:
+            return loop
     items = term(op, *(_common({c: run[n] for c, run in runs.items()}) for n in range(len(first))))
     is_there = _is_among(runs, cases)
     if op in ("block", "sequence"):
@@ -149,7 +160,8 @@ def _slot(op: str, runs: Mapping[int, list[Term]], cases: Cases) -> Term:
     return term("...", chosen) if op == "array" else chosen
 
 
-def _loop(op: str, runs: Mapping[int, list[Term]]) -> Term:
+def _loop(op: str, runs: Mapping[int, list[Term]]) -> tuple[Term, bool]:
+    """The loop, and whether it does without tables."""
     owners = [case for case, run in runs.items() for _ in run]
     body = _common(dict(enumerate(item for run in runs.values() for item in run)))
     fillings: dict[Term, Term] = {}
@@ -169,7 +181,8 @@ def _loop(op: str, runs: Mapping[int, list[Term]]) -> Term:
     rows: dict[int, list[tuple[Data, ...]]] = {case: [] for case in runs}
     for n, case in enumerate(owners):
         rows[case].append(tuple(counter.values[n] for counter in counters))
-    return _nested(op, [counter.term.data for counter in counters], rows, replaced(body, fillings))
+    loop = _nested(op, [counter.term.data for counter in counters], rows, replaced(body, fillings))
+    return loop, not counters[1:] and all(found.op != "index" for found in fillings.values())
 
 
 def _fitness_as_counter(hole: Term) -> tuple[bool, bool, int]:
@@ -178,9 +191,7 @@ def _fitness_as_counter(hole: Term) -> tuple[bool, bool, int]:
 
 
 def _counter_name(noun: str, value: Data) -> str:
-    if type(value) is tuple:
-        return f"{noun or 'item'}s"
-    return noun or {int: "n", Truth: "applies"}.get(type(value), "item")
+    return noun or {int: "n", Truth: "applies", tuple: "items"}.get(type(value), "item")
 
 
 def _from_outside(
@@ -223,11 +234,11 @@ def _nested(
         ):
             others = [*counters[:n], *counters[n + 1 :]]
             body = _nested(op, others, inner, body) if others else body
-            return _repeated(op, [counter], _hole(outer, counter.name), body)
+            return _repeated(op, [counter], _hole(outer, plural(counter.name)), body)
     if len(counters) == 1:  # a value comes up twice
         values = {case: tuple(value for (value,) in own) for case, own in rows.items()}
-        return _repeated(op, counters, _hole(values, counters[0].name), body)
-    noun = " ".join(dict.fromkeys(counter.name for counter in counters))
+        return _repeated(op, counters, _hole(values, plural(counters[0].name)), body)
+    noun = " and ".join(dict.fromkeys(counter.name for counter in counters))
     return _repeated(op, counters, _hole({c: tuple(own) for c, own in rows.items()}, noun), body)
 
 

@@ -11,7 +11,7 @@ from rulespec._language.expr import Expr
 from rulespec._language.moves import common_denominator
 from rulespec._language.rules import Rules
 from rulespec._language.types import label
-from .effects import afterwards, records
+from .effects import afterwards, chore, records
 from .helpers import Function, function_of
 from .terms import Term, Variable, array, block, const, term
 from .translation import Translation, watched
@@ -79,8 +79,8 @@ def written_rule(t: Translation, rule: DraftRule) -> WrittenRule:
 def _check(t: Translation, declared: DraftRule, rule: Rule) -> Term:
     [tests] = t.recording.called_on(_HEADS, rule._head)
     pairs = zip(tests, rule._head._conditions, strict=True)
-    if declared.chance:  # nobody asks why
-        return block(term("require", t.value(rule._head._guard), data="it does not apply"))
+    if declared.chance:  # nobody asks why not
+        return t.value(rule._head._guard)
     return term("sequence", *(term("require", t.value(x), data=_failure(c)) for x, c in pairs))
 
 
@@ -93,7 +93,8 @@ def _failure(condition: Condition) -> str:
 def _apply(t: Translation, declared: DraftRule, name: str, rule: Rule) -> Term:
     move = t.system.named[name]
     later = [] if declared.kind == "under way" else afterwards(t, move, rule)
-    return term("sequence", t.effect(rule._body), block(*later), block(*records(t, move)))
+    own = chore(t, declared.name, declared.moves[name][0]) or t.effect(rule._body)
+    return term("sequence", own, block(*later), block(*records(t, move)))
 
 
 def _weight(t: Translation, name: str, rule: Rule) -> Term:

@@ -22,6 +22,7 @@ from weakref import WeakValueDictionary
 
 from rulespec import RulespecError
 from rulespec._language.types import label
+from .text import plural
 
 LISTS = ("&&", "||", "+", "array", "block", "sequence")
 LARGEST_EXACT = 2**53 - 1
@@ -53,7 +54,7 @@ class Term:
     op: str
     args: tuple["Term", ...]
     data: Data
-    noun: str  # what a constant stands for, such as "card"
+    noun: str  # what a constant stands for, such as "card" or "cards"
     size: int
 
     @property
@@ -80,7 +81,9 @@ _interned: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
 
 def term(op: str, *args: Term, data: Data = None, noun: str = "") -> Term:
     key = op, args, data, noun
-    return _interned.get(key) or _interned.setdefault(key, Term(*key, 1 + sum(a.size for a in args)))
+    return _interned.get(key) or _interned.setdefault(
+        key, Term(*key, 1 + sum(a.size for a in args))
+    )
 
 
 def require_exact(magnitude: int) -> None:
@@ -147,7 +150,7 @@ def block(*statements: Term) -> Term:
 def array(items: Iterable[Term]) -> Term:
     made = term("array", *items)
     if made.args and all(item.op == "const" for item in made.args):
-        return const(tuple(item.data for item in made.args), made.args[0].noun)
+        return const(tuple(item.data for item in made.args), plural(made.args[0].noun))
     return made
 
 

@@ -8,13 +8,14 @@ from typing import NamedTuple, TypeAlias
 
 WIDTH = 100
 
-RESERVED = frozenset(
-    """arguments async await break case catch class const continue debugger default delete do else
-    enum eval export extends false finally for function globalThis if implements import in
-    instanceof interface let new null of package private process protected public return static
-    super switch this throw true try typeof undefined var void while with yield require exports
-    module Array Boolean Error Infinity JSON Map Math NaN Number Object Set String URL""".split()
-)
+_RESERVED = """
+    arguments async await break case catch class const continue debugger default delete do else enum
+    eval export exports extends false finally for function globalThis if implements import in
+    instanceof interface let module new null of package private process protected public require
+    return static super switch this throw true try typeof undefined var void while with yield Array
+    Boolean Error Infinity JSON Map Math NaN Number Object Promise RangeError Set String WeakMap
+"""
+RESERVED = frozenset(_RESERVED.split())
 
 _ENDS_A_SCRIPT = re.compile(r"<(?=/|!|script)", re.IGNORECASE)
 
@@ -32,8 +33,14 @@ def camel(text: str) -> str:
 
 
 def upper(text: str) -> str:
-    name = "_".join(_words(text)).upper()
+    name = "_".join(_words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))).upper()
     return name if name.isidentifier() and name.isupper() else "TABLE"
+
+
+def plural(noun: str) -> str:
+    if noun in ("", "n", "item", "key"):
+        return ""  # nothing worth saying
+    return noun + (" lists" if noun.endswith("s") else "es" if noun.endswith("x") else "s")
 
 
 def unused(candidates: Sequence[str], taken: set[str]) -> str:

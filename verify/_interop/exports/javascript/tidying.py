@@ -23,6 +23,7 @@ from .terms import (
 
 _OPPOSITES = {"===": "!==", "!==": "===", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MIRRORED = {"===": "===", "!==": "!==", "<": ">", ">=": "<=", ">": "<", "<=": ">="}
+_BY_KEY = {"withLargest": "largestBy", "withSmallest": "smallestBy"}
 _MEANINGS = {
     "===": operator.eq, "!==": operator.ne, "<": operator.lt, "<=": operator.le,
     ">": operator.gt, ">=": operator.ge,
@@ -85,6 +86,8 @@ def _sum(found: Term) -> Term:
     items = joined("+", found.args).args
     constant = sum(_number(item) or 0 for item in items)
     rest = [item for item in items if _number(item) is None]
+    if rest and rest[0].op == "negative":
+        rest.sort(key=lambda item: item.op == "negative")
     if constant or not rest:
         leads = constant > 0 and bool(rest) and rest[0].op == "negative"
         rest.insert(0 if leads else len(rest), const(constant))
@@ -99,6 +102,8 @@ def _negative(found: Term) -> Term:
     [inner] = found.args
     if (number := _number(inner)) is not None:
         return const(-number)
+    if inner.op == "+" and any(item.op == "negative" for item in inner.args):
+        return _make("+", *(_make("negative", item) for item in inner.args))
     return inner.args[0] if inner.op == "negative" else found
 
 
@@ -141,7 +146,9 @@ def _spread(found: Term) -> Term:
     items = (
         part
         for item in found.args
-        for part in (item.args[0].args if item.op == "..." and item.args[0].op == "array" else [item])
+        for part in (
+            item.args[0].args if item.op == "..." and item.args[0].op == "array" else [item]
+        )
     )
     found = found.with_args(items)
     is_whole = found.op == "array" and [item.op for item in found.args] == ["..."]
@@ -158,13 +165,16 @@ def _call(found: Term) -> Term:
             return const((max if found.data == "Math.max" else min)(numbers.data))
     elif found.data in ("Math.max", "Math.min") and not args[1:]:
         return args[0]
+    is_by_key = found.data in _BY_KEY and args[1].head == ("method", "map", 2)
+    if is_by_key and args[0].op == "const" and args[0].data == args[1].args[0].data:
+        return call(_BY_KEY[found.data], *args[1].args)
     if found.data == "sumOf" and (body := args[1].args[0]).head == ("call", "Number", 1):
         return call("countOf", args[0], args[1].with_args(body.args))
     return found
 
 
 def _method(found: Term) -> Term:
-    if found.data in ("some", "every") and isinstance(found.args[1].data[0], tuple) is False:
+    if found.data in ("some", "every") and not isinstance(found.args[1].data[0], tuple):
         items, each = found.args
         counter, [body] = var(each.data[0]), each.args
         is_search = body.op == ("===" if found.data == "some" else "!==")
@@ -193,7 +203,7 @@ def _if(found: Term) -> Term:
     test, yes, no = found.args
     if _truth(test) is not None or yes is no:
         return no if _truth(test) is False else yes
-    if not yes.args:
+    if not yes.args or (no.args and test.op in ("!", "!==")):
         return _make("if", _make("!", test), no, yes)
     if [item.op for item in yes.args] == ["if"] and not no.args and not yes.args[0].args[2].args:
         inner, then, _ = yes.args[0].args

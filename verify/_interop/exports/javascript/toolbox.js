@@ -48,6 +48,16 @@ function withSmallest(options, sizes) {
   return options[sizes.indexOf(Math.min(...sizes))];
 }
 
+/** @type {<T>(options: T[], size: (option: T) => number) => any} */
+function largestBy(options, size) {
+  return withLargest(options, options.map(size));
+}
+
+/** @type {<T>(options: T[], size: (option: T) => number) => any} */
+function smallestBy(options, size) {
+  return withSmallest(options, options.map(size));
+}
+
 /**
  * The option at this index, or else the last.
  * @type {(index: number, options: number[]) => number}
@@ -120,6 +130,11 @@ function putAllOnTop(pile, items) {
   if (pileSize(pile) + pileSize(items) > room) fault("a pile is full");
   pile.unshift(...items.slice(0, pileSize(items)));
   pile.length = room;
+}
+
+/** @type {(pile: unknown[], items: unknown[]) => void} */
+function dealOnto(pile, items) {
+  pile.splice(0, items.length, ...items);
 }
 
 /** @type {(pile: unknown[], depth?: number) => void} */

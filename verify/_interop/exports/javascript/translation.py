@@ -1,6 +1,6 @@
 """From the expressions and effects that a spec made to terms, one move at a time."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from types import CodeType
 from typing import Any, TypeVar
@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from rulespec import System
 from rulespec._core.nodes import FALSE, Node, walk
 from rulespec._core.nodes import const as constant
-from rulespec._language.arrays import Array
 from rulespec._language.components.boards import Grid
 from rulespec._language.components.piles import Pile
 from rulespec._language.effects import Cell, Effect, Rule
@@ -86,6 +85,7 @@ class Translation:
         """For a sum, how large it can get on the way."""
         faults = (*system.faults, *(fault for move in system.moves for fault in move.faults))
         self._faults = {(fault.problem, fault.source) for fault in faults}
+        self._key_names: dict[Hashable, str] = {}
         self.begin()
 
     def begin(self) -> None:
@@ -136,7 +136,9 @@ class Translation:
         """Values that Python holds equal, such as 1 and a member of an IntEnum, differ in name."""
         members: Sequence[Any] = source.members
         if target.kind != "enum":
-            return self.looked_up(found, {label(m): data_of(target.member(int(m))) for m in members})
+            return self.looked_up(
+                found, {label(m): data_of(target.member(int(m))) for m in members}
+            )
         if source is INT:
             members = [int(member) for member in target.members if is_whole(member)]  # type: ignore[call-overload]
         pairs = {label(m): _label_in(target, m) for m in members if m in target.codes}
@@ -191,7 +193,9 @@ class Translation:
             return [self._field(holder, *key)]
         listed = list(holder._items)
         _, path = self.layout.paths[holder._cells()[0]._targets[0][1]]
-        is_counts = self.places.entry(holder) is not None or self.places.fixed(holder)[1] < len(path)
+        is_counts = self.places.entry(holder) is not None or self.places.fixed(holder)[1] < len(
+            path
+        )
         if is_counts or not splits(listed) or len(path) < len(listed[0]):
             return [self.typed(key, Type("enum", tuple(listed)))]
         columns = [Type("enum", tuple(dict.fromkeys(c))) for c in zip(*listed, strict=True)]
@@ -226,7 +230,7 @@ class Translation:
     def _field(self, grid: Grid, row: Any, col: Any) -> Term:
         last = grid.fields[-1]
         rows = tuple(tuple(map(label, grid.row(r))) for r in range(last.row + 1))
-        found = const(rows, "row")
+        found = const(rows, "rows")
         for key, count in ((row, last.row + 1), (col, last.col + 1)):
             found = call("entry", found, self.typed(key, Type("enum", tuple(range(count)))))
         return found
@@ -253,7 +257,9 @@ class Translation:
         return depth > _DEEPEST and not self.recording.namings.get(id(expr))
 
     def _call(self, naming: Naming) -> Term | None:
-        given = {n: v for n, v in naming.arguments.items() if (naming.key, n) not in self.helpers.unused}
+        key = self._key_name(naming)
+        arguments = ((name or key, value) for name, value in naming.arguments.items())
+        given = {name: v for name, v in arguments if (naming.key, name) not in self.helpers.unused}
         # A function's arguments are worked out before it knows whether it needs them.
         is_risky = any(isinstance(value, Expr) and value._hazards for value in given.values())
         if naming.key in self.helpers.inlined or is_risky:
@@ -270,9 +276,17 @@ class Translation:
             self._open.remove(id(naming))
             self._bodies[id(naming)] = body
             self.helpers.note(helper, {p: v for p, v in named.items() if p not in passed}, body)
-        args = [self.value(v) if p in passed else const(data_of(v), p.name) for p, v in named.items()]
+        args = [
+            self.value(v) if p in passed else const(data_of(v), p.name) for p, v in named.items()
+        ]
         found = term("helper", NOW, *[NEXT] * is_effect, *args, data=helper)
         return term("do", found) if is_effect else found
+
+    def _key_name(self, naming: Naming) -> str:
+        if naming.key not in self._key_names:
+            noun = self.vocabulary.noun(naming.keys) or "key"
+            self._key_names[naming.key] = f"other {noun}" if noun in naming.arguments else noun
+        return self._key_names[naming.key]
 
     def _said(self, made: Expr | Effect) -> Term:
         with suppress(UnrecordedError):

@@ -8,10 +8,7 @@ from rulespec._language.components.boards import Field
 from rulespec._language.types import Type
 from .recording import Recording, is_plain
 from .terms import Data, data_of, table
-
-
-def plural(noun: str) -> str:
-    return noun if noun.endswith("s") else f"{noun}es" if noun.endswith("x") else f"{noun}s"
+from .text import plural
 
 
 def _singular(name: str) -> str:
