@@ -5,7 +5,7 @@ MIDDLE = Field(1, 1)
 TREASURES = ["mummy", "amulet", "cat", "crown", "scarab", "vase"]
 
 
-@spec(players=range(2, 5))
+@spec(players=range(2, 5), rulebook="pharaoh.md")
 def pharaoh(game: Game) -> None:
     around = [Field(row, col) for row in range(3) for col in range(3) if (row, col) != MIDDLE]
     start = dict(zip(around, PYRAMIDS, strict=True))
@@ -21,7 +21,7 @@ def pharaoh(game: Game) -> None:
     end_turn = [slides.set(0), last.set(None), game.end_turn]
     game.reveal(pile.top, when=lifted)
 
-    @game.rule(over={"source": at.fields, "target": at.fields})
+    @game.rule(cites="move three pyramids", over={"source": at.fields, "target": at.fields})
     def slide(source: Field, target: Field) -> Rule:
         return when(
             slides < 3, source in at.neighbours(target), at[target].is_empty, at[source] != last
@@ -29,20 +29,20 @@ def pharaoh(game: Game) -> None:
             at[target].set(at[source]), at[source].set(None), last.set(at[source]), slides.add(1)
         )
 
-    @game.rule()
+    @game.rule(cites="if you lack that treasure")
     def take() -> Rule:
         return when(lifted, ~pile.is_empty, ~hand.has(pile.top)).then(
             pile.give_top(to=hand), end_turn
         )
 
-    @game.rule()
+    @game.rule(cites="cover it again")
     def cover() -> Rule:
         return when(lifted, ~pile.is_empty).then(end_turn)
 
-    @game.rule(over={"kind": TREASURES})
+    @game.rule(cites="If nothing is there", over={"kind": TREASURES})
     def put_back(kind: str) -> Rule:
         return when(lifted, pile.is_empty, hand.has(kind)).then(hand.give(kind, to=pile), end_turn)
 
     complete = [own.size == 6 for own in found]
-    game.ending("six-found", when=some(complete), winners=complete)
+    game.ending("six-found", when=some(complete), winners=complete, cites="treasures win")
     game.always("chips-conserved", {k: under.count(k) + found.count(k) == 4 for k in TREASURES})

@@ -1,0 +1,33 @@
+from rulespec import Game, Player, Rule, spec, when
+
+DOORS = range(1, 4)
+
+
+@spec(players=1, rulebook="../exercises/doors.md")
+def doors(game: Game) -> None:
+    behind = game.array("behind", per=DOORS, of=["goat", "car"], hidden=True)
+    chosen = game.variable("chosen", of=DOORS)
+    opened = game.variable("opened", of=[None, *DOORS])
+    phase = game.phases("choosing", "hosting", "deciding", "over")
+    game.deal(["goat", "goat", "car"], into=behind, cites="A car is hidden")
+    game.reveal(behind[opened], when=~opened.is_empty)
+
+    @game.rule(over={"door": DOORS}, cites="You choose a door")
+    def choose(door: int) -> Rule:
+        return when(phase == "choosing").then(chosen.set(door), phase.set("hosting"))
+
+    @game.chance(over={"door": DOORS}, cites="The host then opens")
+    def host_opens(door: int) -> Rule:
+        return when(phase == "hosting", chosen != door, behind[door] == "goat").then(
+            opened.set(door), phase.set("deciding")
+        )
+
+    @game.rule(over={"door": DOORS}, cites="You settle on")
+    def settle_on(door: int) -> Rule:
+        return when(phase == "deciding", opened != door).then(chosen.set(door), phase.set("over"))
+
+    game.ending("opened", when=phase == "over", winners=behind[chosen] == "car", cites="you win")
+
+    @game.policy("switch")
+    def switch(me: Player) -> None:
+        me.prefer(settle_on, lambda door: chosen != door)

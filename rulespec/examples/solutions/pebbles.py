@@ -1,0 +1,15 @@
+from rulespec import Game, Rule, spec, when
+
+
+@spec(players=2, rulebook="../exercises/pebbles.md")
+def pebbles(game: Game) -> None:
+    no_move = game.gap("no-move", {"draw": "If you cannot move, nobody wins."}, cites="take two")
+    heap = game.variable("heap", of=range(9), start=8, cites="eight pebbles")
+
+    @game.rule(over={"number": [2, 3]}, cites="take two or three")
+    def take(number: int) -> Rule:
+        return when(heap >= number).then(heap.add(-number), game.end_turn)
+
+    game.ending("last-pebble", when=heap == 0, winners=game.next_seat, cites="the last pebble")
+    if no_move == "draw":
+        game.ending("one-left", when=heap == 1)
