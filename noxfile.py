@@ -64,6 +64,13 @@ def docs(session):
 
 
 @nox.session
+def installed(session):
+    """Follow the tutorial from an empty folder: once with a wheel, and once with a git URL."""
+    session.install("build")
+    session.run("python", "-m", "tests.installed")
+
+
+@nox.session
 def bench(session):
     """Run each peer beside rulespec and print the ratios. Needs spin, rumur and gcc."""
     session.install(EXTRAS, *group("system"))

@@ -1,41 +1,13 @@
-"""The shell examples in the manual and the README are run, and must print what they show.
+"""The shell examples in the manual and the README are run, and must print what they show."""
 
-A command must exit with 0, unless the page follows it with `$ echo $?` and another code.
-"""
-
-import os
+import difflib
 import re
-import shutil
-import subprocess
-import sys
 
 import pytest
 
-from tests.places import ROOT
-
-BLOCK = re.compile(r"^```console\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-EXIT_CODE = re.compile(r"^\$ echo \$\?\n(\d+)\n", re.MULTILINE)
-
-
-def transcript(page):
-    """Each command on a page, with the output and the exit code shown under it."""
-    for block in BLOCK.findall(page.read_text(encoding="utf-8")):
-        for example in re.split(r"^\$ (?!echo \$\?$)", block, flags=re.MULTILINE)[1:]:
-            command, _, rest = example.replace("\\\n", " ").partition("\n")
-            code = EXIT_CODE.search(rest)
-            yield command, EXIT_CODE.sub("", rest), int(code[1]) if code else 0
-
-
-def matches(shown, printed):
-    """`...` stands for any text, or on a line of its own for any lines."""
-    pattern = "".join(
-        r"(?:.*\n)*?"
-        if line.strip() == "..."
-        else ".*".join(map(re.escape, line.split("..."))) + "\n"
-        for line in map(str.rstrip, shown.strip("\n").splitlines())
-    )
-    lines = "".join(line.rstrip() + "\n" for line in printed.strip("\n").splitlines())
-    return re.fullmatch(pattern, lines) is not None
+import verify
+from tests.places import EXAMPLES, ROOT
+from tests.transcripts import follow, matches, transcript
 
 
 def pages():
@@ -47,29 +19,24 @@ def pages():
             yield pytest.param(page, id=page.stem, marks=marks)
 
 
-def follow(page, folder):
-    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    for command, shown, code in transcript(page):
-        run = subprocess.run(
-            command,
-            shell=True,
-            cwd=folder,
-            env={**os.environ, "PATH": path, "PYTHONUTF8": "1"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-        )
-        printed = run.stdout or run.stderr
-        assert "Traceback" not in run.stderr, f"$ {command}\n{run.stderr}"
-        if shown.strip():
-            assert matches(shown, printed), f"$ {command}\n{printed}"
-        assert run.returncode == code, f"$ {command}\nexits with {run.returncode}\n{run.stderr}"
-
-
 @pytest.mark.parametrize("page", list(pages()))
 def test_the_commands_on_a_page_print_what_it_shows(page, tmp_path):
-    shutil.copytree(ROOT / "rulespec" / "examples", tmp_path, dirs_exist_ok=True)
-    follow(page, tmp_path)
+    folder = tmp_path / "games"
+    folder.mkdir()
+    if page.stem != "tutorial":  # which starts from nothing
+        verify.examples(folder)
+    follow(page, folder)
+
+
+def test_the_tutorials_diff_is_that_of_its_two_files():
+    def changes(lines):
+        return [line for line in lines if re.match(r"[-+] +\S", line)]
+
+    page = (ROOT / "docs/learn/tutorial.md").read_text(encoding="utf-8")
+    shown = re.search(r"```diff\n(.*?)```", page, re.DOTALL)[1].splitlines()
+    old, new = (EXAMPLES / "tutorial" / name for name in ("draft.py", "pharaoh.py"))
+    real = difflib.unified_diff(old.read_text().splitlines(), new.read_text().splitlines())
+    assert changes(shown) == changes(real) != []
 
 
 @pytest.mark.parametrize(

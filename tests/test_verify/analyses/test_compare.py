@@ -131,7 +131,7 @@ def test_three_distinct_pyramids_and_no_undo_are_one_game_until_slides_go_diagon
 
 
 def test_strict_fails_only_when_readings_differ(cli):
-    command = ["compare", "rulespec/examples/exercises/race.py", "finish", "--jobs", 1]
+    command = ["compare", "rulespec/examples/solutions/race.py", "finish", "--jobs", 1]
     assert (cli(*command).code, cli(*command, "--strict").code) == (0, 1)
 
 
