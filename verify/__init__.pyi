@@ -9,6 +9,8 @@ from ._analyses.odds.odds import Odds, odds
 from ._analyses.simulation import RuleUse, Simulation, simulate
 from ._authoring.catalogue import Catalogue, list_games
 from ._authoring.examples import Examples, examples
+from ._authoring.exercises.checking import check_exercise
+from ._authoring.exercises.feedback import Feedback
 from ._authoring.match import Match, play
 from ._authoring.replay import Replay, Step, replay
 from ._authoring.starter.starting import new_game
@@ -53,6 +55,7 @@ __all__ = [
     "Exploration",
     "Export",
     "Fairness",
+    "Feedback",
     "Figure",
     "Figures",
     "Finding",
@@ -81,6 +84,7 @@ __all__ = [
     "best_play",
     "check",
     "check_logs",
+    "check_exercise",
     "compare",
     "conform",
     "examples",

@@ -18,7 +18,7 @@ from .stand_ins import STAND_INS
 
 COMMANDS = (
     "list", "audit", "check", "compare", "explore", "path", "simulate", "odds", "replay", "play",
-    "serve", "vectors", "conform", "export", "tables", "new", "examples",
+    "serve", "vectors", "conform", "export", "tables", "new", "examples", "exercise",
 )  # fmt: skip
 
 _INTERRUPTED = 130

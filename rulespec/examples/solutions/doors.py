@@ -27,6 +27,7 @@ def doors(game: Game) -> None:
         return when(phase == "deciding", opened != door).then(chosen.set(door), phase.set("over"))
 
     game.ending("opened", when=phase == "over", winners=behind[chosen] == "car", cites="you win")
+    game.always("other-door", opened != chosen)
 
     @game.policy("switch")
     def switch(me: Player) -> None:
