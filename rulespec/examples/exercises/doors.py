@@ -16,7 +16,7 @@ def doors(game: Game) -> None:
     def choose(door: int) -> Rule:
         return when(phase == "choosing").then(chosen.set(door), phase.set("hosting"))
 
-    # TODO: In the phase "hosting", the host opens a door.
+    # TODO: Write `host_opens(door)`, which leads from the phase "hosting" to "deciding".
 
     @game.rule(over={"door": DOORS}, cites="You settle on")
     def settle_on(door: int) -> Rule:

@@ -15,7 +15,7 @@ def highcard(game: Game) -> None:
     def call() -> Rule:
         return when().then(called.set(True), game.end_turn)
 
-    # TODO: Declare the discards, and write the rule for swapping.
+    # TODO: Declare the discards, and write the rule `swap()`.
 
     held = [largest(hand.has(card) * card for card in CARDS) for hand in hands]
     higher = [card == largest(held) for card in held]

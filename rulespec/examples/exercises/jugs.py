@@ -11,7 +11,7 @@ def jugs(game: Game) -> None:
     def fill(jug: str) -> Rule:
         return when(water[jug] < SIZE[jug]).then(water[jug].set(SIZE[jug]))
 
-    # TODO: Write a rule for emptying a jug, and one for pouring.
+    # TODO: Write the rules `empty(jug)` and `pour(source, target)`.
 
     game.ending("measured", when=water["big"] == 4, winners=True, cites="You win")
     game.sometimes("four-litres", water["big"] == 4)

@@ -13,7 +13,7 @@ def potato(game: Game) -> None:
     def toss() -> Rule:
         return when().then(fuse.add(-1), game.end_turn)
 
-    # TODO: Write the rules for a lob and a bounce.
+    # TODO: Write the rules `lob()` and `bounce()`.
 
     @game.step(cites="with no fuse left")
     def burst() -> Rule:

@@ -10,7 +10,7 @@ def triples(game: Game) -> None:
     def stand() -> Rule:
         return when().then(done.set(True))
 
-    # TODO: Write the rule for throwing again.
+    # TODO: Write the rule `throw_again()`.
 
     # TODO: Three of a kind scores too much.
     score = dice.total

@@ -34,18 +34,18 @@ STARTERS = {
     "auction": "seat 1 has to choose, it can tell something",
     "bridge": "to move.*Game over",
     "doors": "Stuck.*The host then opens",
-    "flock": "Scores: 5.*Scores: 2.*the wolf takes",
+    "flock": "Legal: double.*Legal: wolf.*the wolf takes",
     "highcard": r"Legal: call\..*Legal: call, swap.*To swap",
     "jugs": "empty.*You may pour",
     "ladder": "pass_turn.*You must play a card if you can",
     "partners": "Scores: 6, 2, 6, 2",
     "pebbles": "Stuck.*nobody wins",
-    "pot": r"Legal: pay, grab\..*Legal: pay\..*You may grab",
+    "pot": "`coins-conserved` is violated",
     "potato": "A lob goes.*A bounce",
     "race": "`square` leaves its range",
     "row": "nobody wins.*seat 0 wins",
     "stairs": r"Legal: climb\(1\)\..*climb\(3\).*one, two or three",
-    "standoff": r"Legal: take\(1\), wait\..*Legal: take\(1\)\.",
+    "standoff": r"take\(2\), wait\..*take\(2\)\.",
     "triples": r"Legal: stand\..*throw all such dice again",
 }
 
@@ -104,6 +104,10 @@ OTHER_WAYS = {
     "one step for two": (
         "flock", "sheep.add(-1)", "sheep.add(sheep - 2)", "sheep.add(sheep), ", "",
     ),
+    "discards with a top card": (
+        "highcard", "hand.give_all(to=discards)",
+        "hand.give(largest(hand.has(card) * card for card in CARDS), to=discards)",
+    ),
     "hidden and revealed": (
         "highcard", "private=True", "hidden=True",
         "    called =", "    [game.reveal(hands[s], to=s) for s in game.seats]\n    called =",
@@ -124,32 +128,38 @@ MISTAKES = [
     ("stairs", "players=2", "players=3", "open to 2 players"),
     ("jugs", "smallest(water[source], SIZE[target] - water[target])", "water[source]", "pour"),
     ("jugs", "water[jug] > 0", "", "empty"),
-    ("pot", "middle == 4", "middle == 5", "`coins-conserved` is violated"),
+    ("jugs", "set(0))", "set(0), game.end_turn)", "A turn does not end"),
+    ("pot", "middle >= 2", "middle > 2", "You may grab only"),
     ("pebbles", 'no_move == "draw"', "True", "Stuck"),
     ("pebbles", '"no-move"', '"stuck"', "Declare the gap `no-move`"),
     ("pebbles", "heap == 1", "heap == 1, winners=[True, True]", "share the win"),
-    ("race", 'finish == "or-more"', "True", "the player wins"),
+    ("race", 'finish == "or-more"', "True", "reading `exact`.*the player wins.*Legal: roll"),
     ("race", '"exact":', '"exactly":', "with the reading `exact`"),
     ("doors", "@game.chance", "@game.rule", "`no-peeking` is violated"),
     ("doors", ', behind[door] == "goat"', "", "host_opens"),
     ("doors", '"hosting", chosen != door', '"hosting"', "`other-door` is violated"),
     ("doors", ", hidden=True", "", "can tell something"),
     ("triples", "== 3, 0", "== 2, 0", "three of a kind"),
-    ("triples", "roll_again(lambda die: die <= 2)", "roll", "Chance does not go"),
-    ("triples", "some(die <= 2 for die in dice)", "", "throw_again"),
+    ("triples", "roll_again(lambda die: die <= 2)", "roll", "Chance to move.*Game over"),
+    ("triples", "some(die", "False & some(die", "throw all such dice again"),
     ("highcard", "private=True, ", "", "can tell something"),
     ("highcard", "private=True", "hidden=True", "cannot see something"),
-    ("highcard", "give_all(to=discards)", "give_all(to=deck)", "Chance does not go"),
-    ("highcard", "from(discards,", "from(discards, keep_top=True,", "Chance does not go"),
+    ("highcard", "give_all(to=discards)", "give_all(to=deck)", "at 1/3.*at 1/2"),
+    ("highcard", "deck.refills_from", "# deck.refills_from", "Fault|Stuck|runs_out"),
     ("highcard", "to=hand), game.end_turn", "to=hand)", "Seat 0 to move|turn does not end"),
-    ("ladder", "game.may", "# game.may", "play\\(1\\)"),
+    ("ladder", "game.may", "# game.may", "But the 1 may be played"),
     ("ladder", "if_able=True, ", "", "Stuck"),
     ("ladder", "card < top", "card > top", "play"),
-    ("potato", "in_order(order.reverse, game.end_turn)", "order.reverse, game.end_turn", "Seat"),
+    (
+        "potato",
+        "in_order(order.reverse, game.end_turn)",
+        "in_order(game.end_turn, order.reverse)",
+        "Seat 1 to move.*Seat 2 to move",
+    ),
     ("potato", "out=out, ", "", "Seat"),
     ("partners", "[0, 2], [1, 3]", "[0, 1], [2, 3]", "Scores"),
     ("partners", "scores=points, ", "", "Scores"),
-    ("bridge", "board.column(2)", "board.column(1)", "seat 0 wins"),
+    ("bridge", "board.column(2)", "board.column(1)", "seat 0 wins.*joining the left side"),
     ("row", "game.intended", "# game.intended", "`endings-clash` is still open"),
     ("flock", "game.intended", "# game.intended", "`steps-clash` is still open"),
     ("auction", " - bids[seat])", ")", "Scores"),
@@ -161,7 +171,14 @@ MISTAKES = [
 def test_a_typical_mistake_is_caught(name, right, wrong, words, answer):
     feedback = verify.check_exercise(answer(name, right, wrong))
     assert not feedback.right
-    assert re.search(words, told(feedback)), told(feedback)
+    assert re.search(words, told(feedback), re.DOTALL), told(feedback)
+
+
+def test_a_mistake_is_shown_in_the_students_own_names(answer):
+    *renaming, _ = OTHER_WAYS["counting down"]
+    feedback = verify.check_exercise(answer(*renaming, "go", "game.mover,", "game.next_seat,"))
+    assert all(move.startswith("go(") for move in feedback.witness.moves)
+    assert re.search(r"seat 1 wins.*nearest play is climb.*seat 0 wins", told(feedback), re.DOTALL)
 
 
 @pytest.mark.parametrize(("name", "kind"), [("auction", "leak"), ("row", "endings-clash")])
@@ -194,4 +211,4 @@ def test_the_exit_code_and_the_json_say_whether_it_is_right(cli, answer):
     right, wrong = answer("pot"), EXAMPLES / "exercises" / "pot.py"
     runs = [cli("exercise", file, "--json") for file in (right, wrong)]
     assert [(run.code, run.json["right"]) for run in runs] == [(0, True), (1, False)]
-    assert runs[1].json["witness"]["moves"] == ["pay", "pay", "grab", "pay"]
+    assert runs[1].json["witness"]["moves"] == ["pay", "pay", "grab"]

@@ -1,19 +1,22 @@
 """`exercise`: a student's answer, held against a solution that the student does not see."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from rulespec import LimitError, RulespecError, System, load
 from rulespec._base.errors import counted, unknown
 from rulespec._loading import GameRef
 from verify._analyses.audit.auditing import audit
 from verify._analyses.check.checking import check
+from verify._analyses.check.properties import invariants
 from verify._analyses.compare.comparing import compare
 from verify._authoring.examples import SOLUTIONS
 from verify._runtime.budget import Budget, Progress
 from verify._runtime.limits import limited
 from .feedback import Feedback
 from .knowledge import wrong_knowledge
-from .telling import parting_told
+from .lockstep import same_play
+from .telling import told
 
 
 @limited
@@ -53,7 +56,9 @@ def _mistakes(answer: System, solution: System, budget: Budget) -> Iterator[Feed
                     yield Feedback(ours, lack, cites=theirs.about.quoting(doubt.cites))
                 elif reading != doubt.default:
                     builds = load(ours, readings=chosen), load(theirs, readings=chosen)
-                    yield from _in_one_build(*builds, budget)
+                    where = f"Take the reading `{reading}` of `{doubt.name}`."
+                    for mistake in _in_one_build(*builds, budget):
+                        yield replace(mistake, summary=f"{where} {mistake.summary}")
     yield from _open_questions(answer, solution)
 
 
@@ -63,8 +68,8 @@ def _declared(game: System, readings: Mapping[str, str]) -> dict[str, str]:
 
 
 def _in_one_build(answer: System, solution: System, budget: Budget) -> Iterator[Feedback]:
-    yield from _other_play(answer, solution, budget)
     yield from _broken_properties(answer, budget)
+    yield from _other_play(answer, solution, budget)
     if not (answer.hides_nothing and solution.hides_nothing):
         yield from wrong_knowledge(answer, solution, budget)
 
@@ -74,17 +79,18 @@ def _other_play(answer: System, solution: System, budget: Budget) -> Iterator[Fe
     if pair.verdict == "unknown":
         raise LimitError(f"Your spec could not be checked against the rules. {pair.summary}")
     if pair.witness and (twin := pair.witness.twin):
-        yield parting_told(pair.witness, twin, pair.differences[0])
+        plays = same_play(answer, solution, budget)
+        yield told(*plays) if plays else told(pair.witness.trace, twin, pair.differences[0])
 
 
 def _broken_properties(answer: System, budget: Budget) -> Iterator[Feedback]:
-    """Those that comparing the moves and the results cannot see."""
-    names = ["no-peeking", *(declared.name for declared in answer.properties)]
+    """A comparison cannot see these, and they tend to point straight at the mistake."""
+    names = ["no-peeking", *invariants(answer)]
     for finding in check(answer, properties=names, progress=budget.progress).results:
         if finding.verdict == "violated":
             summary = f"`{finding.name}` is violated. {finding.summary}"
             yield Feedback(answer, summary, finding.witness, cites=finding.cites)
-        elif finding.verdict != "proved":
+        elif finding.verdict == "unknown":
             raise LimitError(f"`{finding.name}` could not be checked. {finding.summary}")
 
 

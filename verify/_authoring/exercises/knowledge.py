@@ -56,7 +56,7 @@ def _choices(positions: Positions, start: Spot, futures: Futures) -> list[_Choic
                 routes.append(further)
     view = positions.game.movers_view
     views = {
-        route: tuple(positions.read(node, route.end.position) for node in view)
+        route: tuple(positions._read(node, route.end.position) for node in view)
         for route in routes
         if route.end.sort is Sort.CHOICE
     }

@@ -61,14 +61,15 @@ def result_of(game: System, ending: str, winners: Sequence[int], scores: Sequenc
 class Positions:
     """Every position that play can reach, without the state that cannot matter."""
 
-    def __init__(self, game: System, budget: Budget, most: int) -> None:
+    def __init__(self, game: System, budget: Budget, most: int, also: Sequence[Node] = ()) -> None:
+        """What is in `also` can be read in each position too."""
         self.game, self._budget = game, budget
         self._ending, self._winners = const(_NOWHERE), [FALSE] * game.players
         for number, ending in enumerate(game.endings):
             self._ending = ite(ending.condition, const(number), self._ending)
             pairs = zip(ending.winners, self._winners, strict=True)
             self._winners = [ite(ending.condition, won, other) for won, other in pairs]
-        shown = [self._ending, *self._winners, *game.scores, game.mover, *game.turn_counting]
+        shown = [self._ending, *self._winners, *game.scores, game.mover, *game.turn_counting, *also]
         self.system = sliced(game, shown)
         self._origin = Origin.set_up(self.system)
         self.found = found = search(
