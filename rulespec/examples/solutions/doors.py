@@ -27,7 +27,8 @@ def doors(game: Game) -> None:
         return when(phase == "deciding", opened != door).then(chosen.set(door), phase.set("over"))
 
     game.ending("opened", when=phase == "over", winners=behind[chosen] == "car", cites="you win")
-    game.always("other-door", opened != chosen)
+    is_another = ~opened.is_empty & (opened != chosen)
+    game.always("other-door", (phase == "deciding").implies(is_another))
 
     @game.policy("switch")
     def switch(me: Player) -> None:

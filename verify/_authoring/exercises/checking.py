@@ -70,6 +70,9 @@ def _declared(game: System, readings: Mapping[str, str]) -> dict[str, str]:
 def _in_one_build(answer: System, solution: System, budget: Budget) -> Iterator[Feedback]:
     yield from _broken_properties(answer, budget)
     yield from _other_play(answer, solution, budget)
+    if not solution.hides_nothing and (plays := same_play(answer, solution, budget)):
+        # Face up, a choice of two closed doors is like one of three: some win, and some lose.
+        yield told(*plays)
     if not (answer.hides_nothing and solution.hides_nothing):
         yield from wrong_knowledge(answer, solution, budget)
 

@@ -18,4 +18,4 @@ def command(name: str, rulebook: str | None, folder: str, force: bool) -> None:
     say(f"Wrote {spec}, {book} and {test}. Next:")
     say("  ", (f"rulespec play {spec}", "bold"))
     say("  ", (f"rulespec audit {spec}", "bold"))
-    say("  ", (f"pytest {test}", "bold"))
+    say("  ", (f"pytest {test}", "bold"), ("   (after `pip install pytest`)", "dim"))
