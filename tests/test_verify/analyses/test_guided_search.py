@@ -9,7 +9,7 @@ from rulespec._core.nodes import add, and_, const, eq, not_
 from tests.small_games import built, contents, play
 from verify import audit, check
 from verify._analyses.compare.parting import agreement
-from verify._interop.ports.steering import partings
+from verify._interop.ports.steering.partings import partings
 from verify._runtime.budget import Budget
 from verify._search.sampling.guiding import Guide
 from verify._search.sampling.hunting import hunt

@@ -54,6 +54,7 @@ class Flight:
     """What came of one swarm."""
 
     play: Trace | None
+    """To the nearest position that any game came to."""
     moves: int
     first: int
     """The least distance at the set-up."""
@@ -176,8 +177,8 @@ def flying(
         if best >> 32 < counts[NEAREST]:
             counts[NEAREST] = best >> 32
             counts[NEARED_AT] = now
+            counts[FOUND] = best - (best >> 32 << 32)
         if best >> 32 == 0:
-            counts[FOUND] = best
             return 0
         if (best >> 32 == ENDED) | (now > patience + (3 * counts[NEARED_AT] >> 1)):
             return 0

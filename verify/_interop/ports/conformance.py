@@ -22,7 +22,8 @@ from .plays import Play, rivals
 from .replies import Failure
 from .session import PortRef, Session
 from .shrinking import Shrinker
-from .steering import partings, plan, with_refusals
+from .steering.planning import plan
+from .steering.refusals import with_refusals
 from .vectors import Vectors
 
 REPLY_LIMIT = 10.0
@@ -181,9 +182,10 @@ class Examination:
         try:
             if failure := session.greet():
                 return self.diagnose(failure)
-            plays = plan(game, self._seed, self._effort, self._budget) if given is None else given
-            for play in plays:
-                self._budget.report(f"Testing the port: play {self._passed + 1} of {len(plays)}")
+            plays = []
+            for play in given or plan(game, self._seed, self._effort, self._budget):
+                plays.append(play)
+                self._budget.report(f"Testing the port: play {len(plays):,}")
                 if failure := session.check(game, play):
                     return self.diagnose(failure, plays)
                 self._passed += 1
@@ -277,6 +279,8 @@ class Examination:
 
     def _shorten_by_hunting(self, shrinker: Shrinker, explanations: Sequence[Readings]) -> None:
         if explanations and shrinker.best.play and len(shrinker.best.play.attempts) > 4:
+            from .steering.partings import partings
+
             rival = load(self._game, readings=dict(explanations[0]))
             for trace in partings(self._game, rival, self._seed, self._effort, self._budget):
                 shrinker.offer(Play(trace.deal, tuple(trace.moves)))

@@ -1,90 +1,65 @@
-"""What a thorough test of a port should reach, worked out from the spec."""
+"""What a test of a port should reach, and the report names if it does not."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from itertools import combinations
 
 from rulespec import System
-from rulespec._core.nodes import FALSE, Node, and_, const, eq, ne, not_, or_
-from rulespec._core.system import Move
+from rulespec._core.nodes import FALSE, TRUE, Node, add, and_, lt, not_, or_, walk
+from rulespec._core.sides import win_in_words
+from rulespec._core.system import Ending, Variable
+from rulespec._display.conditions import node_in_words
 
 
-@dataclass(frozen=True, eq=False)
-class Goal:
-    """To make one of these moves while its condition holds. None stands for just being there."""
-
-    purpose: str
-    ways: Mapping[str | None, Node]
-
-    @property
-    def condition(self) -> Node:
-        return or_(*self.ways.values())
+def overlaps(game: System) -> dict[str, Node]:
+    """For each two endings, that both hold, so that their order decides."""
+    pairs = combinations(game.about.endings, 2)
+    return _possible([(f"{a.name} with {b.name}", and_(a.holds, b.holds)) for a, b in pairs])
 
 
-def main_goals(game: System) -> list[Goal]:
-    """Each rule, and each ending."""
-    rules = [Goal(rule, {m.name: m.succeeds for m in moves}) for rule, moves in _rules(game)]
-    return rules + [Goal(ending.name, {None: ending.condition}) for ending in game.endings]
+def results(game: System) -> dict[str, Node]:
+    """Each way for each ending to come out: who wins, and which way the scores are counted."""
+    return _possible(
+        [
+            (f"{ending.name}: {name}", and_(ending.condition, case))
+            for ending in game.endings
+            for name, case in (*_winners(game, ending), *_scorings(game, ending))
+            if case is not TRUE
+        ]
+    )
 
 
-def cases(game: System) -> list[Goal]:
-    """The finer cases. Many cannot arise, which is why they are not reported one by one."""
-    goals = [Goal(move.name, {move.name: move.succeeds}) for move in game.moves]
-    goals += [Goal("stuck", {None: game.stuck})]
-    goals += [Goal(name, {None: holds}) for name, holds in game.goals.items()]
-    for ending in game.endings:
-        outcomes = [*ending.winners, *map(not_, ending.winners), *_reasons(ending.condition)]
-        goals += [Goal(ending.name, {None: and_(ending.condition, case)}) for case in outcomes]
-    for rule, moves in _rules(game):
-        grouped: dict[object, dict[str | None, Node]] = {}
-        for move in moves:
-            for key, case in _cases_of(game, move):
-                grouped.setdefault(key, {})[move.name] = and_(move.succeeds, case)
-        goals += [Goal(rule, ways) for ways in grouped.values()]
-        goals += [Goal(f"almost {rule}", {None: case}) for case in _near_misses(game, moves)]
-    distinct = {tuple(goal.ways.items()): goal for goal in goals if goal.condition is not FALSE}
-    return list(distinct.values())
+def numbers(game: System) -> list[Variable]:
+    """The spec's own variables that have a least and a greatest value."""
+    declared = {sight.value for sight in game.sights}
+    counting = (v for v in game.variables if v.domain.kind == "int" and v.node in declared)
+    return [variable for variable in counting if variable.node.low < variable.node.high]
 
 
-def _rules(game: System) -> list[tuple[str, list[Move]]]:
-    return [(rule, list(moves)) for rule, moves in groupby(game.moves, lambda move: move.rule)]
+def _winners(game: System, ending: Ending) -> list[tuple[str, Node]]:
+    won = [or_(*(ending.winners[seat] for seat in side)) for side in game.sides]
+    alone = zip(map(win_in_words, game.sides), ending.won_by(game.sides), strict=True)
+    return [*alone, ("nobody wins", not_(or_(*won))), ("the win is shared", lt(TRUE, add(*won)))]
 
 
-def _cases_of(game: System, move: Move) -> Iterator[tuple[object, Node]]:
-    """Each seat makes it, for each reason; each thing that it may change changes, and does not."""
-    for seat in range(game.players):
-        yield seat, eq(game.mover, const(seat))
-    for place, condition in enumerate(move.conditions):
-        for number, reason in enumerate(_reasons(condition.node)):
-            yield (place, number), reason
-    for old, new in move.updates:
-        yield (old, "changes"), ne(old, new)
-        yield (old, "stays"), eq(old, new)
-        yield (old, "to its least"), and_(ne(old, new), eq(new, const(old.low)))
-        if new.op == "ite":
-            yield (old, "then"), new.args[0]
-            yield (old, "otherwise"), not_(new.args[0])
+def _scorings(game: System, ending: Ending) -> list[tuple[str, Node]]:
+    """A score branches where it chooses between values, or counts something only if it is so."""
+    stops = {node for node in walk(ending.scores) if node.op in ("eq", "lt", "not", "and", "or")}
+    tests: dict[Node, None] = {}
+    for node in walk(ending.scores, stops):
+        if node.op == "ite":
+            tests[node.args[0]] = None
+        elif node.op == "mul":
+            tests |= dict.fromkeys(arg for arg in node.args if arg in stops)
+    return [
+        (node_in_words(game, case) or f"branch {number} of the scores is {taken}", case)
+        for number, test in enumerate(tests, 1)
+        for case, taken in ((test, "taken"), (not_(test), "not taken"))
+    ]
 
 
-def _reasons(condition: Node) -> list[Node]:
-    """The alternatives that can make a condition hold, such as each line on a board."""
-    found: dict[Node, None] = {}
-    seen, stack = set(), [condition]
-    while stack:
-        node = stack.pop()
-        if node.op in ("and", "or") and node not in seen:
-            seen.add(node)
-            stack += node.args
-            found.update(dict.fromkeys(node.args if node.op == "or" else ()))
-    return list(found)
-
-
-def _near_misses(game: System, moves: Sequence[Move]) -> list[Node]:
-    """For each condition of a rule, that it alone forbids a move."""
-    misses: dict[int, list[Node]] = {}
-    for move in moves:
-        tests = [condition.node for condition in move.conditions]
-        for place, test in enumerate(tests):
-            others = (*tests[:place], *tests[place + 1 :])
-            misses.setdefault(place, []).append(and_(not_(test), *others))
-    return [and_(not_(game.over), or_(*ways)) for ways in misses.values()]
+def _possible(cases: list[tuple[str, Node]]) -> dict[str, Node]:
+    """Several endings may have one name."""
+    named: dict[str, Node] = {}
+    for name, case in cases:
+        if case is not FALSE:
+            named[name] = or_(named.get(name, FALSE), case)
+    return named

@@ -24,8 +24,8 @@ class Play:
 
         A fault in the spec ends the play, as the rules then have no right answer.
         """
-        state = start(game, deal=self.deal)
-        if not is_sound(state):
+        state = _known(start(game, deal=self.deal))
+        if not state:
             return
         yield None, True, state
         for move in self.attempts:
@@ -42,22 +42,34 @@ class Play:
 
 
 # Choosing, testing and shrinking go over the same ground.
-_step = lru_cache(maxsize=16_384)(State._step)
+_REMEMBERED = 20_000
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def after(state: State, move: str) -> State | None:
     """The position after a legal move, unless the spec has a fault there."""
     try:
-        following, _ = _step(state, move)
+        return _known(state.apply(move))
     except FaultError:
         return None
-    return following if is_sound(following) else None
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _known(state: State) -> State | None:
+    """The first object for this position, which has worked out its legal moves already."""
+    return state if is_sound(state) else None
 
 
 def wander(state: State, random: Random, most: int) -> list[str]:
     """Up to so many random moves, short of any fault."""
     played = play_on(state, pick_evenly, random, most, step=_step)
-    return [step.move for step in played if step.after and is_sound(step.after)]
+    return [step.move for step in played if step.after]
+
+
+def _step(state: State, move: str) -> tuple[State, bool]:
+    if following := after(state, move):
+        return following, False  # no turns are counted here
+    raise FaultError(move)
 
 
 def is_sound(state: State) -> bool:

@@ -17,7 +17,7 @@ from verify._runtime.limits import limited
 from .coverage import Coverage, measure
 from .plays import Play
 from .protocol import Message, position
-from .steering import plan
+from .steering.planning import plan
 
 FORMAT = "rulespec-vectors"
 VERSION = 1
@@ -106,9 +106,7 @@ def vectors(
 ) -> Vectors:
     """The plays that :func:`conform` would use with this seed and effort."""
     built, budget = load(game), Budget.of(time_limit, memory_limit, progress)
-    plays = plan(built, seed, effort, budget)
-    budget.keep_going("choosing the plays")  # or some would be missing, unseen
-    return Vectors(built, plays)
+    return Vectors(built, list(plan(built, seed, effort, budget)))
 
 
 def _line(value: object) -> str:

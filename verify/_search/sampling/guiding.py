@@ -7,7 +7,7 @@ from itertools import count
 
 from rulespec import System, Trace
 from rulespec._core.nodes import FALSE, Node
-from verify._engines.native.swarms import Gauge, Swarms
+from verify._engines.native.swarms import Flight, Gauge, Swarms
 from verify._runtime.budget import Budget
 from verify._transforms.distances import FAR, Distances
 
@@ -34,15 +34,26 @@ class Guide:
     """Looks for one goal after another in a system, which it compiles once, when first needed."""
 
     def __init__(self, system: System, seed: int, effort: int, budget: Budget) -> None:
-        self._system, self._seed, self._effort, self._budget = system, seed, effort, budget
+        self._system, self._seed, self.effort, self._budget = system, seed, effort, budget
+        self.spent = 0
+        """The gates that all searches so far have cost."""
         self._plays: dict[Node, Trace | None] = {FALSE: None}
 
     def play_to(self, goal: Node, share: float = 1) -> Trace | None:
         """A play that ends where the goal first holds, if this share of the effort finds one."""
         if goal not in self._plays:
-            play = self._search(goal, int(share * self._effort * WORK_PER_EFFORT))
+            play = self._search(goal, int(share * self.effort * WORK_PER_EFFORT))
             self._plays[goal] = play and _up_to(goal, play)
         return self._plays[goal]
+
+    def play_towards(self, distance: Node, longest: int = _MOST_MOVES) -> Trace | None:
+        """A play to where the distance is least, of all that one try at each pressure finds."""
+        gauge, flights = self._gauge(distance), []
+        for tries in range(len(_PRESSURES)):
+            flights.append(self._fly(gauge, tries, tries, min(longest, _MOST_MOVES)))
+            if flights[-1].nearest == 0:
+                break
+        return min(flights, key=lambda flight: flight.nearest).play
 
     @cached_property
     def _swarms(self) -> Swarms:
@@ -57,34 +68,43 @@ class Guide:
         budget = self._budget
         budget.report(f"{self._system.name}: guided search")
         ways, numbers = deque(map(_Way, self._distances.ways(goal))), count()
-        while ways and work > 0 and not budget.expired:
+        until = self.spent + work
+        while ways and self.spent < until and not budget.expired:
             way = ways.popleft()
             if not way.gauge:
                 distance = self._distances.to(way.condition)
                 if distance.high <= 1:  # which would be blind play again
                     continue
-                way.gauge = self._swarms.gauge(distance)
-                work -= _COMPILING * way.gauge.cost
-            flight = self._swarms.fly(
-                way.gauge,
-                self._seed,
-                next(numbers),
-                pressure=_PRESSURES[way.tries % len(_PRESSURES)],
-                patience=_PATIENCE * (1 + way.tries // len(_PRESSURES) % 2 * self._effort),
-                cap=_MOST_MOVES,
-                cancelled=lambda: budget.expired,
-            )
-            if flight.play:
+                way.gauge = self._gauge(distance)
+            flight = self._fly(way.gauge, next(numbers), way.tries, _MOST_MOVES)
+            if flight.nearest == 0:
                 return flight.play
-            work -= (flight.moves + _SET_UP) * way.gauge.cost
             way.tries += 1
             if flight.nearest < way.nearest:
                 way.nearest = flight.nearest
                 fall = min(flight.first - flight.nearest, _MOST_TRIES)
-                way.last_try = way.tries + fall * self._effort
+                way.last_try = way.tries + fall * self.effort
             if way.tries < way.last_try:
                 ways.append(way)
         return None
+
+    def _gauge(self, distance: Node) -> Gauge:
+        gauge = self._swarms.gauge(distance)
+        self.spent += _COMPILING * gauge.cost
+        return gauge
+
+    def _fly(self, gauge: Gauge, number: int, tries: int, cap: int) -> Flight:
+        flight = self._swarms.fly(
+            gauge,
+            self._seed,
+            number,
+            pressure=_PRESSURES[tries % len(_PRESSURES)],
+            patience=_PATIENCE * (1 + tries // len(_PRESSURES) % 2 * self.effort),
+            cap=cap,
+            cancelled=lambda: self._budget.expired,
+        )
+        self.spent += (flight.moves + _SET_UP) * gauge.cost
+        return flight
 
 
 def _up_to(goal: Node, play: Trace) -> Trace:

@@ -1,0 +1,57 @@
+"""The illegal moves that a port is asked to make."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+from random import Random
+
+from rulespec import State, System, Trace
+from verify._interop.ports.plays import Play
+
+_MOST = 32  # in one position
+_LOOKED_AT = 128  # moves in one position; a game with more has them take turns
+_STRAYS = 0.2  # for each position
+
+
+def with_refusals(game: System, trace: Trace) -> Play:
+    """A play that tries every illegal move in every position of a trace."""
+    names = list(game.named)
+    attempts: list[str] = []
+    for move, _, state in Play(trace.deal, tuple(trace.moves)).steps(game):
+        legal = set(state.legal_moves)
+        attempts += [*([move] if move else []), *(name for name in names if name not in legal)]
+    return Play(trace.deal, tuple(attempts))
+
+
+class Refusals:
+    """Picks each move once for each new set of reasons against it, and a few more at random."""
+
+    def __init__(self, game: System, random: Random) -> None:
+        self._game, self._random = game, random
+        tests = [condition.node for move in game.named.values() for condition in move.conditions]
+        place = {test: number for number, test in enumerate(dict.fromkeys(tests))}
+        self._tests = list(place)
+        self._turns = cycle(
+            (name, [place[condition.node] for condition in move.conditions])
+            for name, move in game.named.items()
+        )
+        self._tried: set[tuple[object, ...]] = set()
+        self._visited: set[State] = set()
+
+    def at(self, state: State, *, thorough: bool) -> Sequence[str]:
+        """`thorough` asks for as many as may be."""
+        if state in self._visited and not thorough:
+            return ()
+        self._visited.add(state)
+        legal, truths = set(state.legal_moves), state._evaluate(*self._tests)
+        stage = (state.result is None, state.mover is None)
+        novel: list[str] = []
+        for name, tests in islice(self._turns, min(len(self._game.named), _LOOKED_AT)):
+            if name not in legal and len(novel) < _MOST:
+                reasons = (name, *stage, *[truths[test] for test in tests])
+                if reasons not in self._tried:
+                    self._tried.add(reasons)
+                    novel.append(name)
+        moves = self._game.moves
+        strays = min(_MOST if thorough else self._random.random() < _STRAYS, len(moves))
+        drawn = [move.name for move in self._random.sample(moves, strays)]
+        return list(dict.fromkeys(novel + [name for name in drawn if name not in legal]))
