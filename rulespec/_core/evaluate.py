@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from operator import itemgetter, not_
+from operator import itemgetter, not_, pos
 from typing import Any
 
 from .nodes import Node, walk
@@ -43,7 +43,7 @@ class Program:
         values = [*inputs, *self._constants]
         for meaning, operands in self._steps:
             values.append(meaning(operands(values)))
-        return [+values[place] for place in self._results]  # + turns True into 1
+        return list(map(pos, map(values.__getitem__, self._results)))  # pos turns True into 1
 
 
 def after(system: System, move: Move, values: Values) -> Values:

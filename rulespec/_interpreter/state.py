@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
+from itertools import compress
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,8 +12,8 @@ from rulespec._base.errors import FaultError, IllegalMoveError, RulespecError, r
 from rulespec._base.notebook import Shown
 from rulespec._core import deals
 from rulespec._core.evaluate import Program, after
-from rulespec._core.nodes import FALSE, Node, and_, lt
-from rulespec._core.system import Condition, Fault, Move, System, Value, Values, spell
+from rulespec._core.nodes import FALSE, TRUE, Node, and_, lt
+from rulespec._core.system import Condition, Fault, Move, Sight, System, Value, Values, spell
 
 if TYPE_CHECKING:
     from rulespec._display.picture import Picture
@@ -74,14 +75,10 @@ class State(Shown):
     def view(self, seat: int | None = None) -> dict[str, Value]:
         """What a seat sees, by name. Without a seat, everything, hidden or not."""
         require("seat", [] if seat is None else [seat], range(self.game.players))
-        sights = self.game.sights
-        codes = self._evaluate(*[sight.value for sight in sights])
-        seen = None if seat is None else self._evaluate(*[sight.seen[seat] for sight in sights])
-        return {
-            sight.name: sight.domain.decode(codes[i])
-            for i, sight in enumerate(sights)
-            if seen is None or seen[i]
-        }
+        sights, looking = _programs(self.game).sights(seat)
+        answers = looking(self._values)
+        shown = compress(zip(sights, answers[::2], strict=True), answers[1::2])
+        return {sight.name: sight.domain.decode(code) for sight, code in shown}
 
     def apply(self, move: str) -> "State":
         """The position after a move. Raises :class:`IllegalMoveError` or :class:`FaultError`."""
@@ -109,7 +106,7 @@ class State(Shown):
         self._refuse(self.game.faults)
         answers = _programs(self.game).moves(self._values)
         guards, weights = answers[::2], answers[1::2]
-        return {move: weights[i] for i, move in enumerate(self.game.moves) if guards[i]}
+        return dict(zip(compress(self.game.moves, guards), compress(weights, guards), strict=True))
 
     def _step(self, name: str) -> tuple["State", bool]:
         """The next position, and whether the move ended a turn."""
@@ -192,6 +189,15 @@ class _Programs:
         self.reading: Callable[[tuple[Node, ...]], Program] = lru_cache(maxsize=4096)(
             lambda nodes: Program(nodes, system.nodes)
         )
+        self.sights = cache(partial(_sights, system))
+
+
+def _sights(system: System, seat: int | None) -> tuple[list[Sight], Program]:
+    """What the seat may ever see, and a program for the value of each and whether it is seen."""
+    seen = [TRUE if seat is None else sight.seen[seat] for sight in system.sights]
+    pairs = [pair for pair in zip(system.sights, seen, strict=True) if pair[1] is not FALSE]
+    roots = [node for sight, when in pairs for node in (sight.value, when)]
+    return [sight for sight, _ in pairs], Program(roots, system.nodes)
 
 
 _programs = lru_cache(maxsize=16)(_Programs)

@@ -12,7 +12,6 @@ from verify._analyses.compare.parting import agreement
 from verify._interop.ports.steering.partings import partings
 from verify._runtime.budget import Budget
 from verify._search.sampling.guiding import Guide
-from verify._search.sampling.hunting import hunt
 from verify._transforms.distances import Distances
 from verify._transforms.product import Product
 
@@ -199,13 +198,15 @@ def test_names_are_not_near_each_other_and_numbers_are():
     assert (both, either) == (1 + 7 + 5, 4)
 
 
-def test_a_hunt_goes_on_where_blind_play_stops():
+def test_a_distance_that_cannot_fall_to_0_gives_the_nearest_play():
     @built
     def game(game):
-        game.ending("lucky", when=sixes(game)[0] == 25, winners=[True])
+        run, _ = sixes(game, most=60)
+        game.ending("lucky", when=run == 25)
 
-    [found] = hunt(game, [game.endings[1].condition], budget=Budget.of())
-    assert found.final.result.ending == "lucky"
+    [run] = [node for node in game.nodes if node.name == "run"]
+    found = Guide(game, 0, 1, Budget.of()).play_towards(sub(const(60), run), 0.01, 100)
+    assert found.final["run"] == 25
 
 
 def test_the_audit_asks_about_a_clash_that_blind_play_misses():

@@ -46,14 +46,21 @@ class Guide:
             self._plays[goal] = play and _up_to(goal, play)
         return self._plays[goal]
 
-    def play_towards(self, distance: Node, longest: int = _MOST_MOVES) -> Trace | None:
-        """A play to where the distance is least, of all that one try at each pressure finds."""
-        gauge, flights = self._gauge(distance), []
-        for tries in range(len(_PRESSURES)):
-            flights.append(self._fly(gauge, tries, tries, min(longest, _MOST_MOVES)))
-            if flights[-1].nearest == 0:
+    def play_towards(self, distance: Node, share: float, longest: int) -> Trace | None:
+        """A play to where the distance is least, as far as this share of the effort finds.
+
+        Each pressure gets a try at least.
+        """
+        until = self.spent + share * self.effort * WORK_PER_EFFORT
+        gauge, cap = self._gauge(distance), min(longest, _MOST_MOVES)
+        best, last_gain = self._fly(gauge, 0, 0, cap), 0
+        for tries in count(1):
+            is_tired = self.spent > until or tries > last_gain + _MOST_TRIES
+            if not best.nearest or (is_tired and tries >= len(_PRESSURES)):
                 break
-        return min(flights, key=lambda flight: flight.nearest).play
+            if (flight := self._fly(gauge, tries, tries, cap)).nearest < best.nearest:
+                best, last_gain = flight, tries
+        return best.play
 
     @cached_property
     def _swarms(self) -> Swarms:

@@ -13,7 +13,6 @@ from verify._engines.native.status import Status
 from verify._results.figures import Figure, share
 from verify._runtime.budget import Budget
 from verify._transforms.playable import Playable
-from .guiding import Guide
 
 MIXED = "mixed"
 
@@ -21,7 +20,6 @@ _MOVES_PER_EFFORT = 2_500_000
 _TYPICAL_NODES = 1500
 _CARDS_FOR_A_MOVE = 25  # dealing so many counts as one move
 _WORTH_COMPILING = 8
-_GUIDED_GOALS = 8
 
 _FEWEST_GAMES = 1000
 _PILOT_GAMES = 256
@@ -166,22 +164,3 @@ def shortest(traces: Sequence[Trace | None]) -> Trace | None:
     if len(found) < 2:  # counting turns takes a replay
         return next(iter(found), None)
     return min(found, key=lambda trace: (trace.turns, len(trace.moves)))
-
-
-def hunt(
-    system: System, goals: Sequence[Node], *, seed: int = 0, effort: int = 1, budget: Budget
-) -> list[Trace | None]:
-    """For each goal, a short play from the set-up that ends where it holds, if one turns up.
-
-    Guided search takes the first few that blind play misses, with less effort for each.
-    """
-    found: list[Trace | None] = [None] * len(goals)
-    for sample in samples(Playable.of(system), goals, seed, effort, budget):
-        found = [trace or sample.shortest(goal) for trace, goal in zip(found, goals, strict=True)]
-        if all(trace or goal is FALSE for trace, goal in zip(found, goals, strict=True)):
-            break
-    guide = Guide(system, seed, effort, budget)
-    missed = [n for n, goal in enumerate(goals) if not found[n] and goal is not FALSE]
-    for tried, n in enumerate(missed[:_GUIDED_GOALS]):
-        found[n] = guide.play_to(goals[n], 1 / (tried + 1))
-    return found

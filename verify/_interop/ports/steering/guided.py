@@ -22,6 +22,8 @@ _FOR_NAMED_GOALS = 1.0
 _FOR_FINE_GOALS = 0.5
 _FOR_EXTREMES = 0.5
 
+_LEAST_WORK = 1000  # which is one try
+_PEAKS_AT_LEAST = 6
 _ENDINGS_TRIED = 256
 _EVEN_DIGITS = 22  # beyond so many, a number gets nearer only by doubling
 
@@ -47,19 +49,18 @@ class Guided:
         for wanted, share in ((named, _FOR_NAMED_GOALS), (fine, _FOR_FINE_GOALS)):
             until = self._allowing(share)
             for tried, goal in enumerate(wanted):
-                left = until - self._guide.spent
-                if goal.weight < NAMED and min(left, moves) <= 0:
+                if goal.weight < NAMED and (self._guide.spent >= until or moves <= 0):
                     return
-                part = max(left, 1) / (len(wanted) - tried) / WORK_PER_EFFORT
-                found = self._guide.play_to(goal.condition(self._game), part / self._guide.effort)
-                if found:
+                part = self._part(until, len(wanted) - tried)
+                if found := self._guide.play_to(goal.condition(self._game), part):
                     moves -= len(found.moves) + TAIL
                     yield goal.purpose, _completed(found, goal)
 
     def to_extremes(self, longest: int) -> Iterator[tuple[str, Trace]]:
         """Plays that take a variable or a score farther than any before."""
         until = self._allowing(_FOR_EXTREMES)
-        for name, height, is_score in self._peaks():
+        peaks = self._peaks()
+        for tried, (name, height, is_score) in enumerate(peaks):
             if self._guide.spent >= until or self._budget.expired:
                 return
             record = self._record(height, is_score)
@@ -67,7 +68,8 @@ class Guided:
                 distance = _below(height)
                 if is_score:  # of two positions that are as high, prefer one that counts
                     distance = add(distance, distance, not_(self._game.over))
-                found = self._guide.play_towards(distance, longest)
+                part = self._part(until, min(len(peaks) - tried, _PEAKS_AT_LEAST))
+                found = self._guide.play_towards(distance, part, longest)
                 if found and _height(found, height) > record:
                     yield name, found
 
@@ -91,6 +93,11 @@ class Guided:
 
     def _allowing(self, share: float) -> float:
         return self._guide.spent + share * self._effort * WORK_PER_EFFORT
+
+    def _part(self, until: float, parts: int) -> float:
+        """One of so many parts of the work that is left, as a share of the guide's effort."""
+        left = max((until - self._guide.spent) / parts, _LEAST_WORK)
+        return left / WORK_PER_EFFORT / self._guide.effort
 
     def _peaks(self) -> list[_Peak]:
         """Scores and components take turns, so that a large board does not use up the work."""

@@ -98,8 +98,9 @@ class _Planner:
         covering = Covering(game, goals, self._moves, budget)
         playable = Playable.of(game)
         chains = [*playable.chains.values(), playable.mixed()]
-        # The first batch meets most goals, and the rest go faster for not watching those.
-        for chain, work in [(game, 0), *((c, _NATIVE_WORK * effort / len(chains)) for c in chains)]:
+        for chain in chains:
+            # Uniform play meets most goals soon, and the rest go faster for not watching those.
+            work = _NATIVE_WORK * effort / (8 if chain is game else len(chains) - 1)
             budget.keep_going(f"choosing plays: {len(covering.unmet):,} cases to look for")
             for purpose, trace in covering.games(chain, self._seed, work):
                 yield self._play(purpose, trace.deal, trace.moves)

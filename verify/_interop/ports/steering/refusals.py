@@ -9,6 +9,7 @@ from verify._interop.ports.plays import Play
 
 _MOST = 32  # in one position
 _LOOKED_AT = 128  # moves in one position; a game with more has them take turns
+_KINDS = 128  # of moves in one rule; beyond that, one move stands for several
 _STRAYS = 0.2  # for each position
 
 
@@ -31,8 +32,8 @@ class Refusals:
         place = {test: number for number, test in enumerate(dict.fromkeys(tests))}
         self._tests = list(place)
         self._turns = cycle(
-            (name, [place[condition.node] for condition in move.conditions])
-            for name, move in game.named.items()
+            (move.name, (move.rule, number % _KINDS), [place[c.node] for c in move.conditions])
+            for number, move in enumerate(game.named.values())
         )
         self._tried: set[tuple[object, ...]] = set()
         self._visited: set[State] = set()
@@ -45,9 +46,9 @@ class Refusals:
         legal, truths = set(state.legal_moves), state._evaluate(*self._tests)
         stage = (state.result is None, state.mover is None)
         novel: list[str] = []
-        for name, tests in islice(self._turns, min(len(self._game.named), _LOOKED_AT)):
+        for name, kind, tests in islice(self._turns, min(len(self._game.named), _LOOKED_AT)):
             if name not in legal and len(novel) < _MOST:
-                reasons = (name, *stage, *[truths[test] for test in tests])
+                reasons = (kind, *stage, *[truths[test] for test in tests])
                 if reasons not in self._tried:
                     self._tried.add(reasons)
                     novel.append(name)
