@@ -16,13 +16,14 @@ from ._authoring.replay import Replay, Step, replay
 from ._authoring.starter.starting import new_game
 from ._authoring.tables import Tables, write_tables
 from ._interop.exports.exporting import Export, export
-from ._interop.ports.conformance import Conformance, Mismatch, conform
+from ._interop.ports.conformance import conform
 from ._interop.ports.coverage import Coverage, Tally
 from ._interop.ports.fairness.examining import Fairness
 from ._interop.ports.fuzzing import assert_conforms
 from ._interop.ports.logs import LogCheck, LogLine, check_logs
 from ._interop.ports.protocol import serve
 from ._interop.ports.vectors import Vectors, vectors
+from ._interop.ports.verdicts import Conformance, Mismatch
 from ._results.figures import Figure, Figures
 from ._results.findings import (
     Audit,

@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from rulespec import choose, every, largest, load, spec, start, total, when
-from rulespec._core.nodes import add, and_, const, eq, not_
+from rulespec._core.nodes import add, and_, const, eq, not_, sub
 from tests.small_games import built, contents, play
 from verify import audit, check
 from verify._analyses.compare.parting import agreement

@@ -1,124 +1,34 @@
 """Testing a port: whether it conforms, and if not, where and under which reading it would."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from rulespec import LimitError, RulespecError, System, Trace, load
-from rulespec._base.errors import counted, listing
-from rulespec._core.about import Choice
+from rulespec._base.errors import listing
 from rulespec._loading import GameRef
-from verify._results.encoding import Displayed
 from verify._results.witness import Witness
 from verify._results.wording import options_for
-from verify._runtime.budget import OUT_OF_TIME, Budget, Progress
+from verify._runtime.budget import Budget, Progress
 from verify._runtime.limits import limited
 from verify._runtime.shell import quoted
 from . import citing
 from .coverage import Coverage, measure
-from .fairness.examining import Fairness, examine
-from .plays import Play, rivals
+from .differing import discrepancies
+from .explaining import Explainer, Readings
+from .fairness.examining import examine
+from .plays import Play
 from .replies import Failure
 from .session import PortRef, Session
 from .shrinking import Shrinker
 from .steering.planning import plan
 from .steering.refusals import with_refusals
 from .vectors import Vectors
+from .verdicts import Conformance, Mismatch
 
 REPLY_LIMIT = 10.0
 
-_MOST_CANDIDATES = 40
-_MOST_MOVES_SHOWN = 60
-
-Readings = tuple[Choice, ...]
-
-
-@dataclass(frozen=True)
-class Mismatch:
-    """What a port got wrong."""
-
-    kind: str
-    """`result`, `mover`, `legal moves`, `chances`, `view`, `refusal`, `fairness`, `crash`, `hang`
-    or `protocol`."""
-    message: str
-    cites: tuple[str, ...] = ()
-    """Sentences of the rulebook."""
-    attempts: tuple[str, ...] = ()
-    """The moves sent to the port: the witness's, and any illegal ones that matter."""
-    stderr: str = ""
-    """The last of the port's standard error, or of a Python port's traceback."""
-
-
-@dataclass(frozen=True)
-class Conformance(Displayed):
-    """The outcome of testing a port. `str()` of it is the report."""
-
-    game: System
-    conforms: bool | None
-    """True means that it passed every play, which is not a proof. None: a limit was hit."""
-    passed: int
-    """How many plays it passed."""
-    compared: tuple[str, ...] = ()
-    coverage: Coverage | None = None
-    """What was tested, if the port conforms."""
-    mismatch: Mismatch | None = None
-    witness: Witness | None = None
-    """A short play to where the port goes wrong."""
-    explanations: tuple[tuple[str, ...], ...] = ()
-    """Each smallest set of other readings under which the port passes the whole test."""
-    complete: bool = True
-    """False if a limit cut the test, the shrinking or the explaining short."""
-    _setback: str = field(default=OUT_OF_TIME, repr=False)  # why, if it is not complete
-    fairness: Fairness | None = None
-    """What was tested of the port's own shuffles and dice, if it offers them and conforms."""
-
-    @property
-    def explained_by(self) -> tuple[str, ...]:
-        """The readings in :attr:`explanations`, each as `ambiguity=reading`."""
-        return tuple(dict.fromkeys(name for names in self.explanations for name in names))
-
-    _omitted = ("game",)
-
-    def _added(self) -> dict[str, Any]:
-        return {"explained_by": self.explained_by, "notes": self.game.notes}
-
-    def __str__(self) -> str:
-        if self.coverage:
-            lines = [f"Compared: {', '.join(self.compared)}.", *self.coverage.lines()]
-            lines += [str(self.fairness)] if self.fairness else []
-            return "\n  ".join(["The port conforms: tested, not proved.", *lines])
-        if not self.mismatch:
-            return f"{self._setback}. The port had passed {self.passed:,} plays."
-        return "\n  ".join(["The port does not conform.", *self._details(self.mismatch)])
-
-    def _details(self, mismatch: Mismatch) -> Iterator[str]:
-        if self.witness:
-            for name, cards in self.witness.trace.deal.items():
-                yield f"Deal {name}: {', '.join(map(str, cards))}"
-            moves = self.witness.moves
-            if moves:
-                shown = ["..."] * (len(moves) > _MOST_MOVES_SHOWN) + [*moves[-_MOST_MOVES_SHOWN:]]
-                count = counted(len(moves), "move")
-                yield f"After {count}, in turn {self.witness.turns}: {', '.join(shown)}"
-            else:
-                yield "At the start:"
-        yield mismatch.message
-        yield from (f"{self.game.about.spec.says}: {sentence}" for sentence in mismatch.cites)
-        if self.explanations:
-            follows = ", or ".join(" and ".join(names) for names in self.explanations)
-            yield f"This port follows {follows}. It passes every test when read that way."
-            meanings = {
-                f"{ambiguity.name}={name}": meaning
-                for ambiguity in self.game.ambiguities
-                for name, meaning in ambiguity.readings.items()
-            }
-            yield from (f"  {name}: {meanings.get(name, '')}" for name in self.explained_by)
-        if mismatch.stderr:
-            yield "Its last standard error:"
-            yield from (f"  {line}" for line in mismatch.stderr.splitlines())
-        if not self.complete:
-            yield f"{self._setback}, so there may be a shorter play, or a reading that fits."
+_FOR_OTHER_COUNTS = 0.5  # of the work, which they share
 
 
 @limited
@@ -136,7 +46,8 @@ def conform(
 ) -> Conformance:
     """Test a port: a command as a list of words, or a function from a request to its reply.
 
-    The plays are steered to every rule and to where readings part, unless `plays` gives them.
+    Unless `plays` gives them, the plays exhaust a small game, and are steered to the rare cases of
+    a larger one. Each other number of players that the port says it plays gets a shorter test.
     """
     built, budget = load(game), Budget.of(time_limit, memory_limit, progress)
     given = None if plays is None else _given(built, plays)
@@ -169,41 +80,98 @@ def _given(game: System, plays: Vectors | Trace) -> Sequence[Play]:
 
 
 class Examination:
+    """The test of a port at one number of players, which goes on to the others."""
+
     def __init__(
         self, game: System, session: Session, seed: int, effort: int, budget: Budget
     ) -> None:
         self._game, self._session, self._budget = game, session, budget
         self._seed, self._effort = seed, effort
+        self._given: Sequence[Play] | None = None
+        self._main = game  # at the number of players that gets the whole test
         self._passed = 0
+        self._covered: dict[int, Coverage] = {}
 
     def run(self, given: Sequence[Play] | None = None) -> Conformance:
-        game, session = self._game, self._session
+        self._given = given
         self._budget.so_far(_cut_short, self._undecided())
         try:
-            if failure := session.greet():
-                return self.diagnose(failure)
-            plays = []
-            for play in given or plan(game, self._seed, self._effort, self._budget):
-                plays.append(play)
-                self._budget.report(f"Testing the port: play {len(plays):,}")
-                if failure := session.check(game, play):
-                    return self.diagnose(failure, plays)
-                self._passed += 1
-                self._budget.so_far(_cut_short, self._undecided())
-            fairness = None if given else examine(game, session, self._effort, self._budget)
+            if failed := self._at_this_count():
+                return failed
+            compared = self._compared()
+            fairness = None
+            if not given:
+                fairness = examine(self._main, self._session, self._effort, self._budget)
             if isinstance(fairness, Failure):
-                return self._report(fairness)
+                return replace(self._report(fairness), other_counts={})
+            for game in self._at_other_counts(self._main):
+                with self._turning_to(game):
+                    if failed := self._at_this_count():
+                        return failed
         except LimitError:
             return self._undecided()
-        coverage = measure(game, plays, session.offer)
-        return Conformance(game, True, self._passed, self._compared(), coverage, fairness=fairness)
+        coverage = self._covered.pop(self._main.players)
+        outcome = Conformance(self._main, True, self._passed, compared, coverage)
+        return replace(outcome, fairness=fairness, other_counts=self._covered)
+
+    def _at_this_count(self) -> Conformance | None:
+        game, session, plays = self._game, self._session, []
+        if failure := session.greet():
+            return self.diagnose(failure)
+        for play in self._given or self._plan(game):
+            plays.append(play)
+            self._budget.report(f"Testing the port: play {self._passed + 1:,}")
+            if failure := session.check(game, play):
+                return self.diagnose(failure)
+            self._passed += 1
+            self._budget.so_far(_cut_short, self._undecided())
+        is_main = game is self._main
+        self._covered[game.players] = measure(game, plays, session.offer, readings=is_main)
+        return None
+
+    def _plan(self, game: System) -> Iterable[Play]:
+        others = len(self._counts()) - 1
+        share = 1 if game.players == self._main.players else _FOR_OTHER_COUNTS / max(others, 1)
+        return plan(game, self._seed, self._effort, self._budget, share)
+
+    def _counts(self) -> list[int]:
+        said = () if self._given else self._session.player_counts
+        return [count for count in said if count in self._main.about.spec.players]
+
+    def _at_other_counts(self, game: System) -> Iterator[System]:
+        """A parameter that was left alone may have another default with other players."""
+        about = game.about
+        changed = {p.name: p.value for p in about.parameters if p.value != p.default}
+        for count in self._counts():
+            if count == game.players:
+                continue
+            try:
+                readings = about.rival_readings
+                other = load(about.spec, players=count, parameters=changed, readings=readings)
+            except RulespecError:  # it does not go with the other settings
+                continue
+            yield other
+
+    @contextmanager
+    def _turning_to(self, game: System) -> Iterator[None]:
+        """Test with other players meanwhile. The port is greeted again before, and afterwards."""
+        before = self._game, self._session
+        self._session.stop(politely=True)
+        try:
+            with self._session.for_game(game) as self._session:
+                self._game = game
+                self._session.greet()
+                yield
+        finally:
+            self._game, self._session = before
 
     def _undecided(self) -> Conformance:
-        return Conformance(self._game, None, self._passed, self._compared(), complete=False)
+        return Conformance(self._main, None, self._passed, self._compared(), complete=False)
 
-    def diagnose(self, failure: Failure, plays: Sequence[Play] = ()) -> Conformance:
+    def diagnose(self, failure: Failure) -> Conformance:
         game, session = self._game, self._session
         explanations: list[Readings] = []
+        closest: Readings = ()
         complete, repeats = False, True
         shrinker = Shrinker(game, session, failure, self._budget)
         if self._budget.publish:
@@ -214,7 +182,7 @@ class Examination:
             if citing.unknown_sights(game, failure):
                 # Another reading may have other variables. How it plays says more than that.
                 session.compares_views = False
-                if deeper := session.first_failure(game, plays):
+                if deeper := session.first_failure(game, self._given or self._plan(game)):
                     shrinker = Shrinker(game, session, deeper, self._budget)
                 session.compares_views = not deeper
             elif failure.play and failure.kind != "hang":
@@ -222,7 +190,7 @@ class Examination:
             if repeats:
                 shrinker.shrink(self._seed)
                 compared_views, session.compares_views = session.compares_views, True
-                explanations = self._explain(shrinker.best)
+                explanations, closest = self._explain(shrinker.best)
                 session.compares_views = compared_views
                 self._shorten_by_hunting(shrinker, explanations)
             complete = True
@@ -230,52 +198,25 @@ class Examination:
         if not repeats:
             advice = "It did not happen again: is the port random, or does `start` keep something?"
             found = replace(found, message=f"{found.message} {advice}")
-        return replace(self._report(found, tuple(explanations)), complete=complete)
+        outcome = self._report(found, tuple(explanations))
+        return replace(outcome, complete=complete, closest=tuple(map(str, closest)))
 
-    def _explain(self, failure: Failure) -> list[Readings]:
-        """Change one reading after another, following only changes that bear on a failure."""
-        if failure.is_breakdown or not failure.play:
-            return []
-        level: list[tuple[Readings, System, Failure]] = [((), self._game, failure)]
-        seen: set[frozenset[Choice]] = set()
-        while level and len(seen) < _MOST_CANDIDATES:
-            explanations, following = [], []
-            for changed, game, old in level:
-                for label, rival in rivals(game).items():
-                    names = (*changed, label)
-                    if len(dict(names)) < len(names):
-                        continue
-                    if frozenset(names) in seen or not (helps := self._helps(rival, old)):
-                        continue
-                    seen.add(frozenset(names))
-                    self._budget.report(f"Testing the port under {' and '.join(map(str, names))}")
-                    new = helps if isinstance(helps, Failure) else self._test_fully(rival)
-                    if new is None:
-                        explanations.append(names)
-                    elif not new.is_breakdown:
-                        following.append((names, rival, new))
-            if explanations:
-                return explanations
-            level = following
-        return []
-
-    def _helps(self, rival: System, old: Failure) -> Failure | bool:
-        """True if the port passes the play under this reading, or else a failure that is new."""
-        assert old.play
-        try:
-            new = self._session.check(rival, old.play)
-        except LimitError:
-            raise
-        except RulespecError:  # the reading has other deals
-            return False
-        if new is None:
-            return True
-        got_as_far = new.play and len(new.play.attempts) == len(old.play.attempts)
-        return new if got_as_far and (new.kind, new.names) != (old.kind, old.names) else False
+    def _explain(self, failure: Failure) -> tuple[list[Readings], Readings]:
+        if failure.is_breakdown or not failure.play or not self._game.ambiguities:
+            return [], ()
+        explainer = Explainer(self._game, self._session, self._test_fully, self._budget)
+        if explanations := explainer.explanations(failure):
+            return explanations, ()
+        return [], explainer.closest(failure, self._given or self._plan(self._game))
 
     def _test_fully(self, rival: System) -> Failure | None:
-        plays = plan(rival, self._seed, self._effort, self._budget)
-        return self._session.first_failure(rival, plays)
+        if failure := self._session.first_failure(rival, self._plan(rival)):
+            return failure
+        for other in self._at_other_counts(rival):
+            with self._turning_to(other):
+                if failure := self._session.first_failure(other, self._plan(other)):
+                    return replace(failure, play=None)  # which is no play for these players
+        return None
 
     def _shorten_by_hunting(self, shrinker: Shrinker, explanations: Sequence[Readings]) -> None:
         if explanations and shrinker.best.play and len(shrinker.best.play.attempts) > 4:
@@ -288,6 +229,8 @@ class Examination:
     def _report(self, failure: Failure, explanations: tuple[Readings, ...] = ()) -> Conformance:
         game, play = self._game, failure.play
         mismatch = Mismatch(failure.kind, failure.message, stderr=failure.log)
+        if failure.right and failure.given:
+            mismatch = replace(mismatch, differences=discrepancies(failure.right, failure.given))
         witness = None
         if play:
             trace = play.trace(game)
@@ -303,9 +246,8 @@ class Examination:
             message = " ".join(filter(None, said))
             mismatch = replace(mismatch, message=message, cites=cites, attempts=play.attempts)
         named = tuple(tuple(map(str, choices)) for choices in explanations)
-        return Conformance(
-            game, False, self._passed, self._compared(), None, mismatch, witness, named
-        )
+        outcome = Conformance(game, False, self._passed, self._compared(), None, mismatch, witness)
+        return replace(outcome, explanations=named, other_counts=dict(self._covered))
 
     def _compared(self) -> tuple[str, ...]:
         offer = self._session.offer

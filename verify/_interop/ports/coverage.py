@@ -78,6 +78,15 @@ class Coverage(Encoded):
             lines.append(f"Final scores: from {self.scores[0]:,} to {self.scores[1]:,}.")
         return lines
 
+    def _brief(self) -> str:
+        """One line, for a further number of players."""
+        size = f"{counted(self.plays, 'play')} and {counted(self.steps, 'move')}"
+        if self.exhausted:
+            return f"{size}, which exhaust the game."
+        tallies = (self.rules, self.endings, self.overlaps, self.results)
+        missed = [name for tally in tallies for name in tally.missed]
+        return f"{size}." + f" Not reached: {listing(missed, _NAMES_SHOWN // 2)}." * bool(missed)
+
 
 class Reach:
     """The positions and the moves of the plays so far."""
@@ -127,7 +136,9 @@ class Reach:
         return bool(deals) and all(state in self.made or not is_sound(state) for state in starts)
 
 
-def measure(game: System, plays: Sequence[Play], offer: Offer, *, readings: bool = True) -> Coverage:
+def measure(
+    game: System, plays: Sequence[Play], offer: Offer, *, readings: bool = True
+) -> Coverage:
     reach = Reach(game)
     for play in plays:
         reach.note(play)

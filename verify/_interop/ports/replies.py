@@ -146,6 +146,11 @@ def _results(right: Message, given: Message) -> Failure | None:
         and theirs.get("ending") in (None, ours["ending"])
     ):
         return None
+    if ours and theirs:  # what agrees would only hide the difference
+        told = theirs | {"winners": sorted(theirs["winners"])}
+        told["ending"] = told.get("ending") or ours["ending"]
+        keys = [key for key in ours if told.get(key) != ours[key]]
+        ours, theirs = ({key: result.get(key) for key in keys} for result in (ours, told))
     said = [excerpt(result) if result else "that the game is not over" for result in (theirs, ours)]
     return Failure("result", f"The port says {said[0]}, but the rules say {said[1]}.")
 

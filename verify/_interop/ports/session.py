@@ -74,6 +74,10 @@ class Session:
     def __exit__(self, kind: object, error: object, where: TracebackType | None) -> None:
         self.stop(politely=kind is None)
 
+    def for_game(self, game: System) -> "Session":
+        """Another session with the same port."""
+        return Session(game, self._given, self._reply_limit, self._budget)
+
     def stop(self, *, politely: bool = False) -> str:
         port, self._port = self._port, None
         return port.close(politely=politely) if isinstance(port, Process) else ""

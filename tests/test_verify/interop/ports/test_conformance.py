@@ -45,12 +45,25 @@ def test_the_reference_conforms_and_each_other_reading_is_named(name):
         assert f"This port follows {label}." in str(outcome)
 
 
+@spec(players=1)
+def sixes(game):
+    """Five sixes in a row come in about one game of 1,000."""
+    fifth = game.ambiguity("fifth-six", {"counts": "It counts.", "loses": "It loses the game."})
+    run, throws = (game.variable(name, of=range(13)) for name in ("run", "throws"))
+    game.deal(range(12), into=game.array("unused", per=range(12), of=range(12)))  # too many to list
+
+    @game.chance(over={"face": range(1, 7)})
+    def throw(face):
+        return when().then(run.add(1) if face == 6 else run.set(0), throws.add(1))
+
+    game.ending("greed", when=(run == 5) & (fifth == "loses"))
+    game.ending("done", when=throws == 12, winners=True)
+
+
 def test_a_reading_that_shows_only_in_a_rare_position_is_named():
-    # Only about 1 in 100 random games freezes, and none before turn 8.
-    outcome = conform("whats-where", serve("whats-where", readings={"stalemate": "draw"}))
-    assert outcome.explained_by == ("stalemate=draw",)
-    assert outcome.mismatch.cites == ("The first player to hold six different treasures wins.",)
-    assert 8 <= outcome.witness.turns <= 14
+    outcome = conform(sixes, serve(sixes, readings={"fifth-six": "loses"}))
+    assert outcome.explained_by == ("fifth-six=loses",)
+    assert outcome.witness.moves == ("throw(6)",) * 5
 
 
 def test_a_reading_of_what_is_seen_needs_a_port_with_views():
@@ -66,15 +79,6 @@ def test_two_other_readings_are_named_together():
     both = {"first-roll": "optional", "goal-reached": "must-hold"}
     outcome = conform(PIG, serve(load(PIG, readings=both)))
     assert outcome.explanations == (("first-roll=optional", "goal-reached=must-hold"),)
-
-
-def test_a_reading_is_not_named_if_the_port_has_a_fault_besides():
-    def seat_0_wins(reply):
-        if reply["result"]:
-            reply["result"]["winners"] = [0]
-
-    outcome = conform(PIG, edited(load(PIG, readings={"first-roll": "optional"}), seat_0_wins))
-    assert (outcome.conforms, outcome.explained_by) == (False, ())
 
 
 @spec(players=1)

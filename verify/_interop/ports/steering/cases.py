@@ -12,20 +12,7 @@ from functools import cache, cached_property
 from itertools import accumulate, groupby
 
 from rulespec import System
-from rulespec._core.nodes import (
-    FALSE,
-    TRUE,
-    Node,
-    add,
-    and_,
-    const,
-    eq,
-    ne,
-    not_,
-    or_,
-    sub,
-    walk,
-)
+from rulespec._core.nodes import FALSE, TRUE, Node, add, and_, const, eq, ne, not_, or_, sub, walk
 from rulespec._core.system import Move
 from verify._interop.ports import goals
 

@@ -44,7 +44,7 @@ class Refusals:
             return ()
         self._visited.add(state)
         legal, truths = set(state.legal_moves), state._evaluate(*self._tests)
-        stage = (state.result is None, state.mover is None)
+        stage = (state.result is None, state.mover is None, len(legal) == 1)
         novel: list[str] = []
         for name, kind, tests in islice(self._turns, min(len(self._game.named), _LOOKED_AT)):
             if name not in legal and len(novel) < _MOST:
