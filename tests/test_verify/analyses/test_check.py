@@ -4,6 +4,7 @@ import pytest
 
 from rulespec import RulespecError, Trace, load, some, spec, total, when
 from verify import check
+from verify._engines.smt import prover
 
 
 def pot(fault=None):
@@ -191,7 +192,9 @@ def test_peeking_is_shown_by_two_positions_that_look_alike(cards):
     assert check(guessing(False, cards))["no-peeking"].verdict == "proved"
 
 
-def test_a_true_claim_that_induction_misses_is_only_tested():
+def test_a_true_claim_that_induction_misses_is_only_tested(monkeypatch):
+    monkeypatch.setattr(prover, "STAGE_WORK", 1_000_000)  # more work would be just as vain
+
     @spec(players=1)
     def squares(game):
         side = game.variable("side", of=range(1000))

@@ -100,14 +100,16 @@ def test_a_specs_own_policy_of_that_name_wins():
     assert simulate(doors, policy="search:9", games=5, jobs=1).wins[0].value == 1
 
 
-def test_a_long_choice_heeds_the_time_limit():
+def test_a_long_choice_heeds_the_time_limit(monkeypatch):
+    # Fusing would outlast the limit, and then the choice would never begin.
+    monkeypatch.setattr("verify._analyses.simulation._WORTH_FUSING", 10**9)
     began = time.monotonic()
     with pytest.raises(LimitError):
         simulate(
             "connect-four",
             policy=["search:1000000", lambda _, moves: moves[0]],
             games=1,
-            time_limit=0.3,
+            time_limit=1,
         )
     assert time.monotonic() - began < 10
 

@@ -226,7 +226,8 @@ def pigeons(count):
     return and_(*(nodes.ne(a, b) for a, b in combinations(holes, 2)))
 
 
-def test_satisfiable_ignores_the_lemmas_and_may_give_up():
+def test_satisfiable_ignores_the_lemmas_and_may_give_up(monkeypatch):
+    monkeypatch.setattr("verify._engines.smt.induction.WORK", 400_000)
     system = chips()
     prover = Prover(system, Budget.of())
     prover.prove(claims_of(system))
