@@ -10,6 +10,7 @@ from . import (
     guiding,
     likening,
     playing,
+    porting,
     questioning,
     searching,
     solving,
@@ -39,6 +40,7 @@ CHECKS = {
     "audit": (auditing.conclusions, 127),
     "questions": (questioning.questions, 29),
     "search": (searching.player, 23),
+    "decisions": (porting.decisions, 7),
     "phrases": (wording.phrases, 3),
 }
 

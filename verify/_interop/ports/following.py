@@ -91,32 +91,33 @@ class Follower:
 
     def _next(self, state: State) -> Move | None:
         self._take_decks_order(state)
-        entry = self._entries[0] if self._entries else None
-        legal = list(state._legal)
-        named = self._game.named.get(entry.value) if entry and entry.form == "move" else None
-        is_named = entry is not None and named in legal
-        if is_named and entry and named and not named.chance and entry.seat in (None, state.mover):
-            return self._take(named)
+        entry, legal = self._entries[0] if self._entries else None, list(state._legal)
+        named = self._named(entry)
         if step := step_due(state):
-            return self._take(step) if is_named else step
+            return self._take(step) if named is step else step
         if legal and legal[0].chance:
-            return self._by_chance(state, entry, named if is_named else None)
+            return self._by_chance(state, entry, named if named in legal else None)
+        if entry and named in legal and entry.seat in (None, state.mover):
+            return self._take(named)
         if len(legal) == 1 and (self._automatic or legal[0].rule not in self._recorded):
             self._filled.append(legal[0].name)
             return legal[0]
         if entry is None:
             return None
-        if is_named:
-            problem = f"{entry} is made by seat {entry.seat}, but seat {state.mover} is to move."
-            raise WrongError("mover", problem)
-        if entry.form != "move":
+        if named is None:
             why = "the game is over" if state.result else f"seat {state.mover} is to move"
             raise WrongError("chance", f"The log has {entry}, but {why}.")
-        if named is None:
-            raise WrongError(
-                "move", unknown("move", entry.value, state.legal_moves or self._game.named)
-            )
+        if named in legal:
+            problem = f"{entry} is made by seat {entry.seat}, but seat {state.mover} is to move."
+            raise WrongError("mover", problem)
         raise WrongError("move", state._why_not(named), named.name)
+
+    def _named(self, entry: Entry | None) -> Move | None:
+        if entry is None or entry.form != "move":
+            return None
+        if entry.value not in self._game.named:
+            raise WrongError("move", unknown("move", entry.value, self._game.named))
+        return self._game.named[entry.value]
 
     def _take(self, move: Move | None = None) -> Move | None:
         self._entries.popleft()
@@ -155,7 +156,7 @@ class Follower:
             return legal[0]
         if entry is None:
             return None
-        if entry.form == "move" and (move := self._game.named.get(entry.value)) and move.chance:
+        if (move := self._named(entry)) and move.chance:
             raise WrongError("chance", state._why_not(move), move.name)
         if entry.form == FORMS.get(source.kind):
             raise WrongError("chance", f"The log has {entry}, which {source.of} cannot give here.")

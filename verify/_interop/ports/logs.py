@@ -178,6 +178,11 @@ def _record(text: str, game: System) -> Message:
         version == VERSION, f"It has version {excerpt(version)}, and this rulespec reads {VERSION}"
     )
     _need(name == game.name, f"It is a game of {excerpt(name)}, not of {game.name}")
+    for key, option in (("parameters", "--set"), ("readings", "--reading")):
+        _need(isinstance(stated := record.get(key, {}), dict), f"`{key}` must be an object")
+        for name, value in getattr(game, key).items():
+            mend = f"Give {option} {name}={word(stated.get(name))[:80]}"
+            _need(stated.get(name, value) == value, f"It was played with other {key}. {mend}")
     _need(isinstance(record.get("moves"), list), "It needs `moves`, which is a list")
     _need(type(record.get("players", 0)) is int, "`players` must be a whole number")
     _need(is_dealt(record.get("deal", {})), "`deal` must hold a list for each deal")

@@ -64,13 +64,13 @@ class Trial:
     def read(self, sample: object) -> Row | str:
         """The sample as a row, or else what is wrong with it."""
         given = sample if self.is_order and isinstance(sample, list | tuple) else [sample]
-        names = list(map(word, given))
-        with_leftovers = len(self.items) if self.deal else self.places
-        if len(names) not in (self.places, with_leftovers):
+        if len(given) not in (self.places, len(self.items) if self.deal else self.places):
             return f"is not a list of {self.places}"
-        for name, count in Counter(names).items():
-            if count > self.stock[name]:
-                return f"has too many of {name[:80]}" if self.is_order else "is not possible"
+        names = [str(item) if type(item) in (str, int) else word(item) for item in given]
+        if len(distinct := set(names)) < len(names) or not distinct <= self.stock.keys():
+            for name, count in Counter(names).items():
+                if count > self.stock[name]:
+                    return f"has too many of {name[:80]}" if self.is_order else "is not possible"
         row = [self._kinds[name] for name in names[: self.places]]
         return row if self.allows(row) else "does not meet the deal's `such_that`"
 
