@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -101,3 +102,29 @@ def audit(steps):
     comparisons += (Comparison(game, game.ambiguities[1], ()),)
     uncited = ("Have <script>alert(1)</script> fun.",)
     return Audit((GameAudit(game, results, comparisons, uncited, (guessed, exact)),))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file. A script's error, a dialog or a request for anything else fails the test."""
+    troubles, context = [], browser.new_context(offline=True)
+
+    def open_page(path):
+        page = context.new_page()
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda r: r.url == path.as_uri() or troubles.append(r.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    context.close()
+    assert troubles == []

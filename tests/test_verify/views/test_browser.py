@@ -1,4 +1,3 @@
-import shutil
 from unicodedata import east_asian_width
 
 import pytest
@@ -9,32 +8,6 @@ from verify._views.pages.phases import sample_play
 from verify._views.report import write_report
 
 pytestmark = pytest.mark.system
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a file. A script's error, a dialog or a request for anything else fails the test."""
-    troubles, context = [], browser.new_context(offline=True)
-
-    def open_page(path):
-        page = context.new_page()
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda r: r.url == path.as_uri() or troubles.append(r.url))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    context.close()
-    assert troubles == []
 
 
 @pytest.fixture

@@ -175,3 +175,18 @@ def test_the_phases_of_kuhn_poker_are_those_of_its_rules(monkeypatch):
         "■ folded": {},
         "■ showdown": {},
     }
+
+
+def test_a_playable_game_links_to_a_page_of_its_own_variant(build, steps):
+    directive = ".. rulespec-game:: steps.py\n   :parts: state\n   :playable:\n"
+    page, warnings = build(f"{directive}\n{directive}   :readings: top=unruled")
+    assert warnings == ""
+    links = re.findall(r'href="(_play/[^"]*)"><strong>Play ', page)
+    pages = [(steps.parent / "out" / link).read_text("utf-8") for link in links]
+    assert ["top=unruled" in page for page in pages] == [False, True]
+
+
+def test_only_a_builder_for_the_web_makes_a_games_page(build, steps):
+    text, warnings = build(".. rulespec-game:: steps.py\n   :parts: state\n   :playable:", "text")
+    assert (warnings, "browser" in text) == ("", False)
+    assert not (steps.parent / "out" / "_play").exists()

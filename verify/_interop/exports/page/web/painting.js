@@ -3,43 +3,17 @@
 import { facts } from "facts";
 
 const brython = globalThis.__BRYTHON__;
-const scripts = [...facts.pictures];
-let paint = null;
-
-/** Why the spec's own picture was given up, if it was. */
-export let problem = "";
-
-function load(script) {
-  Object.assign(brython, { use_VFS: true, VFS: facts.library });
-  const module = brython.runPythonSource(`${script}\npaint = painter(picture, game)\n`);
-  return brython.pyobj2jsobj(brython.module_getattr(module, "paint"));
-}
 
 const tile = ([text, shape, colour, icon, marked, hidden, places]) => ({ text, shape, colour, icon, marked, hidden, places });
 
-/** Loading takes a moment, which is best spent while people choose their seats. */
-export function prepare() {
-  try {
-    paint ??= load(scripts[0]);
-  } catch (error) {
-    giveUp(error);
-  }
-}
-
-function giveUp(error) {
-  if (scripts.length === 1) throw error;
-  const cause = error.args ? brython.builtins.repr(error) : error;
-  problem = `This is the default picture, as the spec's own failed here with ${cause}.`;
-  scripts.shift();
-  paint = load(scripts[0]);
-}
-
-/** The panels for a view. `hidden` names what is out of it, or is to be marked as hidden. */
-export function panelsOf(view, hidden) {
-  const names = Object.keys(view);
-  const values = names.map((name) => view[name] ?? 0);
-  prepare();
-  try {
+/** Gives a function from a view to its panels. `hidden` names what is out of the view, or is to be marked so. */
+export function painter(script, library) {
+  Object.assign(brython, { use_VFS: true, VFS: library });
+  const module = brython.runPythonSource(`${script}\npaint = painter(picture, game)\n`);
+  const paint = brython.pyobj2jsobj(brython.module_getattr(module, "paint"));
+  return (view, hidden) => {
+    const names = Object.keys(view);
+    const values = names.map((name) => view[name] ?? 0);
     const painted = paint(names, values, names.filter((name) => view[name] === null), hidden);
     // Brython has its own kind of string for a text with an emoji.
     return JSON.parse(JSON.stringify(painted)).map(([title, slanted, rows]) => ({
@@ -47,8 +21,29 @@ export function panelsOf(view, hidden) {
       slanted,
       rows: rows.map((row) => row.map(tile)),
     }));
+  };
+}
+
+const scripts = [...facts.pictures];
+let paint = null;
+
+/** Why the spec's own picture was given up, if it was. */
+export let problem = "";
+
+function painting(use) {
+  try {
+    return use((paint ??= painter(scripts[0], facts.library)));
   } catch (error) {
-    giveUp(error);
-    return panelsOf(view, hidden);
+    if (scripts.length === 1) throw error;
+    const cause = error.args ? brython.builtins.repr(error) : error;
+    problem = `This is the default picture, as the spec's own failed here with ${cause}.`;
+    scripts.shift();
+    paint = null;
+    return painting(use);
   }
 }
+
+/** Loading takes a moment, which is best spent while people choose their seats. */
+export const prepare = () => painting(() => {});
+
+export const panelsOf = (view, hidden) => painting((draw) => draw(view, hidden));
