@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from rulespec import System
+from rulespec import RulespecError, System
 from rulespec._core.about import Keys, RuleInfo
 from rulespec._core.nodes import support
 from rulespec._core.system import Move, Place, spell
@@ -81,11 +81,15 @@ class Spots:
         ]
 
     def _can_hold(self, place: Place, value: str) -> bool:
-        return value in map(spell, self._domains[place].labels)
+        try:
+            self._domains[place].encode(value)
+        except RulespecError:
+            return False
+        return True
 
     def _holding(self, value: str, places: set[Place]) -> Iterator[tuple[str, int | None, str]]:
         for place in sorted(places):
-            if self._can_hold(place, value):
+            if value in map(spell, self._domains[place].labels):
                 is_own = place.keys and self._about(place).meaning == "seat"
                 yield str(place), int(place.keys[0]) if is_own else None, value
 

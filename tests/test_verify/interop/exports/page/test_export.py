@@ -45,7 +45,7 @@ def test_the_command_writes_one_file_that_names_no_other(cli, tmp_path):
 
 def test_a_page_is_for_the_whole_game():
     with pytest.raises(RulespecError, match="takes no trace"):
-        verify.export(Trace(load("pig")), to="html")
+        verify.export("pig", to="html", trace=Trace(load("pig")))
 
 
 @pytest.mark.parametrize(

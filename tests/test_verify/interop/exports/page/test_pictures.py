@@ -29,7 +29,7 @@ def lonely(game):
 def positions(game, random):
     states = [step.before for step in play_on(start(game, seed=1), pick, random, 90)]
     viewers = [None, *([seat] for seat in range(game.players))]
-    chosen = random.sample(states, POSITIONS)
+    chosen = random.choices(states, k=POSITIONS)
     return [(state, viewers[n % len(viewers)]) for n, state in enumerate(chosen)]
 
 

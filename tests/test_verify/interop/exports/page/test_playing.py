@@ -98,9 +98,9 @@ def test_names_that_look_like_markup_stay_text(screen_of):
         assert markup in screen.text(part)
     for place in (1, 2, -1):
         screen.page.locator(".move").nth(place).click()
-    assert markup in screen.text(".ended")
+    assert "<b>over</b>" in screen.text(".ended")
     screen.press("Rules")
     assert markup in screen.text("dialog")
     assert screen.page.locator("img, b, :not(.tile) > i").count() == 0
     screen.press("Close")
-    assert screen.trace().final.result.ending == markup
+    assert screen.trace().final.result.ending == "<b>over</b>"

@@ -3,9 +3,10 @@
 import dataclasses
 import json
 import typing
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from importlib.resources import files
+from itertools import cycle
 from random import Random
 from typing import Any, NamedTuple
 
@@ -142,9 +143,9 @@ def panels_of(painted: list[Any]) -> tuple[Panel, ...]:
     )
 
 
-def _samples(game: System) -> Iterator[tuple[State, Collection[int] | None]]:
+def _samples(game: System) -> list[tuple[State, Collection[int] | None]]:
     first = start(game)
     played = play_on(first, pick, Random(0), _TRIED_MOVES, until=game.any_fault)
-    states = [step.before for step in played][::_TRIED_EVERY]
+    states = [step.before for step in played][::-_TRIED_EVERY]
     viewers = [None, *([seat] for seat in range(game.players))]
-    return ((state, viewers[n % len(viewers)]) for n, state in enumerate(states))
+    return [*((first, seats) for seats in viewers), *zip(states, cycle(viewers))]

@@ -4,8 +4,13 @@
 import * as rules from "rules";
 import { facts, moves } from "facts";
 
+const PLAYS = 6; // that are kept from one choice to the next
+const PATIENCE = 40; // changes to one of them, before the next has its turn
+const CHANGES = 4; // to one that fits, between two of the positions that it gives
+const MOST_POSITIONS = 60;
+
 export const any = (items) => items[Math.floor(Math.random() * items.length)];
-const mostly = (favoured, others) => (favoured.length && Math.random() < 0.85 ? favoured : others);
+const mostly = (favoured, others, share = 0.85) => (favoured.length && Math.random() < share ? favoured : others);
 
 // The values of a view that differ from the wanted ones, by name.
 function misfits(view, wanted) {
@@ -15,18 +20,14 @@ function misfits(view, wanted) {
   return names;
 }
 
-// A random order in which heavier things come first as often as chance has it.
-function inRandomOrder(weighted) {
-  const keyed = weighted.map(({ move, weight }) => [-Math.log(Math.random()) / weight, moves.get(move.name)]);
-  return keyed.sort(([a], [b]) => a - b).map(([, move]) => move);
-}
-
-// The legal moves that the seat may have watched here, the planned one first.
-function options(state, { by, suspects }, planned) {
-  if (rules.mover(state) !== by) return [];
+// The moves that the seat may have watched here: the planned one, and then the legal ones in a
+// random order, in which the likelier outcomes of chance come first.
+function* options(state, { by, suspects }, planned) {
+  if (suspects.length === 1) return yield suspects[0];
+  if (suspects.includes(planned)) yield planned;
   const legal = by === null ? rules.chances(state) : rules.legalMoves(state).map((move) => ({ move, weight: 1 }));
-  const fitting = inRandomOrder(legal).filter((move) => suspects.includes(move));
-  return fitting.includes(planned) ? [planned, ...fitting.filter((move) => move !== planned)] : fitting;
+  const keyed = legal.map(({ move, weight }) => [-Math.log(Math.random()) / weight, moves.get(move.name)]);
+  yield* keyed.sort(([a], [b]) => a - b).map(([, move]) => move).filter((move) => move !== planned && suspects.includes(move));
 }
 
 /**
@@ -37,21 +38,20 @@ function follow(seat, seen, deal, plan, states) {
   while (states.length < seen.length) {
     const at = states.length;
     const wanted = seen[at].view;
-    let closest = { off: Infinity, view: {}, wrong: [] };
-    try {
-      for (const move of at ? options(states[at - 1], seen[at], plan[at]) : [null]) {
+    let closest = { off: Number.MAX_VALUE, wrong: [] };
+    for (const move of at ? options(states[at - 1], seen[at], plan[at]) : [null]) {
+      try {
         const state = at ? rules.apply(states[at - 1], move.name) : rules.setUp(deal);
-        const view = rules.view(state, seat);
-        const wrong = misfits(view, wanted);
-        if (wrong.length < closest.off) closest = { off: wrong.length, view, wrong, move, state };
+        const wrong = misfits(rules.view(state, seat), wanted);
+        if (wrong.length < closest.off) closest = { off: wrong.length, wrong, move, state };
         if (!wrong.length) break;
+      } catch {
+        // In this guess the move is illegal or has a fault, or the set-up forbids the deal.
       }
-    } catch {
-      // A guess with a fault, or with a deal that the set-up forbids, fits nothing.
     }
     if (closest.off) {
       const named = seen[at].suspects.length === 1 ? seen[at].suspects[0].args : [];
-      const shown = closest.wrong.flatMap((name) => [String(wanted[name]), ...name.split(/[[\]]/)]);
+      const shown = closest.wrong.flatMap((name) => [String(wanted[name]), name.split(/[[\]]/).at(-2)]);
       return { deal, plan, states, off: closest.off, hints: new Set([...named, ...shown]) };
     }
     plan[at] = closest.move;
@@ -60,27 +60,35 @@ function follow(seat, seen, deal, plan, states) {
   return { deal, plan, states, off: 0, hints: new Set() };
 }
 
+// When each word was last named by a move in plain sight. A card that was played is likely to be right.
+function lastShown(seen, { states }) {
+  const shown = seen.slice(0, states.length).flatMap(({ suspects }, at) => (suspects.length === 1 ? [[suspects[0], at]] : []));
+  return new Map(shown.flatMap(([move, at]) => move.args.map((word) => [word, at])));
+}
+
 // Two items of a deal change places. Either may be one that was left out.
-function redealt(seat, seen, { deal, plan, hints }) {
+function redealt(seat, seen, guess) {
   const [name, cards] = any(facts.deals);
-  const all = [...deal[name], ...cards];
-  for (const item of deal[name]) all.splice(all.lastIndexOf(item), 1);
+  const dealt = guess.deal[name];
+  const all = [...dealt, ...cards];
+  for (const item of dealt) all.splice(all.lastIndexOf(item), 1);
+  const shown = lastShown(seen, guess);
   const places = [...all.keys()];
-  const [i, j] = [any(mostly(places.filter((n) => hints.has(String(all[n]))), places)), any(places)];
+  const hinted = places.filter((n) => guess.hints.has(String(all[n])));
+  const loose = [...dealt.keys()].filter((n) => !shown.has(String(all[n])));
+  const i = any(mostly(hinted, places));
+  const j = any(mostly(hinted.filter((n) => all[n] !== all[i]), mostly(loose, places), 0.5));
   [all[i], all[j]] = [all[j], all[i]];
-  return follow(seat, seen, { ...deal, [name]: all.slice(0, deal[name].length) }, [...plan], []);
+  return follow(seat, seen, { ...guess.deal, [name]: all.slice(0, dealt.length) }, [...guess.plan], []);
 }
 
 // An unseen move becomes another: one that the hints name, or anything but that.
-function replayed(seat, seen, { deal, plan, states, hints }, unseen) {
+function replayed(seat, seen, guess, unseen) {
+  const { deal, plan, states, hints } = guess;
   const isHinted = (move) => move.args.some((word) => hints.has(word));
-  const shownAt = new Map(); // a card that has since been shown is likely to be right
-  for (const at of states.keys()) {
-    if (seen[at].suspects.length === 1) for (const word of plan[at].args) shownAt.set(word, at);
-  }
-  const loose = unseen.filter((at) => !plan[at].args.some((word) => shownAt.get(word) > at));
-  const blamed = loose.filter((at) => isHinted(plan[at]));
-  const at = any(mostly(Math.random() < 0.5 && blamed.length ? blamed : loose, unseen));
+  const shown = lastShown(seen, guess);
+  const loose = unseen.filter((at) => !plan[at].args.some((word) => shown.get(word) > at));
+  const at = any(mostly(loose.filter((n) => isHinted(plan[n])), mostly(loose, unseen), 0.5));
   const others = seen[at].suspects.filter((move) => move !== plan[at]);
   const move = any(mostly(others.filter(isHinted), others));
   const twin = loose.find((other) => plan[other] === move) ?? at; // it takes the old move's place
@@ -88,52 +96,46 @@ function replayed(seat, seen, { deal, plan, states, hints }, unseen) {
   return follow(seat, seen, deal, changed, states.slice(0, Math.min(at, twin)));
 }
 
+const ahead = (a, b) => a.states.length - b.states.length || b.off - a.off;
+
 /** One random change, which is kept unless the play fits worse for it. */
 function mended(seat, seen, guess) {
   const unseen = [...guess.states.keys()].filter((at) => seen[at].suspects.length > 1);
   const redeals = facts.deals.length && (!unseen.length || Math.random() < 0.5);
   if (!redeals && !unseen.length) return guess;
   const next = redeals ? redealt(seat, seen, guess) : replayed(seat, seen, guess, unseen);
-  return (next.states.length - guess.states.length || guess.off - next.off) < 0 ? guess : next;
+  return ahead(next, guess) < 0 ? guess : next;
 }
 
-const MOST_GUESSES = 40;
-const PATIENCE = 60; // changes to one guess before the next has its turn
-
 export class Guesses {
+  positions = []; // that fit all that has been seen
   #seat;
   #seen = [];
-  #kept = [];
+  #plays = [];
 
   constructor(seat) {
     this.#seat = seat;
   }
 
-  /** Works on the guesses, a little between two yields, until all of them fit what has been seen. */
+  /** Finds `positions` afresh, a little between two yields. */
   *update(seen) {
     const seat = this.#seat;
-    const shared = seen.findLastIndex((step, at) => step === this.#seen[at]) + 1; // short, after an undo
-    this.#seen = seen;
-    this.#kept = this.#kept.map((guess) => ({ ...guess, states: guess.states.slice(0, shared) }));
-    this.#kept.sort((a, b) => b.states.length - a.states.length);
-    do {
-      for (let n = 0; n < MOST_GUESSES; n++) {
-        const { deal, plan, states } = this.#kept[n] ?? { deal: rules.randomDeal(), plan: [], states: [] };
-        // One that fits is changed too, or the guesses would grow stale.
-        this.#kept[n] = mended(seat, seen, follow(seat, seen, deal, plan, states));
+    const shared = seen.findLastIndex((step, at) => step === this.#seen[at]) + 1; // less, after an undo
+    const best = this.#plays.sort(ahead).filter((play) => ahead(play, this.#plays.at(-1)) === 0);
+    [this.#seen, this.positions] = [seen, []];
+    this.#plays = Array.from({ length: PLAYS }, (_, n) => {
+      const { deal, plan, states } = best[n % best.length] ?? { deal: rules.randomDeal(), plan: [], states: [] };
+      return follow(seat, seen, deal, [...plan], states.slice(0, shared));
+    }).sort((a, b) => ahead(b, a));
+    const plays = this.#plays;
+    for (let n = 0; this.positions.length < MOST_POSITIONS; n = (n + 1) % PLAYS) {
+      for (let left = plays[n].off ? PATIENCE : CHANGES; left > 0; left--) {
+        const old = plays[n];
+        plays[n] = mended(seat, seen, old);
+        if (ahead(plays[n], old) > 0) left = plays[n].off ? PATIENCE : 0;
         yield;
-        for (let tries = 0; this.#kept[n].off && tries < PATIENCE; tries++) {
-          const reached = this.#kept[n].states.length;
-          this.#kept[n] = mended(seat, seen, this.#kept[n]);
-          if (this.#kept[n].states.length > reached) tries = 0;
-          yield;
-        }
       }
-    } while (this.positions.length < MOST_GUESSES);
-  }
-
-  /** Those that fit so far. */
-  get positions() {
-    return this.#kept.filter(({ states }) => states.length === this.#seen.length).map(({ states }) => states.at(-1));
+      if (!plays[n].off) this.positions.push(plays[n].states.at(-1));
+    }
   }
 }

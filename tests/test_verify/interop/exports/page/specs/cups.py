@@ -52,4 +52,4 @@ def markup(game):
         return when(word != name).then(word.set(name))
 
     game.phrase(shout, "<i>shout</i> {name}")
-    game.ending(MARKUP, when=word == NAMES[-1], winners=[True])
+    game.ending("<b>over</b>", when=word == NAMES[-1], winners=[True])
