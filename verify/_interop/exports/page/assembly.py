@@ -1,7 +1,6 @@
 """Putting the page together."""
 
 import re
-from functools import cache
 from importlib.resources import files
 from string import punctuation
 from typing import NamedTuple
@@ -46,14 +45,9 @@ def to_page(game: System) -> Page:
         notes=(*warnings, *game.notes),
         facts=data,
         imports={name: _address(modules[name]) for name in sorted(modules)},
-        brython=_brython(),
+        brython=files("brython").joinpath("data/brython.js").read_text("utf-8"),
     )
     return Page(text, warnings)
-
-
-@cache
-def _brython() -> str:
-    return _address(files("brython").joinpath("data/brython.js").read_text("utf-8"))
 
 
 def _address(script: str) -> str:

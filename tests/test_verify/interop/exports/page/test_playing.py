@@ -29,6 +29,14 @@ def by_keyboard(page):
     raise AssertionError("The keyboard reaches no move.")
 
 
+def play_to_the_end(page, act):
+    for _ in range(30):
+        if page.locator(".ended").count():
+            return
+        act(page)
+    raise AssertionError("The game does not end.")
+
+
 @pytest.mark.parametrize("game", ["tic-tac-toe", EXAMPLES / "whist.py"], ids=["board", "cards"])
 def test_a_game_is_played_to_its_end_and_the_saved_trace_replays(screen_of, cli, game, monkeypatch):
     screen = screen_of(game)
@@ -36,8 +44,7 @@ def test_a_game_is_played_to_its_end_and_the_saved_trace_replays(screen_of, cli,
     for seed, (size, act) in enumerate(product(SIZES.values(), [by_mouse, by_keyboard])):
         screen.page.set_viewport_size(size)
         screen.begin(*HOT_SEAT, seed=seed)
-        while not screen.page.locator(".ended").count():
-            act(screen.page)
+        play_to_the_end(screen.page, act)
         assert screen.page.evaluate("document.documentElement.scrollWidth") <= size["width"]
         replay = cli("replay", screen.saved())
         assert (replay.code, replay.err) == (0, "")
@@ -80,8 +87,7 @@ def test_dice_are_picked_in_the_picture_and_undo_does_not_throw_them_anew(screen
 def test_a_gap_left_unruled_shows_as_stuck(screen_of):
     screen = screen_of(load(EXAMPLES / "duel.py", readings={"draw": "unruled"}))
     screen.begin(*HOT_SEAT)
-    while not screen.page.locator(".ended").count():
-        by_mouse(screen.page)
+    play_to_the_end(screen.page, by_mouse)
     assert screen.text(".ended") == standing(screen.trace().final)[1]
     assert screen.text(".ended").startswith("Stuck")
 
