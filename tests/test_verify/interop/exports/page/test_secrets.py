@@ -95,7 +95,7 @@ def test_the_computers_guesses_look_to_its_seat_as_the_play_does(screen_of, game
         const game = new match.Match([0, 2]);
         for (let n = 0; n < 9 && game.now.legal.length; n++) game.play(game.now.legal.at(n % 2 - 1));
         const seen = game.seenBy(1);
-        const guesses = await new computer.Computer(1).guess(seen, (steps) => steps < 150);
+        const guesses = await new computer.Computer(1).guess(seen, (steps) => steps < 800);
         const unsuspected = game.positions.filter(({ move }, n) => n && !seen[n].suspects.includes(move));
         return [game.trace(), unsuspected.length, guesses.map((state) => [rules.view(state, 1), rules.view(state)])];
         """

@@ -106,7 +106,7 @@ def market(game):
     def sell(ware):
         hand = hands[game.mover]
         return ware.can_be_sold(hand).then(
-            hand.take(ware), coins[game.mover].add(int(ware)), game.end_turn
+            hand.remove(ware), coins[game.mover].add(int(ware)), game.end_turn
         )
 
     game.ending("sold-out", when=hands[1].is_empty, winners=[c >= 6 for c in coins])
