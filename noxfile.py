@@ -38,7 +38,16 @@ def generated(session):
 def system(session):
     """The tests that need Chromium, node, Dask, OpenSpiel, PettingZoo or Storm."""
     session.install("-e", EXTRAS, *group("tests", "system"))
-    session.run("pytest", "-q", "-n", "auto", "-m", "system", *session.posargs)
+    session.run("pytest", "-q", "-n", "auto", "-m", "system and not pages", *session.posargs)
+
+
+@nox.session
+def pages(session):
+    """Try exported pages at length in Chromium, with every shipped picture."""
+    session.install("-e", ".", *group("tests", "system"))
+    session.run(
+        "pytest", "-q", "-m", "pages", "tests/test_verify/interop/exports", *session.posargs
+    )
 
 
 @nox.session

@@ -91,7 +91,7 @@ def test_a_copy_that_draws_wrongly_is_caught(monkeypatch):
     ("game", "move", "spots"),
     [
         ("tic-tac-toe", "mark(b1)", [[["board[b1]", None, None]]]),
-        ("sliding-board", "slide(a1, a2)", [[["board[a1]", None, None]], [["board[a2]", None, None]]]),
+        ("sliding-board", "slide(a1, a2)", [[[f"board[a{row}]", None, None]] for row in (1, 2)]),
         ("connect-four", "drop(2)", [[[f"board[b{row}]", None, None] for row in range(1, 7)]]),
         ("kalah", "sow(1)", [[["house[0-1]", 0, None], ["house[1-1]", 1, None]]]),
         ("yacht", "reroll(0-3)", [[["dice[0]", None, None]], [["dice[3]", None, None]]]),

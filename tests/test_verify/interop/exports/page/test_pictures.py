@@ -33,9 +33,14 @@ def positions(game, random):
     return [(state, viewers[n % len(viewers)]) for n, state in enumerate(chosen)]
 
 
-def test_the_page_draws_what_python_draws(screen_of):
-    screen, random = screen_of("pig"), Random(0)
-    for name in [*SHIPPED, MARKET]:
+@pytest.mark.parametrize(
+    "names",
+    [["kalah", "mummy"], pytest.param([MARKET, *SHIPPED], marks=pytest.mark.pages)],
+    ids=["some", "all"],
+)
+def test_the_page_draws_what_python_draws(screen_of, names):
+    screen, random = screen_of("kalah"), Random(0)
+    for name in names:
         game = load(name, parameters={"size": 5} if name == "hex" else {})
         if not game.about.spec.picture and name not in ("kuhn-poker", "tic-tac-toe"):
             continue
@@ -46,7 +51,8 @@ def test_the_page_draws_what_python_draws(screen_of):
             """
             const paint = painting.painter(script, library);
             const panels = views.map(([view, hidden]) => paint(view, hidden));
-            return JSON.parse(JSON.stringify(panels, (key, value) => key === "places" ? undefined : value));
+            const looks = (key, value) => (key === "places" ? undefined : value);
+            return JSON.parse(JSON.stringify(panels, looks));
             """,
             script=scripts.texts[0],
             library=scripts.modules,
@@ -60,6 +66,7 @@ def test_the_page_draws_what_python_draws(screen_of):
             assert panels == wanted, name
 
 
+@pytest.mark.pages
 def test_a_picture_that_fails_only_in_the_browser_gives_way_there(screen_of, tmp_path):
     (tmp_path / "lonely.py").write_text(ONLY_IN_CPYTHON)
     screen = screen_of(tmp_path / "lonely.py")

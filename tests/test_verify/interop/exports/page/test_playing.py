@@ -1,18 +1,18 @@
 """Games played on the page, as people play them."""
 
-from itertools import product
 from pathlib import Path
 
 import pytest
 
-from rulespec import load
+from rulespec import FaultError, load
 from rulespec._display.steps import standing
 from tests.places import EXAMPLES
 
 pytestmark = pytest.mark.system
 
 SPECS = Path(__file__).parent / "specs"
-SIZES = {"desktop": {"width": 1200, "height": 740}, "phone": {"width": 340, "height": 640}}
+WHIST = EXAMPLES / "whist.py"
+DESKTOP, PHONE = {"width": 1200, "height": 740}, {"width": 340, "height": 640}
 HOT_SEAT = ("person", "person")
 
 
@@ -37,11 +37,19 @@ def play_to_the_end(page, act):
     raise AssertionError("The game does not end.")
 
 
-@pytest.mark.parametrize("game", ["tic-tac-toe", EXAMPLES / "whist.py"], ids=["board", "cards"])
-def test_a_game_is_played_to_its_end_and_the_saved_trace_replays(screen_of, cli, game, monkeypatch):
+@pytest.mark.parametrize(
+    ("game", "ways"),
+    [
+        pytest.param("tic-tac-toe", [by_mouse, by_keyboard], id="board"),
+        pytest.param(WHIST, [by_keyboard, by_mouse], id="cards"),
+        pytest.param("tic-tac-toe", [by_keyboard, by_mouse], id="board-2", marks=pytest.mark.pages),
+        pytest.param(WHIST, [by_mouse, by_keyboard], id="cards-2", marks=pytest.mark.pages),
+    ],
+)
+def test_a_game_is_played_to_its_end_and_its_trace_replays(screen_of, cli, monkeypatch, game, ways):
     screen = screen_of(game)
     monkeypatch.chdir(EXAMPLES)  # where the spec is
-    for seed, (size, act) in enumerate(product(SIZES.values(), [by_mouse, by_keyboard])):
+    for seed, (size, act) in enumerate(zip([DESKTOP, PHONE], ways, strict=True)):
         screen.page.set_viewport_size(size)
         screen.begin(*HOT_SEAT, seed=seed)
         play_to_the_end(screen.page, act)
@@ -52,6 +60,7 @@ def test_a_game_is_played_to_its_end_and_the_saved_trace_replays(screen_of, cli,
         assert screen.text(".ended") in replay.out
 
 
+@pytest.mark.pages
 def test_a_board_is_clicked_refuses_in_the_rulebooks_words_and_takes_moves_back(screen_of):
     screen = screen_of(load("reversi", parameters={"size": 4}))
     screen.begin("person", "computer")
@@ -70,6 +79,7 @@ def test_a_board_is_clicked_refuses_in_the_rulebooks_words_and_takes_moves_back(
     assert screen.trace().moves == ()
 
 
+@pytest.mark.pages
 def test_dice_are_picked_in_the_picture_and_undo_does_not_throw_them_anew(screen_of):
     screen = screen_of("yacht")
     screen.begin()
@@ -84,12 +94,23 @@ def test_dice_are_picked_in_the_picture_and_undo_does_not_throw_them_anew(screen
     assert plays[0][5] == "reroll(0-3)"
 
 
+@pytest.mark.pages
 def test_a_gap_left_unruled_shows_as_stuck(screen_of):
     screen = screen_of(load(EXAMPLES / "duel.py", readings={"draw": "unruled"}))
     screen.begin(*HOT_SEAT)
     play_to_the_end(screen.page, by_mouse)
     assert screen.text(".ended") == standing(screen.trace().final)[1]
     assert screen.text(".ended").startswith("Stuck")
+
+
+@pytest.mark.pages
+def test_a_fault_stops_the_game_and_its_trace_shows_it(screen_of, steps):
+    screen = screen_of(steps)
+    screen.begin(*HOT_SEAT)
+    play_to_the_end(screen.page, lambda page: page.locator(".move").last.click())
+    assert "steps.py:" in screen.text(".ended")
+    with pytest.raises(FaultError, match="leaves its range"):
+        _ = screen.trace().final
 
 
 def test_names_that_look_like_markup_stay_text(screen_of):

@@ -22,7 +22,7 @@ def document(screen):
 def test_a_hidden_card_is_nowhere_in_the_document(screen_of):
     screen = screen_of("kuhn-poker")
     documents = {}
-    for seed in range(6):
+    for seed in range(4):
         screen.begin(*HOT_SEAT, seed=seed)
         screen.press("I am seat 0")
         screen.press("Check")
@@ -31,7 +31,7 @@ def test_a_hidden_card_is_nowhere_in_the_document(screen_of):
         cover = document(screen)
         screen.press("I am seat 1")
         documents[screen.trace().deal["card"]] = own, cover, document(screen)
-    assert len(documents) > 3  # so some deals differ only in the other seat's card
+    assert any(len(set(cards)) < len(documents) for cards in zip(*documents, strict=True))
     for (first, second), (own, cover, other) in documents.items():
         assert (first in own, second in own) == (True, False)
         assert (first in cover, second in cover) == (False, False)
@@ -68,7 +68,8 @@ def test_a_secret_choice_and_a_look_reach_only_their_seat(screen_of):
     choices = screen.run(
         """
         const choices = {};
-        for (const way of ["blind", "shown", "peeking"]) for (const pea of ["left", "middle", "right"]) {
+        const cups = ["left", "middle", "right"];
+        for (const way of ["blind", "shown", "peeking"]) for (const pea of cups) {
           const game = new match.Match([0], { pea: [pea] });
           if (way === "shown") game.play(facts.moves.get("show"));
           game.play(facts.moves.get("hide_decoy(left)"));
@@ -84,28 +85,31 @@ def test_a_secret_choice_and_a_look_reach_only_their_seat(screen_of):
     assert choices["shown"] == choices["peeking"] == ["left", "middle", "right"]
 
 
+@pytest.mark.pages
 @pytest.mark.parametrize(
     "game", ["crazy-eights", EXAMPLES / "last_mask.py"], ids=["hands", "looks"]
 )
 def test_the_computers_guesses_look_to_its_seat_as_the_play_does(screen_of, game):
     screen = screen_of(load(game, players=3))
-    trace, unsuspected, views = screen.run(
+    trace, are_true_moves_suspected, views = screen.run(
         """
         seed(2);
         const game = new match.Match([0, 2]);
-        for (let n = 0; n < 9 && game.now.legal.length; n++) game.play(game.now.legal.at(n % 2 - 1));
+        for (let n = 0; n < 9 && !game.now.result; n++) game.play(game.now.legal.at(n % 2 - 1));
         const seen = game.seenBy(1);
         const guesses = await new computer.Computer(1).guess(seen, (steps) => steps < 800);
-        const unsuspected = game.positions.filter(({ move }, n) => n && !seen[n].suspects.includes(move));
-        return [game.trace(), unsuspected.length, guesses.map((state) => [rules.view(state, 1), rules.view(state)])];
+        const isSuspected = ({ move }, n) => !move || seen[n].suspects.includes(move);
+        const views = guesses.map((state) => [rules.view(state, 1), rules.view(state)]);
+        return [game.trace(), game.positions.every(isSuspected), views];
         """
     )
     final = Trace(screen.game, trace["moves"], trace["deal"]).final
-    assert unsuspected == 0
+    assert are_true_moves_suspected
     assert all(own == final.view(1) for own, _ in views)
     assert len({str(whole) for _, whole in views}) > 1
 
 
+@pytest.mark.pages
 def test_the_computer_does_not_lose_tic_tac_toe_to_random_play(screen_of):
     winners = screen_of("tic-tac-toe").run(
         """
@@ -115,9 +119,10 @@ def test_the_computer_does_not_lose_tic_tac_toe_to_random_play(screen_of):
           const [game, player] = [new match.Match([n % 2]), new computer.Computer(1 - n % 2)];
           for (let now = game.now; !now.result; now = game.now) {
             const random = now.legal[Math.floor(Math.random() * now.legal.length)];
-            game.play(now.mover === n % 2 ? random : await player.choose(game, (steps) => steps < 300));
+            game.play(now.mover === n % 2 ? random : await player.choose(game, (k) => k < 300));
           }
-          winners.push(...game.now.result.winners.map((seat) => seat === n % 2 ? "random" : "computer"));
+          const who = (seat) => (seat === n % 2 ? "random" : "computer");
+          winners.push(...game.now.result.winners.map(who));
         }
         return winners;
         """

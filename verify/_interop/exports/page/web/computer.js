@@ -10,7 +10,11 @@ const MOST_TRIES = 4000;
 /** Runs `work` until it ends or `mayGoOn(steps, milliseconds)` says no. */
 async function run(work, mayGoOn) {
   const start = performance.now();
-  for (let steps = 0, rested = start; mayGoOn(steps, performance.now() - start) && !work.next().done; steps++) {
+  for (
+    let steps = 0, rested = start;
+    mayGoOn(steps, performance.now() - start) && !work.next().done;
+    steps++
+  ) {
     if (performance.now() - rested < SLICE) continue;
     await new Promise((resume) => setTimeout(resume));
     rested = performance.now();
@@ -31,7 +35,9 @@ export class Computer {
     const { legal, state } = match.now;
     if (legal.length === 1) return legal[0];
     const names = legal.map((move) => move.name);
-    const positions = facts.hidesNothing ? [state] : await this.guess(match.seenBy(this.#seat), mayGoOn);
+    const positions = facts.hidesNothing
+      ? [state]
+      : await this.guess(match.seenBy(this.#seat), mayGoOn);
     return moves.get(positions.length ? await this.#best(positions, names, mayGoOn) : any(names));
   }
 
@@ -41,12 +47,14 @@ export class Computer {
   }
 
   async #best(positions, names, mayGoOn) {
-    const always = (test) => (name) => !facts.forScore && positions.every((state) => test(state, this.#seat, name));
+    const always = (test) => (name) =>
+      !facts.forScore && positions.every((state) => test(state, this.#seat, name));
     const winning = names.find(always(winsAtOnce));
     if (winning) return winning;
     const search = new Search();
     function* tries() {
-      for (let n = 0; n < MOST_TRIES; n++) yield search.tryOut(positions[n % positions.length], names);
+      for (let n = 0; n < MOST_TRIES; n++)
+        yield search.tryOut(positions[n % positions.length], names);
     }
     await run(tries(), mayGoOn);
     const ranked = search.ranking(this.#seat, names);

@@ -5,5 +5,7 @@ export const facts = JSON.parse(document.getElementById("facts").textContent);
 export const seats = [...Array(facts.players).keys()];
 
 export const moves = new Map(
-  facts.rules.flatMap((rule) => rule.moves.map((move) => [move.name, Object.assign(move, { rule })])),
+  facts.rules.flatMap((rule) =>
+    rule.moves.map((move) => [move.name, Object.assign(move, { rule })]),
+  ),
 );

@@ -10,7 +10,8 @@ const CHANGES = 4; // to one that fits, between two of the positions that it giv
 const MOST_POSITIONS = 60;
 
 export const any = (items) => items[Math.floor(Math.random() * items.length)];
-const mostly = (favoured, others, share = 0.85) => (favoured.length && Math.random() < share ? favoured : others);
+const mostly = (favoured, others, share = 0.85) =>
+  favoured.length && Math.random() < share ? favoured : others;
 
 // The values of a view that differ from the wanted ones, by name.
 function misfits(view, wanted) {
@@ -25,9 +26,18 @@ function misfits(view, wanted) {
 function* options(state, { by, suspects }, planned) {
   if (suspects.length === 1) return yield suspects[0];
   if (suspects.includes(planned)) yield planned;
-  const legal = by === null ? rules.chances(state) : rules.legalMoves(state).map((move) => ({ move, weight: 1 }));
-  const keyed = legal.map(({ move, weight }) => [-Math.log(Math.random()) / weight, moves.get(move.name)]);
-  yield* keyed.sort(([a], [b]) => a - b).map(([, move]) => move).filter((move) => move !== planned && suspects.includes(move));
+  const legal =
+    by === null
+      ? rules.chances(state)
+      : rules.legalMoves(state).map((move) => ({ move, weight: 1 }));
+  const keyed = legal.map(({ move, weight }) => [
+    -Math.log(Math.random()) / weight,
+    moves.get(move.name),
+  ]);
+  yield* keyed
+    .sort(([a], [b]) => a - b)
+    .map(([, move]) => move)
+    .filter((move) => move !== planned && suspects.includes(move));
 }
 
 /**
@@ -51,7 +61,10 @@ function follow(seat, seen, deal, plan, states) {
     }
     if (closest.off) {
       const named = seen[at].suspects.length === 1 ? seen[at].suspects[0].args : [];
-      const shown = closest.wrong.flatMap((name) => [String(wanted[name]), name.split(/[[\]]/).at(-2)]);
+      const shown = closest.wrong.flatMap((name) => [
+        String(wanted[name]),
+        name.split(/[[\]]/).at(-2),
+      ]);
       return { deal, plan, states, off: closest.off, hints: new Set([...named, ...shown]) };
     }
     plan[at] = closest.move;
@@ -62,7 +75,9 @@ function follow(seat, seen, deal, plan, states) {
 
 // When each word was last named by a move in plain sight. A card that was played is likely to be right.
 function lastShown(seen, { states }) {
-  const shown = seen.slice(0, states.length).flatMap(({ suspects }, at) => (suspects.length === 1 ? [[suspects[0], at]] : []));
+  const shown = seen
+    .slice(0, states.length)
+    .flatMap(({ suspects }, at) => (suspects.length === 1 ? [[suspects[0], at]] : []));
   return new Map(shown.flatMap(([move, at]) => move.args.map((word) => [word, at])));
 }
 
@@ -77,9 +92,21 @@ function redealt(seat, seen, guess) {
   const hinted = places.filter((n) => guess.hints.has(String(all[n])));
   const loose = [...dealt.keys()].filter((n) => !shown.has(String(all[n])));
   const i = any(mostly(hinted, places));
-  const j = any(mostly(hinted.filter((n) => all[n] !== all[i]), mostly(loose, places), 0.5));
+  const j = any(
+    mostly(
+      hinted.filter((n) => all[n] !== all[i]),
+      mostly(loose, places),
+      0.5,
+    ),
+  );
   [all[i], all[j]] = [all[j], all[i]];
-  return follow(seat, seen, { ...guess.deal, [name]: all.slice(0, dealt.length) }, [...guess.plan], []);
+  return follow(
+    seat,
+    seen,
+    { ...guess.deal, [name]: all.slice(0, dealt.length) },
+    [...guess.plan],
+    [],
+  );
 }
 
 // An unseen move becomes another: one that the hints name, or anything but that.
@@ -88,7 +115,13 @@ function replayed(seat, seen, guess, unseen) {
   const isHinted = (move) => move.args.some((word) => hints.has(word));
   const shown = lastShown(seen, guess);
   const loose = unseen.filter((at) => !plan[at].args.some((word) => shown.get(word) > at));
-  const at = any(mostly(loose.filter((n) => isHinted(plan[n])), mostly(loose, unseen), 0.5));
+  const at = any(
+    mostly(
+      loose.filter((n) => isHinted(plan[n])),
+      mostly(loose, unseen),
+      0.5,
+    ),
+  );
   const others = seen[at].suspects.filter((move) => move !== plan[at]);
   const move = any(mostly(others.filter(isHinted), others));
   const twin = loose.find((other) => plan[other] === move) ?? at; // it takes the old move's place
@@ -124,7 +157,11 @@ export class Guesses {
     const best = this.#plays.sort(ahead).filter((play) => ahead(play, this.#plays.at(-1)) === 0);
     [this.#seen, this.positions] = [seen, []];
     this.#plays = Array.from({ length: PLAYS }, (_, n) => {
-      const { deal, plan, states } = best[n % best.length] ?? { deal: rules.randomDeal(), plan: [], states: [] };
+      const { deal, plan, states } = best[n % best.length] ?? {
+        deal: rules.randomDeal(),
+        plan: [],
+        states: [],
+      };
       return follow(seat, seen, deal, [...plan], states.slice(0, shared));
     }).sort((a, b) => ahead(b, a));
     const plays = this.#plays;

@@ -54,14 +54,20 @@ export function movesBetween(before, after, byChance) {
   const [old, now] = [before, after].map(codesIn);
   const values = evaluate(old);
   const changed = [...facts.sights.keys()].filter(
-    (n) => facts.sights[n].isVariable && old[n] !== undefined && now[n] !== undefined && old[n] !== now[n],
+    (n) =>
+      facts.sights[n].isVariable &&
+      old[n] !== undefined &&
+      now[n] !== undefined &&
+      old[n] !== now[n],
   );
   return [...moves.values()].filter(
     ({ rule, guard, updates }) =>
       rule.chance === byChance &&
       values[guard] !== 0 &&
       changed.every((sight) => updates.some(([written]) => written === sight)) &&
-      updates.every(([sight, node]) => now[sight] === undefined || couldBe(values, node, now[sight])),
+      updates.every(
+        ([sight, node]) => now[sight] === undefined || couldBe(values, node, now[sight]),
+      ),
   );
 }
 
@@ -74,7 +80,9 @@ export function whyNot(view, illegal) {
   const failing = (move) => move.conditions.filter(([node]) => values[node] === 0);
   const move = illegal.reduce((a, b) => (failing(b).length < failing(a).length ? b : a));
   const sure = failing(move).slice(0, 1);
-  const blamed = sure.length ? sure : move.conditions.filter(([node]) => values[node] === undefined);
+  const blamed = sure.length
+    ? sure
+    : move.conditions.filter(([node]) => values[node] === undefined);
   const reasons = blamed.map(([, reason]) => facts.reasons[reason]);
   return {
     move,

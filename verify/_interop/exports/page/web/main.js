@@ -15,16 +15,22 @@ let lastKey = null; // of the tile that last had the focus
 function fitPicture() {
   const drawn = main.querySelector(".picture");
   const isNarrow = getComputedStyle(main.querySelector(".table") ?? main).display !== "grid";
-  if (drawn) fit(drawn, innerHeight - drawn.getBoundingClientRect().top - scrollY - (isNarrow ? 150 : 24));
+  if (drawn)
+    fit(drawn, innerHeight - drawn.getBoundingClientRect().top - scrollY - (isNarrow ? 150 : 24));
 }
 
 // The focus stays on its tile or its list if that is still there, so that the keyboard plays on.
 function restoreFocus(wasAsking) {
-  const same = [...main.querySelectorAll("button.tile")].find((tile) => tile.dataset.key === lastKey);
-  const next = [".first", ".tile.legal", ".move", "summary"].map((kind) => main.querySelector(kind)).find(Boolean);
+  const same = [...main.querySelectorAll("button.tile")].find(
+    (tile) => tile.dataset.key === lastKey,
+  );
+  const next = [".first", ".tile.legal", ".move", "summary"]
+    .map((kind) => main.querySelector(kind))
+    .find(Boolean);
   const target = (wasAsking && main.querySelector("select")) || same || next;
   if (target?.matches(".tile")) {
-    for (const tile of target.parentElement.querySelectorAll("button")) tile.tabIndex = tile === target ? 0 : -1;
+    for (const tile of target.parentElement.querySelectorAll("button"))
+      tile.tabIndex = tile === target ? 0 : -1;
   }
   target?.focus({ preventScroll: true });
 }
@@ -45,7 +51,10 @@ function show(content, spoken) {
 
 function seating() {
   const start = () => {
-    table = new Table(seats.filter((seat) => !isComputer[seat]), show);
+    table = new Table(
+      seats.filter((seat) => !isComputer[seat]),
+      show,
+    );
     table.goOn();
   };
   const begin = button("Start", start, { className: "first" });
@@ -55,16 +64,22 @@ function seating() {
       begin.disabled = isComputer.every(Boolean);
     };
     const options = ["person", "computer"].map((who) =>
-      make("option", { value: who, selected: (who === "computer") === isComputer[seat] }, `${who === "person" ? "A" : "The"} ${who}`),
+      make(
+        "option",
+        { value: who, selected: (who === "computer") === isComputer[seat] },
+        `${who === "person" ? "A" : "The"} ${who}`,
+      ),
     );
     return make("label", {}, `Seat ${seat}`, make("select", { onchange }, options));
   };
-  const honestly = "The computer tries out random games for a second or two, and knows only what its seat has seen.";
+  const honestly =
+    "The computer tries out random games for a second or two, and knows only what its seat has seen.";
   const back = table && button("Back to the game", () => table.goOn());
   table?.leave();
   show(
     make(
-      "div", { className: "sheet" },
+      "div",
+      { className: "sheet" },
       byId("about").content.cloneNode(true),
       seats.length > 1 && [...seats.map(row), make("p", { className: "quiet" }, honestly)],
       make("div", { className: "buttons" }, begin, back),
@@ -86,6 +101,9 @@ byId("again").onclick = seating;
 byId("read").onclick = () => byId("rules").showModal();
 addEventListener("resize", fitPicture);
 // A key that is held down would press the next seat's button too.
-addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+addEventListener(
+  "keydown",
+  (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+);
 seating();
 setTimeout(prepare, 50);

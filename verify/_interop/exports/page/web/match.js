@@ -18,7 +18,14 @@ function position(reach, move, by, before) {
     const state = reach();
     const legal = rules.legalMoves(state).map(({ name }) => moves.get(name));
     const [result, chances] = [rules.result(state), rules.chances(state)];
-    return { ...here, state, legal, result, chances, mover: legal.length ? rules.mover(state) : null };
+    return {
+      ...here,
+      state,
+      legal,
+      result,
+      chances,
+      mover: legal.length ? rules.mover(state) : null,
+    };
   } catch (error) {
     if (!(error instanceof rules.FaultError)) throw error;
     return { ...here, fault: error.message };
@@ -70,16 +77,27 @@ export class Match {
       if (!seen[seat]) {
         const view = rules.view(state, seat);
         const before = this.positions[number - 1]?.seen[seat].public.view;
-        const suspects = !move ? [] : facts.hidesNothing ? [move] : movesBetween(before, view, by === null);
+        const suspects = !move
+          ? []
+          : facts.hidesNothing
+            ? [move]
+            : movesBetween(before, view, by === null);
         const watched = { view, by, suspects };
-        seen[seat] = { public: watched, own: by === seat ? { view, by, suspects: [move] } : watched };
+        seen[seat] = {
+          public: watched,
+          own: by === seat ? { view, by, suspects: [move] } : watched,
+        };
       }
       return forgetful ? seen[seat].public : seen[seat].own;
     });
   }
 
   trace() {
-    return { ...facts.trace, deal: this.deal, moves: this.positions.slice(1).map(({ move }) => move.name) };
+    return {
+      ...facts.trace,
+      deal: this.deal,
+      moves: this.positions.slice(1).map(({ move }) => move.name),
+    };
   }
 
   #step(move) {

@@ -14,7 +14,8 @@ function grouped(items, keyOf) {
 }
 
 // A rule's words, with these in the places of its arguments.
-export const filled = (rule, parts) => rule.around.reduce((text, words, n) => text + (parts[n - 1] ?? "…") + words);
+export const filled = (rule, parts) =>
+  rule.around.reduce((text, words, n) => text + (parts[n - 1] ?? "…") + words);
 
 function folded(title, count, content) {
   return make("details", {}, make("summary", {}, `${title} (${count})`), content);
@@ -22,20 +23,33 @@ function folded(title, count, content) {
 
 export function menu(legal, pointing, play) {
   const row = (some, label) =>
-    make("div", { className: "buttons" }, some.map((move) => button(label(move), () => play(move), { className: "move", ariaLabel: capital(move.words) })));
+    make(
+      "div",
+      { className: "buttons" },
+      some.map((move) =>
+        button(label(move), () => play(move), {
+          className: "move",
+          ariaLabel: capital(move.words),
+        }),
+      ),
+    );
   const inFull = (move) => capital(move.words);
   const groups = [...grouped(legal, (move) => move.rule)];
   const few = groups.filter(([, own]) => own.length <= MOST_IN_FULL).flatMap(([, own]) => own);
-  const many = groups.filter(([, own]) => own.length > MOST_IN_FULL).map(([rule, own]) => {
-    const title = capital(filled(rule, []));
-    let content = row(own, own[0].brief.length === 1 ? (move) => move.brief[0] : inFull);
-    if (own.length > MOST_IN_A_GROUP && own[0].brief.length > 1) {
-      content = [...grouped(own, (move) => move.brief[0])].map(([first, some]) => folded(`${first}, …`, some.length, row(some, inFull)));
-    }
-    const isPictured = own.every((move) => pointing.has(move)) && !pointing.chosen.length;
-    if (isPictured && legal.length > MOST_OPEN) return folded(title, own.length, content);
-    return make("div", { role: "group", ariaLabel: title }, make("h3", {}, title), content);
-  });
+  const many = groups
+    .filter(([, own]) => own.length > MOST_IN_FULL)
+    .map(([rule, own]) => {
+      const title = capital(filled(rule, []));
+      let content = row(own, own[0].brief.length === 1 ? (move) => move.brief[0] : inFull);
+      if (own.length > MOST_IN_A_GROUP && own[0].brief.length > 1) {
+        content = [...grouped(own, (move) => move.brief[0])].map(([first, some]) =>
+          folded(`${first}, …`, some.length, row(some, inFull)),
+        );
+      }
+      const isPictured = own.every((move) => pointing.has(move)) && !pointing.chosen.length;
+      if (isPictured && legal.length > MOST_OPEN) return folded(title, own.length, content);
+      return make("div", { role: "group", ariaLabel: title }, make("h3", {}, title), content);
+    });
   return make("div", { className: "menu" }, few.length && row(few, inFull), many);
 }
 
@@ -47,13 +61,17 @@ export function askWhyNot(legal, explain) {
   });
   const onchange = ({ target }) => target.value && explain([moves.get(target.value)]);
   const prompt = make("option", { value: "" }, "Why can't I …?");
-  return groups.length && make("select", { onchange, ariaLabel: "Ask why a move is not allowed" }, prompt, groups);
+  return (
+    groups.length &&
+    make("select", { onchange, ariaLabel: "Ask why a move is not allowed" }, prompt, groups)
+  );
 }
 
 export function refusal({ move, clauses, sentences }) {
   const because = clauses.length ? `: ${clauses.join(", or ")}` : "";
   return make(
-    "div", { className: "refusal", role: "alert" },
+    "div",
+    { className: "refusal", role: "alert" },
     make("p", {}, `“${capital(move.words)}” is not allowed${because}.`),
     sentences.length && make("p", {}, `${facts.says}: `, make("q", {}, sentences.join(" "))),
   );

@@ -4,7 +4,15 @@ import { facts } from "facts";
 
 const brython = globalThis.__BRYTHON__;
 
-const tile = ([text, shape, colour, icon, marked, hidden, places]) => ({ text, shape, colour, icon, marked, hidden, places });
+const tile = ([text, shape, colour, icon, marked, hidden, places]) => ({
+  text,
+  shape,
+  colour,
+  icon,
+  marked,
+  hidden,
+  places,
+});
 
 /** Gives a function from a view to its panels. `hidden` names what is out of the view, or is to be marked so. */
 export function painter(script, library) {
@@ -14,7 +22,12 @@ export function painter(script, library) {
   return (view, hidden) => {
     const names = Object.keys(view);
     const values = names.map((name) => view[name] ?? 0);
-    const painted = paint(names, values, names.filter((name) => view[name] === null), hidden);
+    const painted = paint(
+      names,
+      values,
+      names.filter((name) => view[name] === null),
+      hidden,
+    );
     // Brython has its own kind of string for a text with an emoji.
     return JSON.parse(JSON.stringify(painted)).map(([title, slanted, rows]) => ({
       title,

@@ -10,9 +10,26 @@ const looks = (tile) => tile && JSON.stringify([tile.text, tile.shape, tile.colo
 
 function tileElement(tile, offer, isNew) {
   const { text, shape, colour, icon, marked, hidden } = tile;
-  const flags = { marked, unknown: hidden, empty: !text && !icon, large: [...text].length <= 3 && !icon, new: isNew };
-  const classes = ["tile", shape, colour, offer?.kind, ...Object.keys(flags).filter((flag) => flags[flag])];
-  const element = make(offer ? "button" : "div", { className: classes.join(" ") }, icon && make("i", {}, icon), text);
+  const flags = {
+    marked,
+    unknown: hidden,
+    empty: !text && !icon,
+    large: [...text].length <= 3 && !icon,
+    new: isNew,
+  };
+  const classes = [
+    "tile",
+    shape,
+    colour,
+    offer?.kind,
+    ...Object.keys(flags).filter((flag) => flags[flag]),
+  ];
+  const element = make(
+    offer ? "button" : "div",
+    { className: classes.join(" ") },
+    icon && make("i", {}, icon),
+    text,
+  );
   if (offer) {
     Object.assign(element, { onclick: offer.act, title: offer.label, tabIndex: -1 });
     element.setAttribute("aria-label", `${offer.label} (${text || "empty"})`);
@@ -50,20 +67,30 @@ function panelElement({ title, slanted, rows }, number, before, offers) {
       const isNew = old && tile.shape !== "label" && tile.text !== "" && looks(old) !== looks(tile);
       const element = tileElement(tile, offers.get(tile), isNew);
       // In a slanted panel a tile spans two columns, so that a row can start half a tile later.
-      element.style.gridArea = slanted ? `${r + 1} / ${2 * c + r + 1} / span 1 / span 2` : `${r + 1} / ${c + 1}`;
+      element.style.gridArea = slanted
+        ? `${r + 1} / ${2 * c + r + 1} / span 1 / span 2`
+        : `${r + 1} / ${c + 1}`;
       element.dataset.key = `tile ${number} ${r} ${c}`;
       grid.append(element);
     });
   });
-  const stop = grid.querySelector(".chosen") ?? grid.querySelector(".legal") ?? grid.querySelector("button");
+  const stop =
+    grid.querySelector(".chosen") ?? grid.querySelector(".legal") ?? grid.querySelector("button");
   if (stop) stop.tabIndex = 0;
   const heading = title && make("h2", {}, title);
-  return make("section", { className: "panel", ariaLabel: title || null }, heading, make("div", { className: "frame" }, grid));
+  return make(
+    "section",
+    { className: "panel", ariaLabel: title || null },
+    heading,
+    make("div", { className: "frame" }, grid),
+  );
 }
 
 /** What differs from the panels `before` is lit. `offers` has what a click does, by tile. */
 export function picture(panels, before, offers) {
-  const elements = panels.map((panel, number) => panelElement(panel, number, before?.[number], offers));
+  const elements = panels.map((panel, number) =>
+    panelElement(panel, number, before?.[number], offers),
+  );
   return make("div", { className: "picture" }, elements);
 }
 

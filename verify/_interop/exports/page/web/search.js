@@ -20,7 +20,9 @@ function worth(result, length) {
     const side = sideOf(seat);
     const rivals = seats.filter((other) => !side.includes(other));
     if (facts.forScore && result.scores.length) {
-      return result.scores[seat] - (rivals.length ? Math.max(...rivals.map((n) => result.scores[n])) : 0);
+      return (
+        result.scores[seat] - (rivals.length ? Math.max(...rivals.map((n) => result.scores[n])) : 0)
+      );
     }
     const [won, lost] = [side, rivals].map((some) => some.some((n) => result.winners.includes(n)));
     if (!won && !lost) return facts.draws.includes(result.ending) ? 0 : tie;
@@ -54,10 +56,16 @@ export class Search {
         const legal = rules.legalMoves(state);
         if (!legal.length) break;
         const seat = rules.mover(state);
-        const open = legal.map((move) => move.name).filter((name) => made.length || names.includes(name));
+        const open = legal
+          .map((move) => move.name)
+          .filter((name) => made.length || names.includes(name));
         if (!open.length) return;
         const name =
-          seat === null ? byWeight(rules.chances(state), Math.random()).name : here ? this.#choose(here, seat, open) : any(open);
+          seat === null
+            ? byWeight(rules.chances(state), Math.random()).name
+            : here
+              ? this.#choose(here, seat, open)
+              : any(open);
         const key = `${seat} ${name}`;
         made.push([seat, key]);
         if (here) {

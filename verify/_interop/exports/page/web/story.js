@@ -6,7 +6,8 @@ import { filled } from "menu";
 
 const MOST_SIGHTS = 12;
 
-const ruleOf = ({ suspects }) => (new Set(suspects.map((move) => move.rule)).size === 1 ? suspects[0].rule : null);
+const ruleOf = ({ suspects }) =>
+  new Set(suspects.map((move) => move.rule)).size === 1 ? suspects[0].rule : null;
 
 // One move, or all the steps of one shuffle, draw or throw.
 function deed(run) {
@@ -15,9 +16,13 @@ function deed(run) {
   if (run.length === 1 && suspects.length === 1 && !rule.pooled) return suspects[0].words;
   if (!rule.pooled) {
     const told = (word, n) => (suspects.every(({ brief }) => brief[n] === word) ? word : "?");
-    return suspects.every(({ words }) => words === suspects[0].words) ? suspects[0].words : filled(rule, suspects[0].brief.map(told));
+    return suspects.every(({ words }) => words === suspects[0].words)
+      ? suspects[0].words
+      : filled(rule, suspects[0].brief.map(told));
   }
-  const shown = run.flatMap((step) => (step.suspects.length === 1 ? [step.suspects[0].brief[0]] : []));
+  const shown = run.flatMap((step) =>
+    step.suspects.length === 1 ? [step.suspects[0].brief[0]] : [],
+  );
   const unseen = run.length - shown.length;
   return filled(rule, [joined([...shown, ...(unseen ? [`${unseen} unseen`] : [])])]);
 }
@@ -26,10 +31,15 @@ function deed(run) {
 function glimpsed(before, after) {
   const fresh = facts.sights.filter(
     ({ name, words, counts }) =>
-      words && Object.hasOwn(after, name) && !Object.hasOwn(before, name) && after[name] !== (counts ? 0 : null),
+      words &&
+      Object.hasOwn(after, name) &&
+      !Object.hasOwn(before, name) &&
+      after[name] !== (counts ? 0 : null),
   );
   const told = fresh.slice(0, MOST_SIGHTS).map(({ name, words }) => `${words} is ${after[name]}`);
-  return joined(fresh.length > MOST_SIGHTS ? [...told, `${fresh.length - MOST_SIGHTS} more`] : told);
+  return joined(
+    fresh.length > MOST_SIGHTS ? [...told, `${fresh.length - MOST_SIGHTS} more`] : told,
+  );
 }
 
 /** The sentences for the steps from number `first` on. */
@@ -37,12 +47,14 @@ export function sentences(seen, first) {
   const told = [];
   for (let start = Math.max(first, 1), end; start < seen.length; start = end) {
     const rule = ruleOf(seen[start]);
-    for (end = start + 1; rule?.pooled && end < seen.length && ruleOf(seen[end]) === rule; ) end++;
+    for (end = start + 1; rule?.pooled && end < seen.length && ruleOf(seen[end]) === rule;) end++;
     const { by } = seen[start];
     const who = by !== null ? `Seat ${by}` : rule?.automatic ? "Automatically" : "By chance";
     const what = deed(seen.slice(start, end));
     const sight = glimpsed(seen[start - 1].view, seen[end - 1].view);
-    told.push([what && `${who}: ${what}.`, sight && `You see that ${sight}.`].filter(Boolean).join(" "));
+    told.push(
+      [what && `${who}: ${what}.`, sight && `You see that ${sight}.`].filter(Boolean).join(" "),
+    );
   }
   return told.filter(Boolean);
 }
@@ -55,7 +67,8 @@ function verdict({ ending, winners }) {
     return `${who} ${winners.length ? "wins" : facts.draws.includes(ending) ? "draws" : "loses"}`;
   }
   if (!winners.length) return "nobody wins";
-  const isShared = facts.sides.filter((side) => side.some((seat) => winners.includes(seat))).length > 1;
+  const isShared =
+    facts.sides.filter((side) => side.some((seat) => winners.includes(seat))).length > 1;
   return `${seatsInWords(winners)} ${isShared ? "share the win" : winners.length > 1 ? "win" : "wins"}`;
 }
 

@@ -16,7 +16,10 @@ const THINKING = 1000; // milliseconds for guessing, and again for searching
 const PAUSE = 600; // the least that a person has to look at the position before the computer's move
 const MOST_TOLD = 30;
 
-const unseenIn = (...views) => facts.sights.map(({ name }) => name).filter((name) => !views.every((view) => Object.hasOwn(view, name)));
+const unseenIn = (...views) =>
+  facts.sights
+    .map(({ name }) => name)
+    .filter((name) => !views.every((view) => Object.hasOwn(view, name)));
 
 export class Table {
   #show;
@@ -32,7 +35,9 @@ export class Table {
   constructor(people, show) {
     this.match = new Match(people);
     this.#show = show;
-    this.#computers = new Map(seats.filter((seat) => !people.includes(seat)).map((seat) => [seat, new Computer(seat)]));
+    this.#computers = new Map(
+      seats.filter((seat) => !people.includes(seat)).map((seat) => [seat, new Computer(seat)]),
+    );
     this.#isPrivate = new Set(people.map((seat) => facts.viewpoints[seat])).size > 1;
     this.#holder = this.#isPrivate ? null : people[0];
   }
@@ -70,7 +75,10 @@ export class Table {
     const pause = new Promise((resume) => setTimeout(resume, PAUSE));
     await new Promise((resume) => setTimeout(resume, 30)); // the browser draws first
     if (this.#errand !== errand) return;
-    const move = await computer.choose(this.match, (_, time) => this.#errand === errand && time < THINKING);
+    const move = await computer.choose(
+      this.match,
+      (_, time) => this.#errand === errand && time < THINKING,
+    );
     await pause;
     if (this.#errand === errand) this.#play(move);
   }
@@ -86,7 +94,16 @@ export class Table {
     this.leave();
     this.#holder = this.#panels = null;
     const ready = button(`I am seat ${seat}`, () => this.#pickUp(seat), { className: "first" });
-    this.#show(make("div", { className: "sheet cover" }, make("h2", {}, ask), make("p", {}, "The others should look away."), ready), ask);
+    this.#show(
+      make(
+        "div",
+        { className: "sheet cover" },
+        make("h2", {}, ask),
+        make("p", {}, "The others should look away."),
+        ready,
+      ),
+      ask,
+    );
   }
 
   #pickUp(seat) {
@@ -97,7 +114,9 @@ export class Table {
   #look() {
     const { state, mover, legal } = this.match.now;
     const view = rules.view(state, this.#isAllShown ? undefined : this.#holder);
-    const hidden = unseenIn(...(this.#isAllShown ? seats.map((seat) => rules.view(state, seat)) : [view]));
+    const hidden = unseenIn(
+      ...(this.#isAllShown ? seats.map((seat) => rules.view(state, seat)) : [view]),
+    );
     [this.#before, this.#panels] = [this.#panels, panelsOf(view, hidden)];
     const mayMove = !outcome(this.match) && this.match.people.includes(mover) && !this.#mustPass;
     this.#draw(view, mayMove && new Pointing(this.#panels, view, mover, legal));
@@ -110,30 +129,62 @@ export class Table {
     const offers = new Map();
     for (const tile of pointing ? this.#panels.flatMap(({ rows }) => rows.flat()) : []) {
       const meaning = pointing.meaning(tile);
-      if (meaning) offers.set(tile, this.#offer(meaning, pointing, (illegal) => (illegal ? explain(illegal) : this.#draw(view, pointing))));
+      if (meaning)
+        offers.set(
+          tile,
+          this.#offer(meaning, pointing, (illegal) =>
+            illegal ? explain(illegal) : this.#draw(view, pointing),
+          ),
+        );
     }
     const told = this.#story();
     const status = this.#status();
     const isStuck = outcome(match).startsWith("Stuck");
     const canPoint = [...offers.values()].some(({ kind }) => kind === "legal");
-    const hint = canPoint && (pointing.chosen.length ? "Choose more, or a move." : "Choose in the picture.");
+    const hint =
+      canPoint && (pointing.chosen.length ? "Choose more, or a move." : "Choose in the picture.");
     const dock = make(
-      "section", { className: "dock", ariaLabel: "Moves" },
-      told.length && !refused && make("p", { className: "latest", ariaHidden: "true" }, told.at(-1)),
-      make("h2", { className: outcome(match) ? "ended" : "" }, status, hint && make("small", {}, ` ${hint}`)),
+      "section",
+      { className: "dock", ariaLabel: "Moves" },
+      told.length &&
+        !refused &&
+        make("p", { className: "latest", ariaHidden: "true" }, told.at(-1)),
+      make(
+        "h2",
+        { className: outcome(match) ? "ended" : "" },
+        status,
+        hint && make("small", {}, ` ${hint}`),
+      ),
       refused && refusal(refused),
       pointing && menu(pointing.candidates, pointing, (move) => this.#play(move)),
       this.#otherButtons(),
       (pointing || isStuck) && askWhyNot(match.now.legal, explain),
     );
-    const log = told.length && make("ol", { className: "log", ariaLabel: "The latest moves" }, told.map((text) => make("li", {}, text)));
-    const drawn = make("div", { className: "felt" }, problem && make("p", { className: "note" }, problem), picture(this.#panels, this.#before, offers));
-    this.#show(make("div", { className: "table" }, drawn, make("div", { className: "aside" }, dock, log)), [...told.slice(-3), status].join(" "));
+    const log =
+      told.length &&
+      make(
+        "ol",
+        { className: "log", ariaLabel: "The latest moves" },
+        told.map((text) => make("li", {}, text)),
+      );
+    const drawn = make(
+      "div",
+      { className: "felt" },
+      problem && make("p", { className: "note" }, problem),
+      picture(this.#panels, this.#before, offers),
+    );
+    this.#show(
+      make("div", { className: "table" }, drawn, make("div", { className: "aside" }, dock, log)),
+      [...told.slice(-3), status].join(" "),
+    );
   }
 
   #offer({ kind, moves, chosen }, pointing, redraw) {
     const isDecided = kind === "legal" && moves.length === 1 && !moves[0].rule.isSet;
-    const words = kind === "chosen" ? "take this choice back" : moves[0].words + (moves.length > 1 ? ", or another move" : "");
+    const words =
+      kind === "chosen"
+        ? "take this choice back"
+        : moves[0].words + (moves.length > 1 ? ", or another move" : "");
     const act = () => {
       pointing.chosen = chosen;
       if (isDecided) this.#play(moves[0]);
@@ -150,7 +201,12 @@ export class Table {
       };
       return !facts.hidesNothing && !this.#isAllShown && button("Show what was hidden", showAll);
     }
-    return this.#mustPass && button(`Hide this, and pass to seat ${this.match.now.mover}`, () => this.#cover(), { className: "first" });
+    return (
+      this.#mustPass &&
+      button(`Hide this, and pass to seat ${this.match.now.mover}`, () => this.#cover(), {
+        className: "first",
+      })
+    );
   }
 
   #status() {
@@ -166,6 +222,9 @@ export class Table {
     const isShared = !this.#isPrivate && this.match.people.length > 1;
     const seen = this.match.seenBy(this.#holder, isShared);
     const viewer = isShared ? this.match.now.mover : this.#holder;
-    return sentences(seen, seen.findLastIndex(({ by }) => by !== null && by === viewer)).slice(-MOST_TOLD);
+    return sentences(
+      seen,
+      seen.findLastIndex(({ by }) => by !== null && by === viewer),
+    ).slice(-MOST_TOLD);
   }
 }
