@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rulespec import FaultError, System, Trace
-from rulespec._core.nodes import Node, add, and_, const, ite, lt, mul, not_, sub
+from rulespec._core.nodes import Node, add, and_, const, ite, le, lt, mul, not_, sub, substitute, support
 from verify._engines.native.playouts import Playouts, Status
 from verify._interop.ports import goals
 from verify._interop.ports.coverage import Reach
@@ -24,6 +24,7 @@ _FOR_EXTREMES = 0.5
 
 _LEAST_WORK = 1000  # which is one try
 _PEAKS_AT_LEAST = 6
+_MOVES_FORESEEN = 32
 _ENDINGS_TRIED = 256
 _EVEN_DIGITS = 22  # beyond so many, a number gets nearer only by doubling
 
@@ -65,12 +66,11 @@ class Guided:
                 return
             record = self._record(height, is_score)
             if record < height.high:
-                distance = _below(height)
-                if is_score:  # of two positions that are as high, prefer one that counts
-                    distance = add(distance, distance, not_(self._game.over))
+                prospect = _in_prospect(self._game, height)
+                distance = add(_below(height, height), _below(prospect, height))
                 part = self._part(until, min(len(peaks) - tried, _PEAKS_AT_LEAST))
                 found = self._guide.play_towards(distance, part, longest)
-                if found and _height(found, height) > record:
+                if found and found.moves and _height(found, height) > record:
                     yield name, found
 
     def played_out(self, trace: Trace) -> Trace:
@@ -121,9 +121,21 @@ class Guided:
         return max((state._evaluate(height)[0] for state in states), default=height.low - 1)
 
 
-def _below(height: Node) -> Node:
-    """How far it is from its greatest value, in a number that is small enough to steer by."""
-    risen, span = sub(height, const(height.low)), height.high - height.low
+def _in_prospect(game: System, height: Node) -> Node:
+    """The most that it could be a move from now, so that a good throw counts before it is used."""
+    read = set(support([height]))
+    moves = [m for m in game.moves if not m.chance and any(old in read for old, _ in m.updates)]
+    best = height
+    for move in moves if len(moves) <= _MOVES_FORESEEN else ():
+        [then] = substitute([height], dict(move.updates))
+        allowed = and_(not_(game.over), *(condition.node for condition in move.conditions))
+        best = ite(and_(allowed, lt(best, then), le(then, const(height.high))), then, best)
+    return best
+
+
+def _below(value: Node, height: Node) -> Node:
+    """How far a value is from the greatest height, in a number small enough to steer by."""
+    risen, span = sub(value, const(height.low)), height.high - height.low
     even = const(min(span, 2**_EVEN_DIGITS))
     doublings = (lt(risen, const(2**n)) for n in range(_EVEN_DIGITS + 1, span.bit_length()))
     return add(ite(lt(risen, even), sub(even, risen), const(0)), *doublings)
