@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from importlib.resources import files
 from math import lcm
 from typing import Any
@@ -144,9 +145,16 @@ class _Reference:
                 state, more["weights"] = _settled(state, _chance_moves(request))
             except IllegalMoveError as error:
                 return {"misfit": str(error)}
+        state = _first_of_its_kind(state)
         reply = position(state, views=True) | more
         self._state = state
         return reply
+
+
+@lru_cache(maxsize=8192)
+def _first_of_its_kind(state: State) -> State:
+    """A test comes to many positions again, and this object has worked out its moves already."""
+    return state
 
 
 def _chance_moves(request: Message) -> list[str]:

@@ -12,7 +12,8 @@ from functools import cache, cached_property
 from itertools import accumulate, groupby
 
 from rulespec import System
-from rulespec._core.nodes import FALSE, TRUE, Node, add, and_, const, eq, ne, not_, or_, sub, walk
+from rulespec._core import nodes
+from rulespec._core.nodes import FALSE, TRUE, Node, add, and_, const, eq, ne, not_, or_
 from rulespec._core.system import Move
 from verify._interop.ports import goals
 
@@ -154,7 +155,7 @@ class _Cases:
             when = or_(*bears.pop(node, ()))
             if when is FALSE:
                 continue
-            for number, case in enumerate(self._edges(node)):
+            for number, case in enumerate([*self._edges(node), *self._slips_in_a_loop(node)]):
                 yield (self._shape_of(node), number), and_(when, case)
             for arg, through in self._passages(node):
                 if arg in near:
@@ -166,10 +167,22 @@ class _Cases:
             a, b = node.args
             return [eq(add(a, TRUE), b), eq(a, b), node, not_(node)]
         if node.op == "eq" and not any(map(self._is_name, node.args)):
-            gap = sub(*node.args)
+            gap = nodes.sub(*node.args)
             return [node, eq(gap, TRUE), eq(gap, const(-1)), not_(node)]
         is_test = node.op in ("eq", "and", "or", "var", "pick") and (node.low, node.high) == (0, 1)
         return [node, not_(node)] if is_test else []
+
+    def _slips_in_a_loop(self, node: Node) -> Iterator[Node]:
+        """That it would differ if all its like comparisons, which a port writes once, were off."""
+        alike: dict[int, set[Node]] = {}
+        for arg in node.args if node.op in ("and", "or", "add") else ():
+            test = arg.args[0] if arg.op == "not" else arg
+            if test.op in ("eq", "lt") and not any(map(self._is_name, test.args)):
+                alike.setdefault(self._shape_of(arg), set()).add(arg)
+        for group in (group for group in alike.values() if len(group) > 1):
+            for by in (TRUE, const(-1)):
+                slipped = [_shifted(arg, by) if arg in group else arg for arg in node.args]
+                yield ne(node, nodes.rebuild(node, slipped))
 
     def _passages(self, node: Node) -> Iterator[tuple[Node, Node]]:
         """Each operand, and when a small change in it would change the node."""
@@ -200,11 +213,17 @@ class _Cases:
 
     def _shape_of(self, root: Node) -> int:
         """Expressions that differ only in a seat, a place or a number have one shape."""
-        for node in walk([root], self._shape):
+        for node in nodes.walk([root], self._shape):
             parts = frozenset(self._shape[arg] for arg in node.args)
             key = node.op, self._components.get(node), parts
             self._shape[node] = self._shapes.setdefault(key, len(self._shapes))
         return self._shape[root]
+
+
+def _shifted(test: Node, by: Node) -> Node:
+    if test.op == "not":
+        return not_(_shifted(test.args[0], by))
+    return nodes.rebuild(test, [test.args[0], add(test.args[1], by)])
 
 
 def _nearest(roots: Mapping[Node, Node], most: int, stops: Container[Node]) -> dict[Node, None]:

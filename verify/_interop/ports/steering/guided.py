@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rulespec import FaultError, System, Trace
-from rulespec._core.nodes import Node, add, and_, const, ite, le, lt, mul, not_, sub, substitute, support
+from rulespec._core import nodes
+from rulespec._core.nodes import Node, add, and_, const, ite, le, lt, mul, not_, sub
 from verify._engines.native.playouts import Playouts, Status
 from verify._interop.ports import goals
 from verify._interop.ports.coverage import Reach
@@ -123,11 +124,11 @@ class Guided:
 
 def _in_prospect(game: System, height: Node) -> Node:
     """The most that it could be a move from now, so that a good throw counts before it is used."""
-    read = set(support([height]))
+    read = set(nodes.support([height]))
     moves = [m for m in game.moves if not m.chance and any(old in read for old, _ in m.updates)]
     best = height
     for move in moves if len(moves) <= _MOVES_FORESEEN else ():
-        [then] = substitute([height], dict(move.updates))
+        [then] = nodes.substitute([height], dict(move.updates))
         allowed = and_(not_(game.over), *(condition.node for condition in move.conditions))
         best = ite(and_(allowed, lt(best, then), le(then, const(height.high))), then, best)
     return best
