@@ -10,7 +10,6 @@ from verify._analyses.breaches import breaches
 from verify._analyses.check.peeking import no_peeking
 from verify._analyses.check.properties import check_properties, invariants
 from verify._analyses.compare.survey import hunted
-from verify._results.findings import Cause
 from verify._search.inquiry import Effort, Inquiry
 from verify._search.sampling.hunting import Sample, soonest_of
 from verify._search.traps import TrapFinder
@@ -22,7 +21,7 @@ Defects = dict[str, Trace | None]
 
 def by_checking(playable: Playable, names: Collection[str], effort: Effort) -> Defects:
     found = check_properties(playable, list(names), effort)
-    return {f.name: None for f in found if f.verdict == "violated" and f._cause is not Cause.HALTS}
+    return {f.name: None for f in found if f._is_defect}
 
 
 def by_playing(

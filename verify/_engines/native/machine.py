@@ -4,6 +4,7 @@ import ctypes
 import mmap
 import struct
 import sys
+from array import array
 from contextlib import suppress
 from functools import cache
 from typing import Literal
@@ -57,6 +58,10 @@ def zeros(kind: Kind, count: int) -> memoryview:
     return memoryview(_block(max(count, 1) * struct.calcsize(kind))).cast(kind)
 
 
+def int64s(values: list[int]) -> memoryview:
+    return memoryview(array("q", values))
+
+
 class Growing:
     """An array that can be made longer. That ends the life of its earlier `view`."""
 
@@ -95,6 +100,6 @@ def _ask_for_huge_pages(block: mmap.mmap) -> None:
             block.madvise(mmap.MADV_HUGEPAGE)
 
 
-def pointer(array: memoryview) -> "ctypes.Array[ctypes.c_char]":
+def pointer(memory: memoryview) -> "ctypes.Array[ctypes.c_char]":
     """Something to pass to compiled code, which keeps the array alive."""
-    return (ctypes.c_char * 0).from_buffer(array)
+    return (ctypes.c_char * 0).from_buffer(memory)

@@ -1,7 +1,6 @@
 """Random games, each with a stream of random numbers of its own."""
 
 import math
-from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -18,11 +17,9 @@ from . import play
 from .backends import Pause, Tape
 from .circuit import LANES, MASK_WORDS, Circuit, Wire, fill
 from .dealer import Dealer
+from .machine import int64s
 from .rounds import Round
-from .status import Status
 from .subset import compiled
-
-__all__ = ["Batch", "Playouts", "Status"]
 
 LARGEST_CAP = 2**31 - 2
 
@@ -116,17 +113,9 @@ class Playouts:
                 self._fuse(pause)
         return batch
 
-    def trace(
-        self,
-        seed: int,
-        number: int,
-        *,
-        cap: int,
-        start: Values | None = None,
-        stop: int | None = None,
-    ) -> Trace:
+    def trace(self, seed: int, number: int, *, cap: int, start: Values | None = None) -> Trace:
         """One game as `run` plays it. With a `start`, only the moves mean anything."""
-        frame, names = self._frame(cap, start, stop), []
+        frame, names = self._frame(cap, start, None), []
         batch, playing = self._playing(frame, seed, number, 1, start)
         for _ in playing(1):
             for move in batch.fired.nonzero()[0]:
@@ -161,23 +150,23 @@ class Playouts:
         results = np.empty((len(outputs) + len(step.counters) - 1, games), np.int64)
         hit_at = np.full((2, len(step.hits), games), -1, np.int64)
         fired = np.zeros(len(self.system.moves), np.int64)
-        counts = _words([0] * play.COUNTS)
+        counts = int64s([0] * play.COUNTS)
 
         def playing(rounds: int) -> Iterator[int]:
             tapes = _table(self._tapes)
             run = self._play.bind(
                 tapes=tapes, columns=frame, numbers=frame, counts=counts, rounds=rounds,
                 playing=step.playing.offset // 8, fresh=step.fresh.offset // 8, games=games,
-                taken=_words([0] * MASK_WORDS), game_in=_words([0] * LANES),
+                taken=int64s([0] * MASK_WORDS), game_in=int64s([0] * LANES),
                 counters=len(step.counters), outputs=len(outputs), results=results.data,
-                counted=_words([n for c in step.counters for n in (c.offset // 4, c.value)]),
-                places=_words([n for at in outputs for n in (_place(at), len(at))]),
+                counted=int64s([n for c in step.counters for n in (c.offset // 4, c.value)]),
+                places=int64s([n for at in outputs for n in (_place(at), len(at))]),
                 moves=len(fired), chosen=_place(step.chosen), fired=fired.data,
                 watches=len(step.hits), hits=_place(step.hits), hit_at=hit_at.data,
                 seed=_scrambled(seed), first=int(first), streams=step.stream.offset // 8,
                 stages=dealer.stages if start is None else 0, deals=memoryview(dealer.table),
-                accepted=dealer.accepted.offset // 8, pending=_words([0] * MASK_WORDS),
-                order=_words([0] * dealer.most_cards), frame=frame,
+                accepted=dealer.accepted.offset // 8, pending=int64s([0] * MASK_WORDS),
+                order=int64s([0] * dealer.most_cards), frame=frame,
             )  # fmt: skip
             while counts[play.ENDED] < games:
                 if fused := self._fused:
@@ -201,16 +190,12 @@ class Playouts:
 
 
 def _table(tapes: Sequence[Tape]) -> memoryview:
-    return _words([word for tape in tapes for word in (tape.function, tape.tape, tape.cost)])
+    return int64s([word for tape in tapes for word in (tape.function, tape.tape, tape.cost)])
 
 
 def _place(conditions: Sequence[Wire]) -> int:
     """The word of the frame at which columns begin that lie side by side."""
     return conditions[0].offset // 8 if conditions else 0
-
-
-def _words(values: list[int]) -> memoryview:
-    return memoryview(array("q", values))
 
 
 def _scrambled(seed: int) -> int:

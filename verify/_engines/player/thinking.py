@@ -12,7 +12,7 @@ from rulespec._core.nodes import FALSE, TRUE, const
 from rulespec._core.sides import side_of
 from verify._engines.native.backends import Chain, Routine
 from verify._engines.native.circuit import LANES, Wire
-from verify._engines.native.machine import zeros
+from verify._engines.native.machine import int64s, zeros
 from verify._engines.native.subset import Compiled, compiled
 from . import tree
 from .lanes import Frame, Lanes, Positions
@@ -69,21 +69,21 @@ class Thinker:
         growth = game.players if hidden else 1  # so that a game can reach the seat's next choice
         self._table = np.zeros(1 << (2 * (growth + 1) * strength).bit_length(), np.uint32)
         self._masks = np.zeros(tree.MASKS, np.int64)
-        self._counts = _words([0] * 7)
+        self._counts = int64s([0] * 7)
         self._tree = zeros("q", _MOST_WORDS)
         times = np.arange(strength + 1).clip(1)
         tapes = thinking.look, lanes.move_as_wished, lanes.move
         bound = partial(
             Compiled.bind,
-            tapes=_words([word for tape in tapes for word in (tape.function, tape.tape)]),
-            numbers=frame.memory, columns=frame.memory, games=_words([0] * LANES * tree.GAME),
+            tapes=int64s([word for tape in tapes for word in (tape.function, tape.tape)]),
+            numbers=frame.memory, columns=frame.memory, games=int64s([0] * LANES * tree.GAME),
             paths=zeros("I", 2 * LANES * tree.LONGEST_PATH), masks=self._masks.data,
             counts=self._counts, tree=self._tree, room=_MOST_WORDS, table=self._table.data,
-            slots=len(self._table), recalled=_words([0] * LANES * game.players),
+            slots=len(self._table), recalled=int64s([0] * LANES * game.players),
             logs=(np.sqrt(np.log(times + 1)) * 2**8).astype(np.uint32).data,
             roots=(2 ** (tree.FINE - 8) / np.sqrt(times)).astype(np.uint32).data,
             hidden=hidden, growth=growth, players=game.players, side_count=len(game.sides),
-            sides=_words([*(side_of(game.sides, seat) for seat in range(game.players)), 0]),
+            sides=int64s([*(side_of(game.sides, seat) for seat in range(game.players)), 0]),
             mover=thinking.mover.offset // 4, choices=thinking.choices.offset // 4,
             views=_places(thinking.views), legal=_places(thinking.legal),
             words=len(thinking.legal), worths=_places(thinking.worths), won=thinking.worth.won,
@@ -100,7 +100,7 @@ class Thinker:
         self.frame.start_from(positions.take(random.permutation(LANES), axis=1))
         self.frame.seed(random)
         self._table[:] = self._masks[:] = self._tree[tree.ROOT + tree.PROOF] = 0
-        self._counts[:] = _words([0, 0, 0, 0, tree.ROOT, self._strength, 0])
+        self._counts[:] = int64s([0, 0, 0, 0, tree.ROOT, self._strength, 0])
         stragglers = min(self._strength, LANES) // 32  # the longest games are not waited for
         moves_left = _MOVES_A_GAME * self._strength
         while self._back_up() > stragglers and not self._tree[tree.ROOT + tree.PROOF]:
@@ -138,9 +138,5 @@ class Thinker:
         return words[best + tree.MOVE]
 
 
-def _words(values: list[int]) -> memoryview:
-    return np.array(values, np.int64).data.cast("B").cast("q")
-
-
 def _places(columns: list[Wire]) -> memoryview:
-    return _words([column.offset // (column.bits // 8) for column in columns])
+    return int64s([column.offset // (column.bits // 8) for column in columns])

@@ -20,7 +20,6 @@ class Terms:
         self._made: dict[int, Term] = {}
         # A context is very slow to delete terms that nothing has let go of, and a vector does.
         self._kept = z3.AstVector(ctx=self.context)
-        self._negations: dict[int, Term] = {}
         self.true = self.make(z3.Z3_mk_true)
         self.false = self.make(z3.Z3_mk_false)
         self._negations = {id(self.true): self.false, id(self.false): self.true}

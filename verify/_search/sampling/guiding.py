@@ -117,4 +117,4 @@ class Guide:
 def _up_to(goal: Node, play: Trace) -> Trace:
     """Another way may have met the goal earlier."""
     moves = next((n for n, state in enumerate(play.states()) if state._holds(goal)), None)
-    return Trace(play.game, play.moves[:moves], play.deal)
+    return play._up_to(moves)

@@ -63,7 +63,8 @@ class Sample:
             capped = pilot.status == Status.CAPPED
             self.cap = max(self.cap, 2 * int(pilot.moves[~capped].max(initial=0)))
         cost = np.where(capped, self.cap, pilot.moves).mean() + len(chain.variables) / 4
-        cost *= max(len(nodes.walk([*goals, *_expressions(chain)])) / _TYPICAL_NODES, 1)
+        rules = (node for move in chain.moves for node in move.expressions)
+        cost *= max(len(nodes.walk([*goals, *rules])) / _TYPICAL_NODES, 1)
         cost += pilot.dealt[0] / _PILOT_GAMES / _CARDS_FOR_A_MOVE
         self._all = int(np.clip(effort * _MOVES_PER_EFFORT / cost, _FEWEST_GAMES, effort * 40_000))
         self.games, self.batch = _PILOT_GAMES, pilot
@@ -125,10 +126,6 @@ class Sample:
         found = self.playouts.trace(self.seed, game, cap=max(moves, 1))
         deal = {deal.name: found.deal[deal.name] for deal in self.system.deals}
         return Trace(self.system, found.moves[:moves], deal)
-
-
-def _expressions(system: System) -> list[Node]:
-    return [node for move in system.moves for node in (move.guard, *dict(move.updates).values())]
 
 
 def samples(

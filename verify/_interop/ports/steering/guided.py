@@ -10,7 +10,8 @@ import numpy as np
 from rulespec import FaultError, System, Trace
 from rulespec._core import nodes
 from rulespec._core.nodes import Node, add, and_, const, ite, le, lt, mul, not_, sub
-from verify._engines.native.playouts import Playouts, Status
+from verify._engines.native.playouts import Playouts
+from verify._engines.native.status import Status
 from verify._interop.ports import goals
 from verify._interop.ports.coverage import Reach
 from verify._runtime.budget import Budget
