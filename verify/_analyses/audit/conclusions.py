@@ -10,7 +10,7 @@ from rulespec._core.about import UNRULED
 from rulespec._display.words import policy_in_words
 from verify._analyses.check.sticking import with_near_misses
 from verify._analyses.check.usage import excused
-from verify._analyses.compare.survey import weighed
+from verify._analyses.compare.impacts import weighed
 from verify._results.findings import (
     BUILDS,
     Cause,

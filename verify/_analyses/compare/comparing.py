@@ -16,7 +16,8 @@ from verify._runtime.workers import workers
 from verify._search.inquiry import DEEP, Effort
 from verify._search.sampling.searched import searching
 from verify._transforms.playable import Playable
-from .survey import Order, Survey, survey, unsurveyed, weighed
+from .impacts import weighed
+from .survey import Order, Survey, survey, unsurveyed
 
 VERSIONS = ("old", "new")
 
