@@ -164,7 +164,7 @@ def _figures(order: Order, sample: Sample) -> Figures:
 
 
 def _best_play(order: Order) -> dict[str, Figures]:
-    from verify._engines.markov.strategy import has_best_play
+    from verify._engines.markov.aims import has_best_play
     from verify._search.computing import computed_figures
 
     system = order.playable.system

@@ -13,8 +13,9 @@ from rulespec._core.nodes import Node, add, const, mul, sub
 from rulespec._language.policy import BEST
 from rulespec._loading import GameRef
 from verify._engines.graph.arrays import Array
+from verify._engines.markov.aims import AIMS, PAYOFF, aim_of
 from verify._engines.markov.graph import needed
-from verify._engines.markov.strategy import AIMS, PAYOFF, Solution, aim_of, solved
+from verify._engines.markov.strategy import Solution, solved
 from verify._results.encoding import Displayed
 from verify._runtime.budget import Budget, Progress
 from verify._runtime.limits import limited

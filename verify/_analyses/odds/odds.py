@@ -12,10 +12,11 @@ from rulespec._core.nodes import Node, support
 from rulespec._display.words import seating_name
 from rulespec._language.policy import BEST, SEARCH, UNIFORM, search_strength
 from rulespec._loading import GameRef, by_seat, with_policies
+from verify._engines.markov.aims import AIMS, PAYOFF, aim_of
 from verify._engines.markov.graph import Graph, explore, needed
 from verify._engines.markov.measures import measure
 from verify._engines.markov.scores import mean_scores
-from verify._engines.markov.strategy import AIMS, PAYOFF, Solution, aim_of, solved
+from verify._engines.markov.strategy import Solution, solved
 from verify._results.encoding import Displayed
 from verify._results.figures import Figures
 from verify._runtime.budget import Budget, Progress

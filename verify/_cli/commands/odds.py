@@ -14,7 +14,7 @@ from verify._analyses.odds.odds import Number, Odds, odds
 from verify._cli import options
 from verify._cli.limits import Unanswered, built, keeps_limits
 from verify._cli.output import LIMIT_HIT, progress, say, say_heading, say_json
-from verify._engines.markov.strategy import AIMS, PAYOFF, TURNS
+from verify._engines.markov.aims import AIMS, PAYOFF, TURNS
 from verify._results.encoding import heading
 from verify._results.wording import options_for
 from verify._runtime.shell import quoted

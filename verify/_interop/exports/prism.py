@@ -12,7 +12,7 @@ from rulespec._core.system import Move, Variable
 from rulespec._language.policy import BEST, UNIFORM
 from rulespec._loading import GameRef, with_policies
 from verify._analyses.odds.odds import seat_policies
-from verify._engines.markov.strategy import secrets
+from verify._engines.markov.aims import secrets
 from verify._transforms.unfolding import deals_as_moves, noise_as_moves
 
 _LARGEST_INTEGER = 2**31 - 1
