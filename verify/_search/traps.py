@@ -25,7 +25,7 @@ _REPLAYED_MOVES_PER_EFFORT = 15_000
 _SUSPECTS_TRIED = 25
 _BREEDINGS = 3
 _PROOFS_TRIED = 2
-_STATES_PER_EFFORT = 16_000_000
+_MOST_STATES = 16_000_000
 _HASTY_STATES = 500_000
 
 Doubt = Literal["too large", "fault"]
@@ -168,7 +168,8 @@ class TrapFinder:
         self._budget.report(f"{self._system.name}: exploring a position that may never end")
         small, kept = self._sliced
         origin = Origin.at(small, [tuple(values[place] for place in kept)])
-        most = self._effort * (_HASTY_STATES if self._hasty else _STATES_PER_EFFORT)
+        deeper = (self._effort + 1) // 2  # only --deep may take more than a gigabyte
+        most = self._effort * _HASTY_STATES if self._hasty else deeper * _MOST_STATES
         watch = [self._ends, small.any_fault]
         found = search(origin, watch, self._budget, max_states=most, stop=True, quick=None)
         ends, faults = (hit is not None for hit in found.hits)
