@@ -24,8 +24,8 @@ def node(*words, given=""):
 
 def type_errors(files):
     """What `tsc --strict` says of these modules, declarations and programs."""
-    options = "--strict --noEmit --allowJs --checkJs --target es2022 --module es2022"
-    command = ["tsc", *options.split(), "--moduleResolution", "node", *map(str, files)]
+    options = "--strict --noEmit --allowJs --checkJs --skipDefaultLibCheck --target es2022"
+    command = ["tsc", *options.split(), "--module", "node16", *map(str, files)]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     assert bool(done.returncode) == bool(done.stdout), done.stderr
     return done.stdout.splitlines()

@@ -7,7 +7,8 @@ from .text import Doc, comment, group, laid_out, listed, property_key, quoted, u
 from .vocabulary import Vocabulary
 
 _LONGEST_INLINE = 44
-_EVIDENT = ("string[]", "number[]", "string[][]", "number[][]")
+_SIMPLE = ("string[]", "number[]", "boolean[]")
+_EVIDENT = (*_SIMPLE, "string[][]", "number[][]")
 
 
 def literal(data: Data) -> Doc:
@@ -65,13 +66,18 @@ class Constants:
         kind, given = type_of([data]), self._vocabulary.names.get(data, [])
         if kind == "number[]":  # runs of numbers are alike by chance
             given = [name for name in given if upper(name) == upper(noun)]
-        text = group(self._written(data)).flat if kind in _EVIDENT[:2] and not given else None
+        text = group(self._written(data)).flat if kind in _SIMPLE and not given else None
         if text and len(text) <= _LONGEST_INLINE:
             return text
         return self._named(data, [*given[:1], *filter(None, [noun]), f"{inside} {noun or 'items'}"])
 
     def table(self, data: Data, noun: str, inside: str) -> str:
         """The noun is for what is looked up in it."""
+        if isinstance(data, Table):
+            wider = (
+                t for t in self._names if isinstance(t, Table) and {*data.entries} <= {*t.entries}
+            )
+            data = next(wider, data)
         own = [f"{noun} of", f"{inside} {noun} of"] if noun else [f"{inside} table"]
         return self._named(data, [*self._vocabulary.names.get(data, [])[:1], *own])
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from rulespec._core.nodes import TRUE, Node
+from rulespec._core.nodes import TRUE, Node, support
 from rulespec._core.system import Move
 from rulespec._language import effects as language
 from rulespec._language.components import shuffling
@@ -22,6 +22,7 @@ from rulespec._language.ordering import _Sequence, in_order, repeat
 from rulespec._language.types import INT, Type
 from .core import NUMBER
 from .places import UnrecordedError
+from .recording import code_of
 from .terms import (
     NEXT,
     NO,
@@ -108,17 +109,39 @@ def _change(t: Translation, _: Effect, hand: Hand, item: object, amount: int) ->
     return term("+=", term("index", t.place(hand, NEXT), kind), const(amount))
 
 
-def _step(t: Translation, effect: Effect) -> Term:
+def _stages(t: Translation, effects: Sequence[Effect]) -> list[list[Effect]]:
+    """Effects in a row may as well happen at once, until one uses what an earlier has changed."""
+
+    def components(variables: Iterable[Node]) -> set[str]:
+        return {t.layout.paths[v][0].name if v in t.layout.paths else v.name for v in variables}
+
+    stages: list[list[Effect]] = []
+    changed: set[str] = set()
+    for effect in effects:
+        written = components(write.variable for write in effect._writes)
+        roots = [n for write in effect._writes for n in (write.reached, write.value)]
+        if not stages or changed & (
+            written | components(support([*roots, *effect._hazards.values()]))
+        ):
+            stages.append([])
+            changed = set()
+        stages[-1].append(effect)
+        changed |= written
+    return stages
+
+
+def _step(t: Translation, *effects: Effect) -> Term:
     with t.passing({}):  # a parameter was worked out in an earlier position
-        return arrow([NOW.data, NEXT.data], t.effect(effect))
+        return arrow([NOW.data, NEXT.data], t.effects(effects))
 
 
 @word(in_order, "sequence")
 def _in_order(t: Translation, _: Effect, sequence: _Sequence) -> Term:
     effects = t.recording.called_on(_STEPS, sequence)
-    if len(effects) < 2:
+    stages = _stages(t, effects)
+    if len(stages) < 2:
         return t.effects(effects)
-    steps = term("array", *(_step(t, effect) for effect in effects))
+    steps = term("array", *(_step(t, *stage) for stage in stages))
     return do("inOrder", NOW, NEXT, term("...", steps))
 
 
@@ -219,7 +242,7 @@ def _on_next(found: Term) -> Term:
 
 
 def _recorded(t: Translation, comparison: Node) -> Expr:
-    made = (step.result for step in reversed(t.recording.calls[Expr.__gt__.__code__]))
+    made = (step.result for step in reversed(t.recording.calls[code_of(Expr.__gt__)]))
     return next((expr for expr in made if expr._node is comparison), lift(False))
 
 

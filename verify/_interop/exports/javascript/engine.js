@@ -1,4 +1,5 @@
 /**
+ * @typedef {number & {}} Int A number whose type no comparison narrows.
  * @typedef {string | number} Argument
  * @typedef {boolean | number | string | null} Value
  * @typedef {{ name: string, rule: string, args: Argument[] }} Move

@@ -122,7 +122,7 @@ def _only(kinds: set[type], at_hand: _AtHand) -> _AtHand:
 
 def _tests(wanted: list[Data], at_hand: _AtHand) -> Iterator[Term]:
     holds = [value is Truth.YES for value in wanted]
-    for found, values in _only({int, str, type(None), Truth}, at_hand):
+    for found, values in (*_only({Truth}, at_hand), *_only({int, str, type(None)}, at_hand)):
         yes = {value for value, is_so in zip(values, holds, strict=True) if is_so}
         no = {value for value, is_so in zip(values, holds, strict=True) if not is_so}
         if not yes.isdisjoint(no):

@@ -58,8 +58,10 @@ def _arithmetic(op: str, is_reflected: bool) -> Callable[..., Term]:
         a, b = operands[::-1] if is_reflected else operands
         if op == "+":
             return _sum(t, [a, b])
-        if op == "-":
-            _sum(t, [a, b])  # it may be merged into a sum
+        if op == "-":  # it may be merged into a sum
+            difference = term(op, t.number(a), t.number(b))
+            t.magnitudes[difference] = t.magnitudes[_sum(t, [a, b])]
+            return difference
         return _division(t, op, a, b) if op in "/%" else term(op, t.number(a), t.number(b))
 
     return say

@@ -67,12 +67,13 @@ def written(system: System) -> Written:
                 list(written_deals(t)),
                 written_view(t),
             )
+            t.finish()
             if t.helpers.settle(_bodies(game)):
                 return game
     except RecursionError:
         raise RulespecError(
-            "This game's effects are nested too deeply to be written as JavaScript. "
-            "Use a list of effects, or `repeat`, in place of a function that calls itself."
+            "A rule of this game is nested too deeply to be written as JavaScript, or its moves "
+            "are of too many different forms. Keep like things in an array."
         ) from None
 
 

@@ -15,6 +15,8 @@ from .terms import (
     Data,
     Term,
     Variable,
+    arrow,
+    call,
     const,
     data_of,
     parts,
@@ -90,13 +92,15 @@ def _fields(originals: Sequence[Any]) -> Iterable[tuple[str, tuple[Data, ...]]]:
     )
     for name in names if all(type(other) is type(first) for other in originals) else ():
         column = [getattr(original, name) for original in originals]
-        if is_plain(column[:1]) and all(map(is_plain, column)):
+        if all(map(is_plain, column)):
             yield name, tuple(map(data_of, column))
 
 
-def _is_worth_a_name(helper: Helper, body: Term) -> bool:
+def _is_worth_a_name(helper: Helper, body: Term, uses: int) -> bool:
     if helper.kind not in _SMALLEST_NAMED:
         return True
+    if helper.kind == "local" and uses < 2:
+        return False
     only = body.args[0].args[0] if [line.op for line in body.args] == ["do"] else body
     is_alias = only.op == "helper" and not only.data.parameters
     return body.size >= _SMALLEST_NAMED[helper.kind] and not is_alias
@@ -149,18 +153,19 @@ class Helpers:
         """Make the functions. False if the attempt has to be made again, with fewer of them."""
         calls, self._calls = self._calls, {}
         taught = len(self.inlined) + len(self.unused)
-        made: dict[Helper, Function] = {}
-        for helper, cases in calls.items():
-            function = function_of(helper.parameters, list(cases.values()))
-            if function and _is_worth_a_name(helper, function.body):
-                made[helper] = function
-            else:
-                self.inlined.add(helper.key)
-        if len(made) == len(calls):
+        tried = {h: function_of(h.parameters, list(cases.values())) for h, cases in calls.items()}
+        made = {helper: function for helper, function in tried.items() if function}
+        self.inlined |= {helper.key for helper in tried if helper not in made}
+        if len(made) == len(tried):
             self._learn_from(made, callers)
         if taught < len(self.inlined) + len(self.unused):
             return False
-        self.functions |= made
+        for n, (helper, function) in enumerate(made.items()):
+            if helper.kind == "remembered":
+                key = term("array", const(f"{helper.name} {n}"), *map(var, helper.parameters))
+                body = call("remembered", NOW, key, arrow([], function.body))
+                function = function._replace(body=body)
+            self.functions[helper] = function
         for narrow, wide in permutations(calls, 2):
             is_sibling = (narrow.key, narrow.parameters) == (wide.key, wide.parameters)
             if is_sibling and not narrow.passed and _serves(calls[wide], calls[narrow]):
@@ -168,11 +173,10 @@ class Helpers:
         return True
 
     def _learn_from(self, made: Mapping[Helper, Function], callers: Iterable[Term]) -> None:
-        """A local variable is worth a function only if it is used twice."""
         uses: Counter[Helper] = Counter()
         for body in (*callers, *(function.body for function in made.values())):
             uses.update(a.data for part in parts(body) for a in part.args if a.op == "helper")
-        self.inlined |= {h.key for h in made if h.kind == "local" and uses[h] < 2}
+        self.inlined |= {h.key for h in made if not _is_worth_a_name(h, made[h].body, uses[h])}
         needed = {
             (helper.key, part.data.name)
             for helper, function in made.items()

@@ -11,7 +11,7 @@ from rulespec._language.arrays import one_per
 from .recording import Recording, code_of
 from .terms import Data, Term, const, data_of, term
 from .text import camel, unused
-from .vocabulary import Vocabulary
+from .vocabulary import Vocabulary, singular
 
 T = TypeVar("T")
 
@@ -128,8 +128,9 @@ class Layout:
             keys, meaning = self._keys[place], self._meanings.get(place.component)
             rows = keys if splits(keys) and not holder else [(key,) for key in keys]
             given = "depth" if holder == "pile" else not holder and meaning and meaning.meaning
+            usual = "item" if holder else singular(place.component) or "key"
             nouns = [
-                given or self._vocabulary.noun(dict.fromkeys(column)) or "key"
+                given or self._vocabulary.noun(dict.fromkeys(column)) or usual
                 for column in zip(*rows, strict=True)
             ]
             self._levels[place, holder] = {

@@ -124,7 +124,8 @@ class _Module:
             return f"@property {{{_loose_type(part)}}} {part.name}"
 
         tags = ["@typedef {object} State", *map(line, self.translation.layout.parts)]
-        return comment([], tags)
+        said = "The declarations beside this module have the exact types."
+        return comment([said], tags)
 
     def _set_up(self) -> str:
         t = self.translation
@@ -313,9 +314,7 @@ def _loose_type(part: Part) -> str:
         inner = next(iter(items.values())) if len(set(items.values())) == 1 else "any"
         return f"{inner}[]" if is_array(list(items)) else f"Record<string, {inner}>"
 
-    return part.folded(
-        lambda v: {"int": "number", "bool": "boolean"}.get(v.domain.kind, "any"), join
-    )
+    return part.folded(lambda v: {"int": "Int", "bool": "boolean"}.get(v.domain.kind, "any"), join)
 
 
 def _texts(texts: Sequence[str]) -> Doc | bool:
@@ -344,7 +343,7 @@ def _needed(toolbox: Mapping[str, str], called: set[str]) -> list[str]:
     """The tools that are called, and those that they call."""
     needed = [name for name in toolbox if name in called]
     for name in needed:
-        inner = re.findall(r"(\w+)\(", toolbox[name])
+        inner = re.findall(r"(\w+)(?:\(|\.get)", toolbox[name])
         needed += [
             other for other in dict.fromkeys(inner) if other in toolbox and other not in needed
         ]

@@ -63,14 +63,15 @@ class Places:
         if isinstance(stored, Cell):
             return nodes[0], 0
         part, keys = self._layout.paths[nodes[0]]
-        within = len(keys) if isinstance(stored, Array) and not _is_counts(stored, part.kind) else 1
+        within = len(keys) if isinstance(stored, Array) and not is_counts(stored, part.kind) else 1
         outer = keys[: len(keys) - within]
         if nodes != [v.node for k, v in part.cells.items() if k[: len(outer)] == outer]:
             raise UnrecordedError
         return nodes[0], within
 
 
-def _is_counts(array: Array[Any], kind: str) -> bool:
+def is_counts(array: Array[Any], kind: str) -> bool:
+    """Whether this is the array within a hand."""
     return kind == "hand" and isinstance(next(iter(array)), Cell)
 
 

@@ -77,7 +77,7 @@ class Printer:
         self, name: str, variables: Sequence[Variable], body: Term
     ) -> tuple[list[str], Scope]:
         self._inside = name
-        self._avoided = {*RESERVED}
+        self._avoided = {*RESERVED, "range"}  # a list of numbers may be written with it
         for part in parts(body):
             if part.op in ("helper", "call") and part.data != "show":
                 self._avoided.add(self._callee(part))
@@ -94,7 +94,8 @@ class Printer:
             else:
                 name = camel(variable.name or "key")
                 taken = {*self._avoided, *inner.values(), "now", "next"}
-                inner[variable] = unused([name, camel(f"other {name}"), name], taken)
+                other = camel(f"other {name}" if name in inner.values() else f"the {name}")
+                inner[variable] = unused([name, other, name], taken)
                 names.append(inner[variable])
         return names, inner
 
@@ -161,14 +162,15 @@ class Printer:
                 return group(sign, operand(0, 3 if op == "..." else binding + 1))
             case "?:":
                 test, yes, no = operand(0, 4), operand(1, 4), operand(2, 2)
-                return group(test, indented(SPACE, "? ", yes, SPACE, ": ", no))
+                return group(test, indented(SPACE, "? ", indented(yes), SPACE, ": ", indented(no)))
             case "+":
                 return self._sum(args, scope)
             case "&&" | "||" | "??":
                 items = [self._term(arg, scope, 5) for arg in args]
-                return group(*separated(items, f" {op}", SPACE))
+                return group(*separated(items, f" {op}", SPACE), fills=len(items) > 8)
         left = 9 if op in "*/%" and args[0].op != op else binding + (op not in "*/%")
-        return group(operand(0, left), f" {op} ", operand(1, binding + 1))
+        gap = " " if args[1].size < 8 else SPACE
+        return group(operand(0, left), f" {op}", gap, operand(1, binding + 1))
 
     def _holder(self, holder: Term, scope: Scope) -> Doc:
         if holder.op == "const":

@@ -5,10 +5,11 @@ no other build pays for that. It notes the calls of chosen words of the language
 the author gave to what they made.
 """
 
+import dis
 import inspect
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import partial
@@ -22,11 +23,16 @@ from rulespec._language.mistakes import is_library
 from rulespec._language.types import MOST_MEMBERS
 from rulespec._loading import redraft
 
+_LOOPING = dis.opmap["JUMP_BACKWARD"]
+
+Code = int
+"""The `id` of a function's code, which is far quicker to hash than the code."""
+
 
 class Step(NamedTuple):
     """A finished call of a word: the values of some of its variables, and what it returned."""
 
-    code: CodeType
+    code: Code
     operands: tuple[Any, ...]
     result: Any
 
@@ -36,17 +42,29 @@ class Naming(NamedTuple):
 
     key: Hashable  # the same for all calls of one function
     name: str
-    kind: Literal["function", "value", "local", "word"]
+    kind: Literal["function", "value", "local", "round", "word"]
     doc: str
     arguments: Mapping[str, Any]
     items: tuple[Any, ...]
     keys: Sequence[Any] = ()  # of the list or dict that it is in; its own is the last argument
 
 
-def code_of(function: Any) -> CodeType:
-    """The code of a function or of a property."""
-    code: CodeType = getattr(function, "fget", getattr(function, "func", function)).__code__
-    return code
+class _Call(NamedTuple):
+    """A running call of one of the author's functions."""
+
+    arguments: Mapping[str, Any]
+    age: int  # how many things had been made before it
+    held: defaultdict[str, list[Any]]  # all that each variable has held, if there is a loop
+
+
+def code_of(function: Any) -> Code:
+    """Of a function or a property."""
+    return id(body_of(function))
+
+
+def body_of(function: Any) -> CodeType:
+    body: CodeType = getattr(function, "fget", getattr(function, "func", function)).__code__
+    return body
 
 
 def is_plain(value: object) -> bool:
@@ -60,21 +78,19 @@ def is_plain(value: object) -> bool:
 
 
 class Recording:
-    def __init__(self, system: System, words: Mapping[CodeType, Sequence[str]]) -> None:
+    def __init__(self, system: System, words: Mapping[Code, Sequence[str]]) -> None:
         self._words = words
         self._define = system.about.spec.define
-        self._tracers: dict[CodeType, Callable[[FrameType], Any]] = {}
+        self._seen: dict[Code, tuple[CodeType, bool]] = {}  # and whether it is the author's
         self._ages: dict[int, int] = {}
         self._modules: dict[int, Mapping[str, Any]] = {}
         self._locals: dict[str, Any] = {}
-        self._by_subject: dict[CodeType, defaultdict[int, list[Any]]] = {}
+        self._by_subject: dict[Code, defaultdict[int, list[Any]]] = {}
         self.steps: defaultdict[int, list[Step]] = defaultdict(list)
         """By the `id` of their result, innermost first."""
-        self.calls: defaultdict[CodeType, list[Step]] = defaultdict(list)
+        self.calls: defaultdict[Code, list[Step]] = defaultdict(list)
         self.namings: defaultdict[int, list[Naming]] = defaultdict(list)
         """By the `id` of their first item, innermost first."""
-        self.sizes: dict[int, tuple[int, int]] = {}
-        """For each expression, how deep it is and how long it would be written out in full."""
         earlier = sys.gettrace()
         sys.settrace(self._on_call)
         try:
@@ -87,7 +103,7 @@ class Recording:
         for variables in (*self._modules.values(), self._locals):
             yield from ((name, v) for name, v in variables.items() if not name.startswith("__"))
 
-    def called_on(self, code: CodeType, subject: object) -> list[Any]:
+    def called_on(self, code: Code, subject: object) -> list[Any]:
         """The second operand of each call of a method on this object."""
         if code not in self._by_subject:
             found = self._by_subject[code] = defaultdict(list)
@@ -101,73 +117,77 @@ class Recording:
 
     def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
         code = frame.f_code
-        if code not in self._tracers:
+        if id(code) in self._words:
+            frame.f_trace_lines = False
+            return self._on_word
+        if id(code) not in self._seen:
             module = str(frame.f_globals.get("__name__")).partition(".")[0]
             is_theirs = not is_library(code.co_filename) and module not in sys.stdlib_module_names
             is_function = code.co_name.isidentifier() and not code.co_flags & inspect.CO_GENERATOR
-            self._tracers[code] = (
-                (lambda _: self._on_word)
-                if code in self._words
-                else self._enter
-                if is_theirs and is_function
-                else lambda _: None
-            )
-        frame.f_trace_lines = False
-        return self._tracers[code](frame)
+            self._seen[id(code)] = code, is_theirs and is_function
+        return self._enter(frame) if self._seen[id(code)][1] else None
 
     def _on_word(self, frame: FrameType, event: str, result: object) -> Any:
         if event == "exception":
-            frame.f_trace = None
+            frame.f_trace = None  # the spec may catch it, but the word has made nothing
         elif event == "return":
-            values = frame.f_locals
-            step = Step(frame.f_code, tuple(map(values.get, self._words[frame.f_code])), result)
+            code, values = id(frame.f_code), frame.f_locals
+            step = Step(code, tuple(map(values.get, self._words[code])), result)
             self.calls[step.code].append(step)
             self.steps[id(result)].append(step)
             self._ages.setdefault(id(result), len(self._ages))
-            if isinstance(result, Expr) and id(result) not in self.sizes:
-                inner = (o if isinstance(o, list) else [o] for o in step.operands)
-                sizes = [self.sizes.get(id(part), (0, 1)) for some in inner for part in some]
-                depth = max((depth for depth, _ in sizes), default=0)
-                self.sizes[id(result)] = depth + 1, 1 + sum(length for _, length in sizes)
 
     def _enter(self, frame: FrameType) -> Any:
-        self._modules[id(frame.f_globals)] = frame.f_globals
         code, values = frame.f_code, frame.f_locals
+        frame.f_trace_lines = _LOOPING in code.co_code[::2]
+        self._modules[id(frame.f_globals)] = frame.f_globals
         arguments = {
             name: list(value) if isinstance(value, list) else value
             for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
             if isinstance(value := values.get(name), Expr) or is_plain(value)
         }
-        return partial(self._leave, arguments, len(self._ages))
+        return partial(self._on_authors, _Call(arguments, len(self._ages), defaultdict(list)))
 
-    def _leave(
-        self, arguments: Mapping[str, Any], age: int, frame: FrameType, event: str, result: object
-    ) -> None:
+    def _on_authors(self, call: _Call, frame: FrameType, event: str, result: object) -> None:
+        if frame.f_trace_lines:
+            for name, value in frame.f_locals.items():
+                held = call.held[name]
+                if isinstance(value, Expr | list | dict) and not (held and held[-1] is value):
+                    held.append(value)
         if event != "return":
             return
         code, values = frame.f_code, dict(frame.f_locals)
         is_spec = self._define is not None and code is self._define.__code__
         if is_spec:
             self._locals = values
-        kind: Any = "value" if is_spec else "local"
+        for name, held in call.held.items():
+            for n, value in enumerate(held if held[2:] else ()):
+                in_round = call._replace(arguments={**call.arguments, "round ": n})
+                self._name_all(in_round, code, "round", {name: value})
+        others = {name: value for name, value in values.items() if value is not result}
+        self._name_all(call, code, "value" if is_spec else "local", others)
+        if frame.f_back and not is_library(frame.f_back.f_code.co_filename):
+            doc = code.co_consts[0] if code.co_consts else None
+            doc = " ".join(doc.split()) if isinstance(doc, str) else ""
+            naming = Naming(id(code), code.co_name, "function", doc, call.arguments, _items(result))
+            self._name(naming, call.age)
+
+    def _name_all(self, call: _Call, code: CodeType, kind: Any, values: Mapping[str, Any]) -> None:
+        """Variables, and then the entries of those that are lists or dicts."""
         for name, value in values.items():
-            if value is not result:
-                self._name(Naming((code, name), name, kind, "", arguments, _items(value)), age)
+            naming = Naming((id(code), name, kind), name, kind, "", call.arguments, _items(value))
+            self._name(naming, call.age)
         for name, value in values.items():
             entries = _entries(value)
             keys = [key for key, _ in entries]
             for key, item in entries:
-                given = {**arguments, "": key}
-                self._name(Naming((code, name), name, kind, "", given, (item,), keys), age)
-        if frame.f_back and not is_library(frame.f_back.f_code.co_filename):
-            doc = code.co_consts[0] if code.co_consts else None
-            doc = " ".join(doc.split()) if isinstance(doc, str) else ""
-            self._name(Naming(code, code.co_name, "function", doc, arguments, _items(result)), age)
+                given = {**call.arguments, "": key}
+                naming = Naming((id(code), name, kind), name, kind, "", given, (item,), keys)
+                self._name(naming, call.age)
 
     def _name(self, naming: Naming, age: int) -> None:
         """Only what a call has made itself is named after it."""
-        ages = [self._ages.get(id(item), -1) for item in naming.items]
-        is_new = max(ages, default=-1) >= age or any(hasattr(i, "_head") for i in naming.items)
+        is_new = any(self._ages.get(id(item), -1) >= age for item in naming.items)
         if is_new and not isinstance(naming.items[0], Cell):
             self.namings[id(naming.items[0])].append(naming)
 

@@ -96,6 +96,8 @@ def require_exact(magnitude: int) -> None:
 
 def data_of(value: object) -> Data:
     """A plain value as the module holds it: by the name that it has in views and traces."""
+    if type(value) is int or type(value) is str:
+        return value
     if isinstance(value, bool):
         return Truth(value)
     if isinstance(value, list | range):

@@ -11,7 +11,7 @@ WIDTH = 100
 _RESERVED = """
     arguments async await break case catch class const continue debugger default delete do else enum
     eval export exports extends false finally for function globalThis if implements import in
-    instanceof interface let module new null of package private process protected public require
+    instanceof interface let module new null package private process protected public require
     return static super switch this throw true try typeof undefined var void while with yield Array
     Boolean Error Infinity JSON Map Math NaN Number Object Promise RangeError Set String WeakMap
 """

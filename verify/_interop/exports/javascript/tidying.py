@@ -165,6 +165,8 @@ def _call(found: Term) -> Term:
             return const((max if found.data == "Math.max" else min)(numbers.data))
     elif found.data in ("Math.max", "Math.min") and not args[1:]:
         return args[0]
+    if found.data == "inOrder":
+        return found.with_args(arg for arg in args if arg.op != "arrow" or arg.args[0].args)
     is_by_key = found.data in _BY_KEY and args[1].head == ("method", "map", 2)
     if is_by_key and args[0].op == "const" and args[0].data == args[1].args[0].data:
         return call(_BY_KEY[found.data], *args[1].args)

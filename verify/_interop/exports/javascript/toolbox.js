@@ -156,6 +156,21 @@ function connects(board, neighbours, piece, from, to) {
   return to.some((place) => chain.has(place));
 }
 
+/** @type {WeakMap<State, Map<string, any>>} */
+const MEMORY = new WeakMap();
+
+/**
+ * A value that is worked out only once for a position, however often it is needed.
+ * @type {(now: State, name: unknown[], workOut: () => any) => any}
+ */
+function remembered(now, name, workOut) {
+  const known = MEMORY.get(now) ?? new Map();
+  const key = JSON.stringify(name);
+  MEMORY.set(now, known);
+  if (!known.has(key)) known.set(key, workOut());
+  return known.get(key);
+}
+
 /**
  * The swaps that a shuffle of so many places can make: a place, with itself or an earlier one.
  * @type {(places: number) => number[][]}

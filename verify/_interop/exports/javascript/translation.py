@@ -2,23 +2,24 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from types import CodeType
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from rulespec import System
-from rulespec._core.nodes import FALSE, Node, walk
+from rulespec._core.nodes import FALSE, Node
 from rulespec._core.nodes import const as constant
 from rulespec._language.components.boards import Grid
 from rulespec._language.components.piles import Pile
-from rulespec._language.effects import Cell, Effect, Rule
+from rulespec._language.effects import Cell, Effect, Rule, When
 from rulespec._language.expr import Expr, Hazards, _tuple_of, lift, varies
 from rulespec._language.types import BOOL, INT, Type, is_whole, label
 from . import layout, places
 from .core import TRUTH, Core
 from .helpers import Helper, Helpers
 from .layout import Layout, splits
-from .places import Places, UnrecordedError
-from .recording import Naming, Recording, code_of
+from .places import Places, UnrecordedError, is_counts
+from .recording import Code, Naming, Recording, body_of, code_of
+from .tangles import DEEPEST, Tangles
 from .terms import (
     NEXT,
     NOW,
@@ -43,24 +44,23 @@ from .vocabulary import Vocabulary
 
 F = TypeVar("F", bound=Callable[..., Term | None])
 
-WATCHED: dict[CodeType, Sequence[str]] = {
+WATCHED: dict[Code, Sequence[str]] = {
     **layout.WATCHED,
     **places.WATCHED,
     code_of(_tuple_of): ("parts",),
+    code_of(When.then): (),
 }
-_WORDS: dict[CodeType, Callable[..., Term | None]] = {}
+_WORDS: dict[Code, Callable[..., Term | None]] = {}
 
 _TYPES = {"bool": "boolean", "int": "number", "enum": "any"}
-_DEEPEST = 40
-_LONGEST, _MOST_REPEATED = 5000, 30
 
 
-def watched(function: Any, *variables: str) -> CodeType:
+def watched(function: Any, *variables: str) -> Code:
     """Have a recording keep these variables of a function of the language, as it returns."""
-    code = code_of(function)
-    assert set(variables) <= {*code.co_varnames, *code.co_cellvars}, code.co_qualname
-    WATCHED[code] = variables
-    return code
+    body = body_of(function)
+    assert set(variables) <= {*body.co_varnames, *body.co_cellvars}, body.co_qualname
+    WATCHED[id(body)] = variables
+    return id(body)
 
 
 def word(function: Any, *variables: str) -> Callable[[F], F]:
@@ -86,14 +86,29 @@ class Translation:
         faults = (*system.faults, *(fault for move in system.moves for fault in move.faults))
         self._faults = {(fault.problem, fault.source) for fault in faults}
         self._key_names: dict[Hashable, str] = {}
+        self._tangles = Tangles(self.recording, ())
         self.begin()
 
     def begin(self) -> None:
         """Start an attempt."""
         self._passed: dict[int, Term] = {}
         self._known: dict[int, tuple[object, Term]] = {}
-        self._bodies: dict[int, Term] = {}
-        self._open: set[int] = set()
+        self._noted: set[int] = set()
+        self._waiting: list[tuple[Naming, Helper, dict[Variable, Any]]] = []
+        self._nesting = 0
+        if not self._tangles.remembered.isdisjoint(self.helpers.inlined):
+            self._tangles = Tangles(self.recording, self.helpers.inlined)
+
+    def finish(self) -> None:
+        """Say the body of each call of a helper that the attempt has come across."""
+        for naming, helper, given in self._waiting:
+            plain = {p: value for p, value in given.items() if p not in helper.passed}
+            with self.passing({id(given[p]): var(p) for p in given if p in helper.passed}):
+                if helper.is_effect:
+                    body = self.effects(naming.items, naming)
+                else:
+                    body, _ = self._named(naming.items, 0, naming)
+            self.helpers.note(helper, plain, body)
 
     def value(self, value: object) -> Term:
         """An expression or a plain value."""
@@ -104,7 +119,7 @@ class Translation:
             return self._passed[id(expr)]
         if id(expr) not in self._known:
             require_exact(max(expr._node.high, -expr._node.low))
-            self._known[id(expr)] = expr, self._named([expr], 0)[0]
+            self._known[id(expr)] = expr, self._named([expr], 0, None)[0]
         return self._known[id(expr)][1]
 
     def number(self, value: object) -> Term:
@@ -135,6 +150,8 @@ class Translation:
     def converted(self, found: Term, source: Type, target: Type) -> Term:
         """Values that Python holds equal, such as 1 and a member of an IntEnum, differ in name."""
         members: Sequence[Any] = source.members
+        if source is target:
+            return found
         if target.kind != "enum":
             return self.looked_up(
                 found, {label(m): data_of(target.member(int(m))) for m in members}
@@ -161,12 +178,16 @@ class Translation:
     def effect(self, effect: Effect) -> Term:
         return self.effects([effect])
 
-    def effects(self, effects: Sequence[Effect]) -> Term:
+    def effects(self, effects: Sequence[Effect], inside: Naming | None = None) -> Term:
+        if self._nesting >= DEEPEST:
+            return block(*map(self._writes, effects))
         statements, place = [], 0
+        self._nesting += 1
         while place < len(effects):
-            statement, length = self._named(effects, place)
+            statement, length = self._named(effects, place, inside)
             statements.append(statement)
             place += length
+        self._nesting -= 1
         return block(*statements)
 
     def place(self, stored: Any, root: Term = NOW) -> Term:
@@ -192,15 +213,12 @@ class Translation:
         if isinstance(holder, Grid) and isinstance(key, tuple):
             return [self._field(holder, *key)]
         listed = list(holder._items)
-        _, path = self.layout.paths[holder._cells()[0]._targets[0][1]]
-        is_counts = self.places.entry(holder) is not None or self.places.fixed(holder)[1] < len(
-            path
-        )
-        if is_counts or not splits(listed) or len(path) < len(listed[0]):
+        part, _ = self.layout.paths[holder._cells()[0]._targets[0][1]]
+        if is_counts(holder, part.kind) or not splits(listed):
             return [self.typed(key, Type("enum", tuple(listed)))]
         columns = [Type("enum", tuple(dict.fromkeys(c))) for c in zip(*listed, strict=True)]
         for step in self.recording.steps.get(id(key), ()):
-            if step.code is code_of(_tuple_of) and len(step.operands[0]) == len(columns):
+            if step.code == code_of(_tuple_of) and len(step.operands[0]) == len(columns):
                 return list(map(self.typed, step.operands[0], columns))
         whole = self.typed(key, Type("enum", tuple(listed)))
         return [
@@ -235,49 +253,40 @@ class Translation:
             found = call("entry", found, self.typed(key, Type("enum", tuple(range(count)))))
         return found
 
-    def _named(self, items: Sequence[Any], place: int) -> tuple[Term, int]:
+    def _named(self, items: Sequence[Any], place: int, inside: Naming | None) -> tuple[Term, int]:
         """The items from this place on that have one name, or else the first alone."""
         first = items[place]
-        if isinstance(first, Expr) and self._is_tangled(first):
+        if isinstance(first, Expr) and first in self._tangles:
             return self._from_core(first), 1
-        for naming in reversed(self.recording.namings.get(id(first), ())):
+        inner = takewhile(lambda n: n is not inside, self.recording.namings.get(id(first), ()))
+        for naming in reversed(list(inner)):
             ours = items[place : place + len(naming.items)]
             is_whole_group = list(map(id, ours)) == list(map(id, naming.items))
-            if is_whole_group and id(naming) not in self._open and (found := self._call(naming)):
+            if is_whole_group and (found := self._call(naming)):
                 return found, len(naming.items)
         return self._said(first), 1
 
-    def _is_tangled(self, expr: Expr) -> bool:
-        """Whether it is too deep for a tree, or shares too much."""
-        depth, length = self.recording.sizes.get(id(expr), (0, 0))
-        if length > _LONGEST:
-            operands = sum(len(node.args) for node in walk([expr._node]))
-            if length > _MOST_REPEATED * operands:
-                return True
-        return depth > _DEEPEST and not self.recording.namings.get(id(expr))
-
     def _call(self, naming: Naming) -> Term | None:
-        key = self._key_name(naming)
-        arguments = ((name or key, value) for name, value in naming.arguments.items())
-        given = {name: v for name, v in arguments if (naming.key, name) not in self.helpers.unused}
-        # A function's arguments are worked out before it knows whether it needs them.
-        is_risky = any(isinstance(value, Expr) and value._hazards for value in given.values())
-        if naming.key in self.helpers.inlined or is_risky:
+        kind = "remembered" if naming.key in self._tangles.remembered else naming.kind
+        if naming.key in self.helpers.inlined or kind == "round":
             return None
-        named = {Variable(name, naming.key): value for name, value in given.items()}
-        passed = {p: value for p, value in named.items() if isinstance(value, Expr)}
+        key = self._key_name(naming)
+        given = {
+            Variable(name or key, naming.key): value
+            for name, value in naming.arguments.items()
+            if (naming.key, name or key) not in self.helpers.unused
+        }
+        passed = frozenset(p for p, value in given.items() if isinstance(value, Expr))
+        if any(given[p]._hazards for p in passed):
+            return None  # an argument is worked out even if the function then has no need of it
         is_effect = isinstance(naming.items[0], Effect)
         returns = "void" if is_effect else _TYPES[naming.items[0]._type.kind]
-        helper = Helper(naming.key, tuple(named), frozenset(passed), returns, *naming[1:4])
-        if id(naming) not in self._bodies:
-            self._open.add(id(naming))
-            with self.passing({id(value): var(p) for p, value in passed.items()}):
-                body = self.effects(naming.items) if is_effect else self._named(naming.items, 0)[0]
-            self._open.remove(id(naming))
-            self._bodies[id(naming)] = body
-            self.helpers.note(helper, {p: v for p, v in named.items() if p not in passed}, body)
+        helper = Helper(naming.key, tuple(given), passed, returns, naming.name, kind, naming.doc)
+        if id(naming) not in self._noted:
+            self._noted.add(id(naming))
+            self._waiting.append((naming, helper, given))
         args = [
-            self.value(v) if p in passed else const(data_of(v), p.name) for p, v in named.items()
+            self.value(v) if p in passed else const(data_of(v), p.name) for p, v in given.items()
         ]
         found = term("helper", NOW, *[NEXT] * is_effect, *args, data=helper)
         return term("do", found) if is_effect else found

@@ -11,7 +11,7 @@ from .terms import Data, data_of, table
 from .text import plural
 
 
-def _singular(name: str) -> str:
+def singular(name: str) -> str:
     for ending, single in (("ies", "y"), ("xes", "x"), ("ss", ""), ("s", "")):
         if name.lower().endswith(ending):
             return "" if ending == "ss" else name.lower().removesuffix(ending) + single
@@ -43,7 +43,7 @@ class Vocabulary:
             if data := _as_data(value):
                 called = plural(name) if isinstance(value, EnumType) else name
                 self.names.setdefault(data, []).append(called)
-                if type(data) is tuple and (noun := _singular(called)):
+                if type(data) is tuple and (noun := singular(called)):
                     self._nouns.setdefault(frozenset(data), noun)
 
     def noun_of(self, enumeration: Type) -> str:
