@@ -36,7 +36,7 @@ def generated(session):
 
 @nox.session
 def system(session):
-    """The tests that need Chromium, node, Dask, OpenSpiel, PettingZoo or Storm."""
+    """The tests that need Chromium, node, tsc, Dask, OpenSpiel, PettingZoo or Storm."""
     session.install("-e", EXTRAS, *group("tests", "system"))
     session.run("pytest", "-q", "-n", "auto", "-m", "system and not pages", *session.posargs)
 
@@ -48,6 +48,13 @@ def pages(session):
     session.run(
         "pytest", "-q", "-m", "pages", "tests/test_verify/interop/exports", *session.posargs
     )
+
+
+@nox.session
+def javascript(session):
+    """The module of every shipped game and reading conforms. Needs node and tsc."""
+    session.install("-e", ".", *group("tests"))
+    session.run("python", "-m", "tests.javascript", *session.posargs)
 
 
 @nox.session

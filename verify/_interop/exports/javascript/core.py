@@ -43,7 +43,7 @@ class Core:
         if node.depth <= _DEEPEST and self._terms[node].size <= 200 + 6 * _MOST_REPEATED * operands:
             return self._as(domain, node)
         uses, depths = Counter(arg for part in nodes for arg in part.args), Counter[Node]()
-        lines = []
+        lines: list[Term] = []
         for part in (part for part in nodes if part.args):
             self._terms[part] = self._term(part)
             depths[part] = 1 + max(depths[arg] for arg in part.args)
@@ -101,14 +101,9 @@ class Core:
             return call("pickFrom", numbers[0], term("array", *numbers[1:]))
         if op in ("div", "mod"):
             result = call("floorDivide" if op == "div" else "modulo", *numbers)
-            may_be_zero = args[1].low <= 0 <= args[1].high
-            return term(
-                "?:", term("&&", const(may_be_zero), _is_zero(numbers[1])), const(0), result
-            )
+            if args[1].low <= 0 <= args[1].high:
+                return term("?:", term("===", numbers[1], const(0)), const(0), result)
+            return result
         if op == "add":
             require_exact(sum(max(arg.high, -arg.low) for arg in args))
         return term({"add": "+", "mul": "*", "lt": "<"}[op], *numbers)
-
-
-def _is_zero(number: Term) -> Term:
-    return term("===", number, const(0))

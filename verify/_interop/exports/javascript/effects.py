@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from rulespec._core.nodes import TRUE, Node, support
+from rulespec._core.nodes import FALSE, TRUE, Node, support
 from rulespec._core.system import Move
 from rulespec._language import effects as language
 from rulespec._language.components import shuffling
@@ -21,6 +21,7 @@ from rulespec._language.expr import Expr, lift, number, varies
 from rulespec._language.ordering import _Sequence, in_order, repeat
 from rulespec._language.types import INT, Type
 from .core import NUMBER
+from .helpers import Helper
 from .places import UnrecordedError
 from .recording import code_of
 from .terms import (
@@ -220,11 +221,12 @@ def afterwards(t: Translation, move: Move, rule: Rule) -> Iterator[Term]:
     draft = t.recording.draft
     for _, (left, items, keys, _), _ in t.recording.calls[SHUFFLES]:
         if left._node in written and isinstance(items, Pile):
-            if any(kept in t.layout.variables for kept in keys.values()):
-                deepest = t.core.value(*draft.afterwards[left._node].values(), NUMBER)
-            else:
-                size = call("pileSize", t.place(items))
+            try:
+                size = call("pileSize", t.place(items, NOW, keys))
                 deepest = call("Math.max", term("+", size, const(-1)), const(0))
+            except UnrecordedError:
+                [node] = draft.afterwards[left._node].values()
+                deepest = t.core.value(node, NUMBER)
             counter = t.place(left, NEXT)
             yield if_(term(">", counter, const(0)), term("=", counter, _on_next(deepest)))
     draws = [step.operands for step in t.recording.calls[_DRAWS]]
@@ -246,8 +248,18 @@ def _recorded(t: Translation, comparison: Node) -> Expr:
     return next((expr for expr in made if expr._node is comparison), lift(False))
 
 
-def records(t: Translation, move: Move) -> Iterable[Term]:
+def records(t: Translation, move: Move) -> Term:
     """How the move changes what the seats have looked at, and the memory of earlier positions."""
-    nothing = Made({}, {}, TRUE, False)
-    kept = {variable for recorder in t.recording.draft.recorders for variable in recorder(nothing)}
-    return (t.update(old, new) for old, new in move.updates if old in kept)
+    statements = []
+    for recorder in t.recording.draft.recorders:
+        kept = recorder(Made({}, {}, TRUE, False))
+        updates = [(old, new) for old, new in move.updates if old in kept]
+        other = recorder(Made({}, {}, FALSE, False))
+        usual = [(old, new) for old, new in updates if new is kept[old] is other[old]]
+        if usual:
+            name = f"remember {t.layout.paths[usual[0][0]][0].name}"
+            helper = Helper(name, (), frozenset(), "void", name, "word")
+            t.helpers.note(helper, {}, block(*(t.update(*update) for update in usual)))
+            statements.append(term("do", term("helper", NOW, NEXT, data=helper)))
+        statements += [t.update(*update) for update in updates if update not in usual]
+    return block(*statements)

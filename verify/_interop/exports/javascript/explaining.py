@@ -151,12 +151,13 @@ def _sums(wanted: list[Data], at_hand: _AtHand) -> Iterator[Term]:
         step, rise = max(xs) - min(xs), wanted[xs.index(max(xs))] - wanted[xs.index(min(xs))]
         slope = rise // step if step else 0
         offsets = {y - slope * x for x, y in zip(xs, wanted, strict=True)}
-        if len(offsets) == 1 and abs(slope) * max(map(abs, xs)) < 2**32:
+        is_telling = abs(slope) == 1 or len(set(xs)) > 2 or offsets == {0}  # any two are in line
+        if len(offsets) == 1 and is_telling and abs(slope) * max(map(abs, xs)) < 2**32:
             yield term("+", term("*", const(slope), found), const(offsets.pop()))
     for found, xs in numbers:
         cycle = max(wanted) + 1
         shifts = {(y - x) % cycle for x, y in zip(xs, wanted, strict=True)} if cycle > 0 else set()
-        if len(shifts) == 1 and min(xs + wanted) >= 0 and max(xs) < 2**32:
+        if len(shifts) == 1 and len(set(xs)) > 2 and min(xs + wanted) >= 0 and max(xs) < 2**32:
             yield term("%", term("+", found, const(shifts.pop())), const(cycle))
     for (a, xs), (b, ys) in permutations(numbers, 2):
         for sign in (1, -1):

@@ -64,7 +64,7 @@ def function_of(
     values = {p: tuple(map(data_of, originals)) for p, originals in given.items()}
     facts = tuple((p, *fact) for p, originals in given.items() for fact in _fields(originals))
     body = _body(tuple(body for _, body in cases), tuple(values.items()), facts)
-    return body and Function(parameters, body, values)
+    return Function(parameters, body, values) if body else None
 
 
 @lru_cache(maxsize=256)  # most functions stay the same from one attempt to the next

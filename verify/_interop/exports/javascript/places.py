@@ -1,6 +1,6 @@
 """Which part of the position a cell, an array, a pile or a hand is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from rulespec._core.nodes import TRUE, Node
@@ -36,18 +36,17 @@ class Places:
     def __init__(self, recording: Recording, layout: Layout) -> None:
         self._layout = layout
         self._entries: dict[int, Entry] = {}
-        self._originals: dict[int, Cell] = {}
+        self._originals: dict[int, tuple[Cell, Mapping[Node, Node]]] = {}
         select, by_depth, by_field, shuffled = (recording.calls[code] for code in WATCHED)
         for _, (holder, key), found in (*select, *by_depth, *by_field):
             if varies(key):
                 self._entries |= {id(found): Entry(holder, key), **dict(_inside(found))}
         for _, (cell, keys), found in shuffled:
-            if not any(kept in layout.variables for kept in keys.values()):
-                self._originals[id(found)] = cell
+            self._originals[id(found)] = cell, keys
 
-    def original(self, stored: Any) -> Any:
-        """A shuffle works on copies of its cells."""
-        return self._originals.get(id(stored), stored)
+    def original(self, stored: Any) -> tuple[Any, Mapping[Node, Node]]:
+        """A shuffle works on copies of its cells, whose keys are read from copies too."""
+        return self._originals.get(id(stored), (stored, {}))
 
     def entry(self, stored: Any) -> Entry | None:
         """None unless which place it is depends on the position."""

@@ -37,7 +37,8 @@ class WrittenDeal(NamedTuple):
 def written_deals(t: Translation) -> Iterator[WrittenDeal]:
     for deal, step in zip(t.system.deals, t.recording.calls[_DEALS], strict=True):
         items, targets, cards, each, kind, such_that = step.operands
-        statements, start = [], 0
+        statements: list[Term] = []
+        start = 0
         for target, share in zip(targets, dealing._shares(len(cards), targets, each), strict=True):
             statements += _giving(t, target, kind, range(start, start + share))
             start += share

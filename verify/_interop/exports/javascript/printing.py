@@ -103,7 +103,8 @@ class Printer:
         if found.op == "call":
             self.calls.add(found.data)
             return str(found.data)
-        helper = self._helpers.same.get(found.data, found.data)
+        called: Helper = found.data
+        helper = self._helpers.same.get(called, called)
         if helper not in self.helpers:
             name = camel(helper.name)
             self.helpers[helper] = unused([name, f"{name}Of", name], self.taken)
@@ -250,7 +251,7 @@ class Printer:
         if op == "for":
             over = self._term(args[0], scope)
             [name], inner = self._bind([found.data] if found.data[1:] else found.data, scope)
-            head = group(f"for (const {name} of ", over, ")")
+            head: Doc = group(f"for (const {name} of ", over, ")")
             return self._headed(head, self._statements(args[1], inner))
         if op == "if":
             head, then = self._test("if", args[0], scope), self._statements(args[1], scope)

@@ -42,7 +42,7 @@ def abstracted(
 ) -> Term | None:
     """One body for all the cases, or None if the parameters do not tell them apart."""
     common = _common(dict(enumerate(bodies)))
-    fillings = {}
+    fillings: dict[Term, Term] = {}
     for hole in _holes(common):
         if not (found := explain(dict(hole.data), hole.noun, parameters, fields)):
             return None

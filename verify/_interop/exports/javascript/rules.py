@@ -50,7 +50,7 @@ def alone(body: Term) -> Function:
 
 def _over_moves(rule: DraftRule, bodies: Mapping[str, Term]) -> Function:
     """A function of the rule's parameters, from a body for each of some moves."""
-    parameters = [Variable(name) for name in rule.parameters]
+    parameters = [Variable(name, rule.name) for name in rule.parameters]
     cases = [
         (dict(zip(parameters, map(_as_argument, rule.moves[move][0]), strict=True)), body)
         for move, body in bodies.items()
@@ -94,7 +94,7 @@ def _apply(t: Translation, declared: DraftRule, name: str, rule: Rule) -> Term:
     move = t.system.named[name]
     later = [] if declared.kind == "under way" else afterwards(t, move, rule)
     own = chore(t, declared.name, declared.moves[name][0]) or t.effect(rule._body)
-    return term("sequence", own, block(*later), block(*records(t, move)))
+    return term("sequence", own, block(*later), records(t, move))
 
 
 def _weight(t: Translation, name: str, rule: Rule) -> Term:

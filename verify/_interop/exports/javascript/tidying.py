@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable
-from functools import reduce
 
 from .explaining import Known, explain
 from .terms import (
@@ -189,16 +188,17 @@ def _method(found: Term) -> Term:
 
 
 def _statements(found: Term) -> Term:
-    def merged(done: list[Term], new: Term) -> list[Term]:
-        """Tests read only the old position, so two in a row can be one."""
+    """Tests read only the old position, so two in a row can be one."""
+    done: list[Term] = []
+    for new in block(*found.args).args:
         if done and done[-1].op == new.op == "if":
             (test, yes, no), (other, *branches) = done[-1].args, new.args
             if other is test or other is _make("!", test):
                 more, less = branches if other is test else branches[::-1]
-                return [*done[:-1], term("if", test, block(yes, more), block(no, less))]
-        return [*done, new]
-
-    return block(*reduce(merged, block(*found.args).args, []))
+                done[-1] = _make("if", test, block(yes, more), block(no, less))
+                continue
+        done.append(new)
+    return block(*done)
 
 
 def _if(found: Term) -> Term:

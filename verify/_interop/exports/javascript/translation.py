@@ -190,18 +190,19 @@ class Translation:
         self._nesting -= 1
         return block(*statements)
 
-    def place(self, stored: Any, root: Term = NOW) -> Term:
+    def place(self, stored: Any, root: Term = NOW, kept: Mapping[Node, Node] | None = None) -> Term:
         """A cell, an array, a pile or a hand in the position `root`. Keys read the present one."""
-        stored = self.places.original(stored)
+        if not kept:
+            stored, kept = self.places.original(stored)
         if not (entry := self.places.entry(stored)):
             variable, within = self.places.fixed(stored)
             return self.layout.place(variable, root, within)
-        found = self.place(entry.holder, root)
+        found = self.place(entry.holder, root, kept)
         is_written = root is NEXT and isinstance(stored, Cell)  # a stray key is noticed afterwards
         first = stored._cells()[0]
         checks = varies(entry.key) and self.faults(first._hazards, "has no such index")
         keys = [] if entry.key is None else self.keys(entry.holder, entry.key)
-        for n, key in enumerate(keys, 1):
+        for n, key in enumerate((self._as_kept(key, kept) for key in keys), 1):
             is_checked = checks and not (is_written and n == len(keys))
             found = call("entry", found, key) if is_checked else term("index", found, key)
         return found
@@ -244,6 +245,15 @@ class Translation:
             yield
         finally:
             self._passed, self._known = before
+
+    def _as_kept(self, key: Term, kept: Mapping[Node, Node]) -> Term:
+        """A key as it was when a shuffle began, if it can have changed since."""
+        if key.op == "const" or self.layout.variables.keys().isdisjoint(kept.values()):
+            return key
+        for variable, copy in kept.items():
+            if key is self.layout.place(variable, NOW) and copy in self.layout.variables:
+                return self.layout.place(copy, NOW)
+        raise UnrecordedError
 
     def _field(self, grid: Grid, row: Any, col: Any) -> Term:
         last = grid.fields[-1]
