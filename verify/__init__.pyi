@@ -4,6 +4,7 @@ from ._analyses.compare.comparing import compare
 from ._analyses.explore.exploring import Exploration, explore
 from ._analyses.explore.graphs import Structure, state_graph
 from ._analyses.explore.paths import Route, path
+from ._analyses.marking import audit_each
 from ._analyses.odds.best import BestPlay, best_play
 from ._analyses.odds.odds import Odds, odds
 from ._analyses.simulation import RuleUse, Simulation, simulate
@@ -37,6 +38,7 @@ from ._results.findings import (
     Pair,
 )
 from ._results.likeness import Counterparts, Likeness
+from ._results.marking import Marking, Submission
 from ._results.questions import Question
 from ._results.witness import Witness
 from ._views.report import write_report
@@ -65,6 +67,7 @@ __all__ = [
     "Likeness",
     "LogCheck",
     "LogLine",
+    "Marking",
     "Match",
     "Mismatch",
     "Odds",
@@ -76,12 +79,14 @@ __all__ = [
     "Simulation",
     "Step",
     "Structure",
+    "Submission",
     "Tables",
     "Tally",
     "Vectors",
     "Witness",
     "assert_conforms",
     "audit",
+    "audit_each",
     "best_play",
     "check",
     "check_exercise",

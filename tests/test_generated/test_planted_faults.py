@@ -22,6 +22,9 @@ from tests.generated.checks import (
 from tests.generated.declaring import build
 from tests.generated.recipe import rewritten
 from tests.generated.terms import MOVER, NEXT
+from verify._analyses.compare.nameless import telling
+from verify._engines.likeness import charts
+from verify._engines.likeness.futures import Futures
 
 
 def assert_caught(name, monkeypatch, wanted=lambda case: True, first=0):
@@ -222,3 +225,17 @@ def test_a_question_that_is_not_raised_is_caught(monkeypatch, kind):
 
     misreported(monkeypatch, questioning, "audit", without)
     assert_caught("questions", monkeypatch, may_raise)
+
+
+def test_a_comparison_without_names_that_overlooks_the_winners_is_caught(monkeypatch):
+    for module in (charts, telling):
+        monkeypatch.setattr(module, "result_of", lambda *result: "over")
+    assert_caught("nameless", monkeypatch)
+
+
+def test_a_comparison_that_takes_a_duplicate_for_a_choice_is_caught(monkeypatch):
+    def counting(self, spot, depth=None):
+        return tuple(self.of(target, depth) for target in spot.after)
+
+    monkeypatch.setattr(Futures, "options", counting)
+    assert_caught("disguised", monkeypatch)

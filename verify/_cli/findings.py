@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count, groupby, zip_longest
+from itertools import groupby, zip_longest
 
 from rulespec import System, Trace
 from rulespec._base.errors import counted, listing
@@ -151,18 +151,9 @@ def _say_pair(game: System, pair: Pair, replay: Replay, brief: bool, several: bo
 def say_likeness(pair: Likeness, names: tuple[str, str], replay: Replay) -> None:
     """`names` are the two specs as the user gave them."""
     say("    ", _MARKS[pair.verdict], f" {names[0]} / {names[1]}  ", pair.summary)
-    turns = count(1)
-    rows = [
-        (
-            f"turn {next(turns)}" if row.kind == "turn" else row.kind,
-            listing(row.first, _MOVES_SHOWN),
-            listing(row.second, _MOVES_SHOWN),
-        )
-        for row in (*pair.matching, *pair.play)
-    ]
+    rows = pair._rows
     if len(rows) > _ROWS_SHOWN:
         rows[_ROWS_SHOWN // 2 : -_ROWS_SHOWN // 2] = [("…", "more in --json", "")]
-    rows += [(d.aspect, d.first, d.second) for d in pair.differences]
     if rows:
         _say_table([("", *names), *rows])
     if pair.witness:

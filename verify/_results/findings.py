@@ -16,6 +16,9 @@ Verdict = Literal["proved", "violated", "tested", "unknown"]
 BUILDS = "builds"
 """The name of the finding that a spec refuses some readings together."""
 
+VERSIONS = ("old", "new")
+"""What stands for the readings when two specs are compared."""
+
 
 class Method(Kind):
     EXHAUSTION = "exhaustion"
@@ -223,3 +226,8 @@ class Audit(Displayed):
     complete: bool = True
     """False if a limit, or the death of a worker, left some work undone."""
     _setback: str | None = field(default=None, repr=False)  # which of those
+
+    @property
+    def _names(self) -> list[str]:
+        """For the folders of the games' witnesses."""
+        return [audit.game.name for audit in self.games]

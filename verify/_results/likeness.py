@@ -1,8 +1,10 @@
 """What `compare` returns when it ignores names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, Literal
 
+from rulespec._base.errors import listing
 from .encoding import encode
 from .findings import Pair
 
@@ -26,6 +28,21 @@ class Likeness(Pair):
     """If they differ: the deal and each turn of the witness, beside those of its twin."""
     hidden: tuple[bool, bool] = (False, False)
     """Whether each hides something from a player. Who sees what is not compared."""
+    _remark: str = field(default="", repr=False)  # what a table has to add to the verdict
+
+    @property
+    def _rows(self) -> list[tuple[str, str, str]]:
+        """The matching, or the plays and where they end, each with a label."""
+        turns = (f"turn {number}" for number in count(1))
+        rows = [
+            (
+                next(turns) if row.kind == "turn" else row.kind,
+                listing(row.first),
+                listing(row.second),
+            )
+            for row in (*self.matching, *self.play)
+        ]
+        return [*rows, *((found.aspect, found.first, found.second) for found in self.differences)]
 
     def _added(self) -> dict[str, Any]:
         if not (self.witness and (twin := self.witness.twin)):

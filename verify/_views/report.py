@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from rulespec import System, Trace
+from rulespec import Trace
 from rulespec._base.files import StrPath, check_folder_writable, check_writable, write_text
 from verify._results.findings import Audit, Finding, GameAudit
 from verify._results.naming import file_stems
@@ -41,12 +41,12 @@ def write_report(audit: Audit, folder: StrPath, *, overwrite: bool = False) -> P
     return Path(folder, PAGE)
 
 
-def check_folder(folder: StrPath, overwrite: bool = False, games: Sequence[System] = ()) -> None:
+def check_folder(folder: StrPath, overwrite: bool = False, names: Sequence[str] = ()) -> None:
     """Refuse, before the long work, a folder that these games' report could not be written to."""
     check_folder_writable(folder)
     for name in (PAGE, DATA, QUESTIONS):
         check_writable(Path(folder, name), overwrite=overwrite)
-    for name in file_stems(game.name for game in games):
+    for name in file_stems(names):
         inner = Path(folder, name)
         check_folder_writable(inner)
         # The traces' names are not known yet, so any JSON file there may be in the way.
@@ -62,7 +62,7 @@ def witness_paths(audit: Audit) -> dict[int, str]:
 
 def _traces(audit: Audit) -> dict[str, Trace]:
     files = {}
-    folders = file_stems(game.game.name for game in audit.games)
+    folders = file_stems(audit._names)
     for folder, game in zip(folders, audit.games, strict=True):
         named = list(_named_traces(game))
         for name, (_, trace) in zip(file_stems(name for name, _ in named), named, strict=True):

@@ -81,11 +81,11 @@ def test_a_file_in_the_way_is_refused_before_anything_is_written(audit, tmp_path
     (out / "steps").mkdir(parents=True)
     (out / name).write_text("mine")
     with pytest.raises(RulespecError, match="already exists"):
-        check_folder(out, False, [audit.games[0].game])
+        check_folder(out, False, [audit.games[0].game.name])
     with pytest.raises(RulespecError, match="already exists"):
         write_report(audit, out)
     assert (files_in(out), (out / name).read_text()) == ({name}, "mine")
-    check_folder(out, True, [audit.games[0].game])
+    check_folder(out, True, [audit.games[0].game.name])
     write_report(audit, out, overwrite=True)
     assert (out / name).read_text() != "mine"
 

@@ -8,7 +8,7 @@ from itertools import combinations
 from rulespec import Ambiguity, RulespecError, System, load
 from rulespec._base.errors import unknown
 from rulespec._loading import GameRef
-from verify._results.findings import Comparison
+from verify._results.findings import VERSIONS, Comparison
 from verify._runtime.budget import Budget, Progress
 from verify._runtime.limits import limited
 from verify._runtime.rounds import Rounds, Task, run_rounds
@@ -18,8 +18,6 @@ from verify._search.sampling.searched import searching
 from verify._transforms.playable import Playable
 from .impacts import weighed
 from .survey import Order, Survey, survey, unsurveyed
-
-VERSIONS = ("old", "new")
 
 _THOROUGH = 4
 
@@ -106,18 +104,17 @@ def _comparison(
 
 
 def _ignoring_names(system: System, against: GameRef, deep: bool, budget: Budget) -> Comparison:
-    from .nameless.judging import MOST_POSITIONS, likeness  # start-up counts
+    from .nameless.judging import likeness  # start-up counts
 
     games = system, _versions(system, against, all_settings=False)["new"]
     budget.so_far(_undecided, games)
-    most = MOST_POSITIONS * (10 if deep else 1)
-    return Comparison(system, None, (likeness(games, VERSIONS, budget, most),))
+    return Comparison(system, None, (likeness(games, budget, deep=deep),))
 
 
 def _undecided(games: tuple[System, System], why: str) -> Comparison:
     from .nameless.judging import undecided
 
-    return Comparison(games[0], None, (undecided(games, VERSIONS, why),))
+    return Comparison(games[0], None, (undecided(games, why),))
 
 
 def _find(system: System, name: str) -> Ambiguity:

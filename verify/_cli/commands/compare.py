@@ -8,6 +8,7 @@ from verify._cli import options
 from verify._cli.findings import Saver, say_comparison, say_likeness
 from verify._cli.limits import keeps_limits
 from verify._cli.output import LIMIT_HIT, VIOLATED, progress, say, say_heading, say_json
+from verify._results.findings import VERSIONS
 from verify._results.likeness import Likeness
 
 
@@ -32,7 +33,7 @@ def command(
     game: System, strict: bool, out: str | None, force: bool, as_json: bool, **settings: Any
 ) -> int:
     """Show where an ambiguity's readings part, and how much it matters."""
-    from verify._analyses.compare.comparing import VERSIONS, compare
+    from verify._analyses.compare.comparing import compare
     from verify._results.encoding import heading
 
     known = {ambiguity.name: ambiguity.readings for ambiguity in game.ambiguities}

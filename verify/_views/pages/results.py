@@ -10,15 +10,20 @@ from rulespec._display.picture import draw, image_or_text
 from verify._authoring.match import Match
 from verify._authoring.replay import Replay
 from verify._results.findings import Audit, Check, Comparison, Finding, GameAudit, Pair
+from verify._results.likeness import Likeness
 from verify._results.witness import Witness
 from .page import Page
 
-_WITH_A_PAGE_OF_THEIR_OWN = (Audit, Check, Comparison, Finding, GameAudit, Pair, Witness, Replay)
+_WITH_A_PAGE_OF_THEIR_OWN = (
+    Audit, Check, Comparison, Finding, GameAudit, Likeness, Pair, Witness, Replay,
+)  # fmt: skip
 _IN_THE_HEADING = ("game", "players", "sides", "readings", "notes")
 
 
 def display(result: Any) -> str:
     """Without a page of its own, a result is its JSON, with the parts that can be drawn drawn."""
+    if isinstance(result, Comparison):
+        result = next((pair for pair in result.pairs if isinstance(pair, Likeness)), result)
     kind = next((c.__name__ for c in _WITH_A_PAGE_OF_THEIR_OWN if isinstance(result, c)), "")
     holder = result.trace if isinstance(result, Witness | Replay) else result
     game, witness = getattr(holder, "game", None), getattr(result, "witness", None)

@@ -1,5 +1,6 @@
 """The verdict on two specs, whatever their names."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 from typing import Literal
@@ -10,9 +11,10 @@ from verify._analyses.compare.parting import ASPECTS
 from verify._engines.graph.origins import MOST_DEALS, TooManyDeals
 from verify._engines.likeness.charts import Positions, Spot
 from verify._engines.likeness.futures import NEVER, Futures, futures_of
-from verify._results.findings import Method
+from verify._results.findings import VERSIONS, Method
 from verify._results.likeness import Likeness
 from verify._results.witness import Witness
+from verify._results.wording import players_of
 from verify._runtime.budget import Budget
 from .matching import Matcher
 from .parting import part
@@ -21,7 +23,6 @@ from .telling import difference, side_by_side, sides_of
 MOST_POSITIONS = 300_000
 
 Games = tuple[System, System]
-Labels = tuple[str, str]
 
 _WHICH = "the first", "the second"
 _FACE_UP = {
@@ -31,7 +32,8 @@ _FACE_UP = {
 }
 
 
-def likeness(games: Games, labels: Labels, budget: Budget, most: int = MOST_POSITIONS) -> Likeness:
+def likeness(games: Games, budget: Budget, *, deep: bool = False) -> Likeness:
+    most = MOST_POSITIONS * (10 if deep else 1)
     try:
         explored = [_explored(*pair, budget, most) for pair in zip(games, _WHICH, strict=True)]
         ours, theirs = (positions.charts() for positions in explored)
@@ -39,14 +41,35 @@ def likeness(games: Games, labels: Labels, budget: Budget, most: int = MOST_POSI
         depths = {(a, b): futures.parting(a, b) for a, b in product(ours, theirs)}
         starts = max(depths, key=depths.__getitem__)
         if depths[starts] == NEVER:
-            return _same(games, labels, explored, Matcher(explored, starts, futures, budget))
-        return _differ(games, labels, explored, starts, futures)
+            return _same(games, explored, Matcher(explored, starts, futures, budget))
+        return _differ(games, explored, starts, futures)
     except LimitError as error:
-        return undecided(games, labels, str(error))
+        return undecided(games, str(error))
 
 
-def undecided(games: Games, labels: Labels, why: str) -> Likeness:
-    return _verdict(games, labels, "unknown", f"There is no verdict. {why.removesuffix('.')}.")
+def likeness_for_all(
+    ours: Mapping[int, System], theirs: Mapping[int, System], budget: Budget, *, deep: bool
+) -> Likeness:
+    """For each number of players that both allow, until they are not proved the same."""
+    shared = [count for count in theirs if count in ours]
+    lacking = theirs.keys() - ours.keys()
+    remarks = [f"The first is not for {players_of(lacking)}."] if lacking else []
+    if not shared:
+        games = ours[min(ours)], theirs[min(theirs)]
+        return _verdict(games, "differ", remarks[0])
+    for done, count in enumerate(shared):
+        pair = likeness((ours[count], theirs[count]), budget, deep=deep)
+        if pair.verdict != "same":
+            remarks += [f"They are the same for {players_of(shared[:done])}."] if done else []
+            break
+    else:
+        pair = replace(pair, players=tuple(shared))
+    added = "".join(f" {remark}" for remark in remarks)
+    return replace(pair, summary=pair.summary + added, _remark=(pair._remark + added).strip())
+
+
+def undecided(games: Games, why: str) -> Likeness:
+    return _verdict(games, "unknown", f"There is no verdict. {why.removesuffix('.')}.")
 
 
 def _explored(game: System, which: str, budget: Budget, most: int) -> Positions:
@@ -59,18 +82,18 @@ def _explored(game: System, which: str, budget: Budget, most: int) -> Positions:
     raise LimitError(f"{which.capitalize()} spec could not be explored. {why}")
 
 
-def _same(games: Games, labels: Labels, explored: list[Positions], matcher: Matcher) -> Likeness:
+def _same(games: Games, explored: list[Positions], matcher: Matcher) -> Likeness:
     ours, theirs = (positions.found.states for positions in explored)
     basis = f"all {counted(ours, 'position')} of the first, and {theirs:,} of the second"
     summary = f"They are the same game: proved by exhaustion ({basis})."
-    if matcher.has_spare_moves:
-        summary += " In places one has more moves than the other, but they come to the same."
-    return replace(_verdict(games, labels, "same", summary), matching=matcher.counterparts())
+    spare = "In places one has more moves than the other, but they come to the same."
+    pair = _verdict(games, "same", spare * matcher.has_spare_moves)
+    summary = f"{summary} {pair.summary}".strip()
+    return replace(pair, summary=summary, matching=matcher.counterparts())
 
 
 def _differ(
     games: Games,
-    labels: Labels,
     explored: list[Positions],
     starts: tuple[Spot, Spot],
     futures: Futures,
@@ -82,18 +105,19 @@ def _differ(
     is_soonest = turn <= 1 or (parting.depth == 0 and not futures.graph.circling)
     moment = f"in turn {turn}" if turn else "from the start"
     return replace(
-        _verdict(games, labels, "differ", f"They part {moment}, over {ASPECTS[found.aspect]}."),
+        _verdict(games, "differ", f"They part {moment}, over {ASPECTS[found.aspect]}."),
         witness=Witness(first.trace, "turns" if is_soonest else None, second.trace),
         differences=(found,),
         play=side_by_side(first, second),
     )
 
 
-def _verdict(
-    games: Games, labels: Labels, verdict: Literal["same", "differ", "unknown"], summary: str
-) -> Likeness:
+def _verdict(games: Games, verdict: Literal["same", "differ", "unknown"], summary: str) -> Likeness:
     hidden = not games[0].hides_nothing, not games[1].hides_nothing
     if any(hidden):
         who = "Both have" if all(hidden) else f"Only {_WHICH[hidden[1]]} has"
         summary += f" {who} hidden information, {_FACE_UP[verdict]}."
-    return Likeness(labels, verdict, Method.EXHAUSTION, summary, (games[0].players,), hidden=hidden)
+    summary, players = summary.strip(), (games[0].players,)
+    return Likeness(
+        VERSIONS, verdict, Method.EXHAUSTION, summary, players, hidden=hidden, _remark=summary
+    )
