@@ -233,9 +233,7 @@ def test_a_comparison_without_names_that_overlooks_the_winners_is_caught(monkeyp
     assert_caught("nameless", monkeypatch)
 
 
-def test_a_comparison_that_takes_a_duplicate_for_a_choice_is_caught(monkeypatch):
-    def counting(self, spot, depth=None):
-        return tuple(self.of(target, depth) for target in spot.after)
-
-    monkeypatch.setattr(Futures, "options", counting)
+def test_a_comparison_that_counts_duplicate_moves_is_caught(monkeypatch):
+    real = Futures.offers
+    monkeypatch.setattr(Futures, "offers", lambda self, spot: (len(spot.after), real(self, spot)))
     assert_caught("disguised", monkeypatch)

@@ -104,7 +104,23 @@ def guess(game):
         return when(said.is_empty).then(said.set(word))
 
     is_over = ~said.is_empty & ~card.is_empty
-    game.ending("shown", when=is_over, winners=(said == "high") == (card == 3))
+    scores = [choose(card.is_empty, 0, card)] if game.parameter("scored", False) else [0]
+    game.ending("shown", when=is_over, winners=(said == "high") == (card == 3), scores=scores)
+
+
+@spec(players=2)
+def signs(game):
+    """Each sign beats the next. Seat 0 may be allowed only some."""
+    order, first = game.parameter("order", "abc"), game.parameter("first", "abc")
+    shown = game.secret_choices("shown", of=range(3))
+
+    @game.rule(over={"sign": list(order)})
+    def show(sign):
+        is_allowed = (game.mover == 1) | (sign in first)
+        return when(shown.is_pending, is_allowed).then(shown.commit(order.index(sign)))
+
+    beats = [(shown[seat] + 1) % 3 == shown[1 - seat] for seat in game.seats]
+    game.ending("shown", when=shown.all_made, winners=beats)
 
 
 @spec(players=2)
@@ -220,18 +236,31 @@ def test_a_deal_is_the_same_as_chance_moves_even_with_a_loop(style):
 
 
 def test_a_deal_with_other_chances_differs_from_the_start():
-    pair = likeness(variant(guess, style="stacked"), variant(guess, style="again"))
-    print(pair)
+    pair = likeness(variant(guess, style="stacked", scored=True), variant(guess, scored=True))
     [found] = pair.differences
-    assert {found.first[:3], found.second[:3]} == {"1/2", "1/3"}
+    assert (found.first[:14], found.second[:14]) == ("1/4 for card: ", "1/3 for card: ")
     assert pair.witness.moves == ()
+
+
+def test_the_chances_of_a_guess_count_only_if_the_card_is_hidden():
+    assert likeness(variant(guess, style="stacked"), load(guess)).verdict == "same"
+    pair = likeness(*(variant(guess, style=style, hidden=True) for style in ("stacked", "dealt")))
+    assert pair.verdict == "unknown"
+    assert "a player who has to guess" in pair.summary
+
+
+def test_a_secret_choice_is_matched_as_a_whole_and_none_of_its_moves_is_spare():
+    pair = likeness(variant(signs, order="cab"), load(signs))
+    assert pair.verdict == "same"
+    assert all(len(ours) == len(theirs) == 1 for ours, theirs in rows(pair, "move").items())
+    assert likeness(variant(signs, first="a"), load(signs)).verdict == "unknown"
 
 
 def test_hidden_things_are_played_face_up_and_the_verdict_says_so():
     hiding = variant(guess, hidden=True)
     pair = likeness(guess, hiding)
     assert (pair.verdict, pair.hidden) == ("same", (False, True))
-    assert "Only the second has hidden information, which was played face up" in pair.summary
+    assert "Only the second has hidden information, and who sees what was not" in pair.summary
     pair = likeness(hiding, variant(guess, hidden=True, style="late"))
     assert (pair.verdict, pair.hidden) == ("differ", (True, True))
     assert "Both have hidden information" in pair.summary

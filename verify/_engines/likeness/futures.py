@@ -8,10 +8,11 @@ import sys
 from bisect import bisect_right
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import count
+from itertools import count, repeat
 from math import gcd, lcm
 from operator import itemgetter
 
+from rulespec._core.system import Move
 from verify._runtime.budget import Budget
 from .charts import Sort, Spot
 from .loops import Unlooped
@@ -21,11 +22,16 @@ NEVER = sys.maxsize
 _SPOTS_BETWEEN_CHECKS = 4096
 
 
-def futures_of(starts: Sequence[Spot], budget: Budget) -> "Futures":
-    """A circling choice is seen to be none only afterwards, and then all is done again."""
+def futures_of(
+    starts: Sequence[Spot], budget: Budget, labels: Mapping[Move, Move] | None = None
+) -> "Futures":
+    """With `labels`, choices are alike only if moves with the same label lead to the like.
+
+    A circling choice is seen to be none only afterwards, and then all is done again.
+    """
     forced: set[Spot] = set()
     while True:
-        futures = Futures(Unlooped(starts, forced, budget), budget)
+        futures = Futures(Unlooped(starts, forced, budget), labels or {}, budget)
         idle = {spot for spot in futures.graph.circling if len(futures.options(spot)) == 1}
         if not idle:
             return futures
@@ -33,8 +39,8 @@ def futures_of(starts: Sequence[Spot], budget: Budget) -> "Futures":
 
 
 class Futures:
-    def __init__(self, graph: Unlooped, budget: Budget) -> None:
-        self.graph, self._budget = graph, budget
+    def __init__(self, graph: Unlooped, labels: Mapping[Move, Move], budget: Budget) -> None:
+        self.graph, self.labels, self._budget = graph, labels, budget
         self.depth = 0
         """That at which no more spots come apart."""
         self._fresh = count()
@@ -70,6 +76,11 @@ class Futures:
     def options(self, spot: Spot, depth: int | None = None) -> frozenset[int]:
         return frozenset(self.of(target, depth) for target in spot.after)
 
+    def offers(self, spot: Spot) -> frozenset[tuple[Move | None, int]]:
+        """The future of each way on, with its move's label if it has one."""
+        labels = map(self.labels.get, spot.moves) if spot.moves else repeat(None)
+        return frozenset(zip(labels, map(self._now.__getitem__, spot.after), strict=False))
+
     def is_passed(self, spot: Spot, depth: int | None = None) -> bool:
         """Whether play goes on from here with nothing to decide, in the same turn."""
         if self.graph.is_stop(spot) or spot.sort is Sort.END:
@@ -91,9 +102,9 @@ class Futures:
 
         The largest part of a class keeps its number, so no stop moves more than log n times.
         """
-        changed: dict[int, dict[frozenset[int], list[Spot]]] = {}
+        changed: dict[int, dict[Hashable, list[Spot]]] = {}
         for stop in stops:
-            changed.setdefault(self._now[stop], {}).setdefault(self.options(stop), []).append(stop)
+            changed.setdefault(self._now[stop], {}).setdefault(self.offers(stop), []).append(stop)
         moving: list[Collection[Spot]] = []
         for number, groups in changed.items():
             members, parts = self._classes[number], sorted(groups.values(), key=len)
@@ -130,11 +141,10 @@ class Futures:
                 self._budget.keep_going(f"comparing the games up to turn {self.depth + 1:,}")
             after, weights = self.graph.ways(spot)
             futures = [self._now[target] for target in after]
-            distinct = frozenset(futures)
-            if len(distinct) == 1:
+            if len(set(futures)) == 1:
                 self._note(spot, futures[0])
             elif spot.sort is Sort.END or self.graph.is_choice(spot):
-                self._note(spot, self._number((spot.sort, spot.label, distinct)))
+                self._note(spot, self._number((spot.sort, spot.label, self.offers(spot))))
             else:
                 self._note(spot, self._mixed(futures, weights))
 

@@ -16,6 +16,7 @@ from verify._results.likeness import Likeness
 from verify._results.witness import Witness
 from verify._results.wording import players_of
 from verify._runtime.budget import Budget
+from .blind import under_one_matching
 from .matching import Matcher
 from .parting import part
 from .telling import difference, side_by_side, sides_of
@@ -25,10 +26,14 @@ MOST_POSITIONS = 300_000
 Games = tuple[System, System]
 
 _WHICH = "the first", "the second"
+_SAME_ONLY_FACE_UP = (
+    "They are the same to players who see everything. But no one matching of the moves was found to"
+    " fit every position, so they may differ to a player who has to guess."
+)
 _FACE_UP = {
-    "same": "which was played face up: they may still differ in what the players see",
+    "same": "and who sees what was not compared",
     "differ": "which was played face up: a card dealt early is not like one drawn later",
-    "unknown": "which would be played face up",
+    "unknown": "and who sees what was not compared",
 }
 
 
@@ -40,9 +45,15 @@ def likeness(games: Games, budget: Budget, *, deep: bool = False) -> Likeness:
         futures = futures_of([*ours, *theirs], budget)
         depths = {(a, b): futures.parting(a, b) for a, b in product(ours, theirs)}
         starts = max(depths, key=depths.__getitem__)
-        if depths[starts] == NEVER:
-            return _same(games, explored, Matcher(explored, starts, futures, budget))
-        return _differ(games, explored, starts, futures)
+        if depths[starts] != NEVER:
+            return _differ(games, explored, starts, futures)
+        matcher = Matcher(explored, starts, futures, budget)
+        if not all(game.hides_nothing for game in games):
+            blind = under_one_matching(games, starts, matcher.labels, budget)
+            if not blind:
+                return _verdict(games, "unknown", _SAME_ONLY_FACE_UP)
+            matcher = Matcher(explored, starts, blind, budget)
+        return _same(games, explored, matcher)
     except LimitError as error:
         return undecided(games, str(error))
 

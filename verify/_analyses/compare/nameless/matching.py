@@ -52,6 +52,13 @@ class Matcher:
             if self._forks:
                 self._pair(min(self._forks, key=lambda move: len(self._fitting(move)) or inf))
 
+    @property
+    def labels(self) -> dict[Move, Move]:
+        """For each move of either game, the first of the second's that it was paired with."""
+        labels = {move: partners[0] for move, partners in self._partners.items()}
+        spares = self._stand_ins.keys() - self._taken
+        return labels | {spare: labels[self._stand_ins[spare]] for spare in spares}
+
     def counterparts(self) -> tuple[Counterparts, ...]:
         partners = {move: list(own) for move, own in self._partners.items()}
         for spare in self._stand_ins.keys() - self._taken:
@@ -143,9 +150,14 @@ class Matcher:
         self._waiting.append((fork.target, fork.rivals[known or self._take(move, fork.rivals)]))
 
     def _take(self, move: Move, rivals: Iterable[Move]) -> Move:
-        def unlikeness(rival: Move) -> tuple[bool, bool, bool, int]:
-            is_taken, is_renamed = rival in self._taken, rival.name != move.name
-            return is_renamed, is_taken, rival.arguments != move.arguments, self._order[rival]
+        def unlikeness(rival: Move) -> tuple[int, ...]:
+            return (
+                self._futures.labels.get(rival) != self._futures.labels.get(move),
+                rival.name != move.name,
+                rival in self._taken,
+                rival.arguments != move.arguments,
+                self._order[rival],
+            )
 
         partner = min(rivals, key=unlikeness)
         self._partners[move].append(partner)
