@@ -152,10 +152,10 @@ def say_likeness(pair: Likeness, names: tuple[str, str], replay: Replay) -> None
     """`names` are the two specs as the user gave them."""
     say("    ", _MARKS[pair.verdict], f" {names[0]} / {names[1]}  ", pair.summary)
     rows = pair._rows
-    if len(rows) > _ROWS_SHOWN:
-        rows[_ROWS_SHOWN // 2 : -_ROWS_SHOWN // 2] = [("…", "more in --json", "")]
     if rows:
-        _say_table([("", *names), *rows])
+        _say_table([("", *names), *(rows[-_ROWS_SHOWN:] if pair.witness else rows[:_ROWS_SHOWN])])
+    if rows[_ROWS_SHOWN:]:
+        say(_INDENT, (f"These are {_ROWS_SHOWN} of {len(rows):,} rows. --json has all.", "dim"))
     if pair.witness:
         sure = "No play shows it in an earlier turn." if pair.witness.shortest else _MAY_BE_SHORTER
         if pair.witness.moves:

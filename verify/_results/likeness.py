@@ -34,14 +34,10 @@ class Likeness(Pair):
     def _rows(self) -> list[tuple[str, str, str]]:
         """The matching, or the plays and where they end, each with a label."""
         turns = (f"turn {number}" for number in count(1))
-        rows = [
-            (
-                next(turns) if row.kind == "turn" else row.kind,
-                listing(row.first),
-                listing(row.second),
-            )
-            for row in (*self.matching, *self.play)
-        ]
+        rows: list[tuple[str, str, str]] = [(row.kind, listing(row.first, 4), listing(row.second, 4)) for row in self.matching]
+        for row in self.play:
+            label = next(turns) if row.kind == "turn" else row.kind
+            rows.append((label, ", ".join(row.first), ", ".join(row.second)))
         return [*rows, *((found.aspect, found.first, found.second) for found in self.differences)]
 
     def _added(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """`compare --ignore-names`, on the ways in which two people's specs of one game differ."""
 
+import shutil
 from collections import Counter
 from itertools import combinations, product
 
@@ -177,6 +178,21 @@ def test_counting_up_is_counting_down_and_each_name_has_its_counterpart():
     assert "hidden" not in pair.summary
 
 
+def test_a_move_whose_counterpart_depends_on_the_position_has_them_all():
+    @spec(players=2)
+    def leaving(game):
+        left = game.variable("left", of=range(6), start=5)
+
+        @game.rule(over={"rest": range(5)})
+        def leave(rest):
+            return when(left > rest, left <= rest + 3).then(left.set(rest), game.end_turn)
+
+        game.ending("none", when=left == 0, winners=game.next_seat)
+
+    pair = likeness(variant(MATCHES, heap=5), load(leaving))
+    assert rows(pair, "move")[("take(3)",)] == ("leave(0)", "leave(1)", "leave(2)")
+
+
 def test_the_wrong_winner_shows_in_the_fewest_turns_in_both_sides_names():
     pair = likeness(variant(counting, slip="winner"), MATCHES)
     assert pair.witness.moves == ("say(three)", "hand_over") * 7  # 21 is 7 times 3
@@ -254,6 +270,21 @@ def test_a_secret_choice_is_matched_as_a_whole_and_none_of_its_moves_is_spare():
     assert pair.verdict == "same"
     assert all(len(ours) == len(theirs) == 1 for ours, theirs in rows(pair, "move").items())
     assert likeness(variant(signs, first="a"), load(signs)).verdict == "unknown"
+
+
+def test_a_card_game_is_matched_whatever_the_order_of_its_cards(tmp_path):
+    text = (EXAMPLES / "whist.py").read_text().replace("(1, 2, 3)]", "(1, 2)]")
+    order = "for suit in SUITS for rank in (1, 2)", "for rank in (2, 1) for suit in SUITS"
+    shutil.copy(EXAMPLES / "whist.md", tmp_path)
+    (tmp_path / "a.py").write_text(text)
+    (tmp_path / "b.py").write_text(
+        text.replace(*order).replace("lead", "open").replace("opens", "leads")
+    )
+    pair = likeness(tmp_path / "a.py", tmp_path / "b.py")
+    assert pair.verdict == "same"
+    leads = [(a, b) for (a, *_), (b, *_) in rows(pair, "move").items() if a.startswith("lead")]
+    assert len(leads) == 6
+    assert all(b.startswith("open") and a[-2] == b[-2] for a, b in leads)  # the same rank
 
 
 def test_hidden_things_are_played_face_up_and_the_verdict_says_so():

@@ -23,7 +23,7 @@ _SPOTS_BETWEEN_CHECKS = 4096
 
 
 def futures_of(
-    starts: Sequence[Spot], budget: Budget, labels: Mapping[Move, Move] | None = None
+    starts: Sequence[Spot], budget: Budget, labels: Mapping[Move, int] | None = None
 ) -> "Futures":
     """With `labels`, choices are alike only if moves with the same label lead to the like.
 
@@ -39,7 +39,7 @@ def futures_of(
 
 
 class Futures:
-    def __init__(self, graph: Unlooped, labels: Mapping[Move, Move], budget: Budget) -> None:
+    def __init__(self, graph: Unlooped, labels: Mapping[Move, int], budget: Budget) -> None:
         self.graph, self.labels, self._budget = graph, labels, budget
         self.depth = 0
         """That at which no more spots come apart."""
@@ -76,7 +76,7 @@ class Futures:
     def options(self, spot: Spot, depth: int | None = None) -> frozenset[int]:
         return frozenset(self.of(target, depth) for target in spot.after)
 
-    def offers(self, spot: Spot) -> frozenset[tuple[Move | None, int]]:
+    def offers(self, spot: Spot) -> frozenset[tuple[int | None, int]]:
         """The future of each way on, with its move's label if it has one."""
         labels = map(self.labels.get, spot.moves) if spot.moves else repeat(None)
         return frozenset(zip(labels, map(self._now.__getitem__, spot.after), strict=False))
@@ -86,6 +86,9 @@ class Futures:
         if self.graph.is_stop(spot) or spot.sort is Sort.END:
             return False
         return not self.graph.is_choice(spot) or len(self.options(spot, depth)) == 1
+
+    def real_choices(self) -> list[Spot]:
+        return [s for s in self.graph.spots if s.sort is Sort.CHOICE and not self.is_passed(s)]
 
     def chances(self, spot: Spot, depth: int | None = None) -> dict[int, Fraction]:
         """Of the future of the next spot that is not passed."""

@@ -47,12 +47,13 @@ def likeness(games: Games, budget: Budget, *, deep: bool = False) -> Likeness:
         starts = max(depths, key=depths.__getitem__)
         if depths[starts] != NEVER:
             return _differ(games, explored, starts, futures)
-        matcher = Matcher(explored, starts, futures, budget)
-        if not all(game.hides_nothing for game in games):
-            blind = under_one_matching(games, starts, matcher.labels, budget)
-            if not blind:
-                return _verdict(games, "unknown", _SAME_ONLY_FACE_UP)
-            matcher = Matcher(explored, starts, blind, budget)
+        is_open = all(game.hides_nothing for game in games)
+        matcher = Matcher(explored, starts, futures, budget) if is_open else None
+        if not matcher or matcher.is_tangled:
+            fixed = under_one_matching(games, starts, futures, budget)
+            matcher = Matcher(explored, starts, fixed, budget) if fixed else matcher
+        if not matcher:
+            return _verdict(games, "unknown", _SAME_ONLY_FACE_UP)
         return _same(games, explored, matcher)
     except LimitError as error:
         return undecided(games, str(error))

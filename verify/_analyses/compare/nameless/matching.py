@@ -1,6 +1,6 @@
 """What each of two specs of one game calls the other's moves, endings and state."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from math import inf
 from typing import Literal, NamedTuple
 
@@ -19,6 +19,7 @@ class Fork(NamedTuple):
 
     target: Spot
     rivals: Mapping[Move, Spot]
+    is_telling: bool  # a card that can be chosen is not named by where it has to be played
     is_crowded: bool  # the first has more moves here, so some must share a partner
 
 
@@ -33,10 +34,10 @@ class Matcher:
         self, games: Sequence[Positions], starts: Sequence[Spot], futures: Futures, budget: Budget
     ) -> None:
         self._games, self._futures, self._budget = games, futures, budget
-        self.has_spare_moves = False
-        """Whether one offers a seat more moves than the other somewhere."""
+        self._real = set(futures.real_choices())
+        self._chosen = {move for spot in self._real for move in spot.moves}
         self._seen: set[Spot] = set()
-        self._positions: dict[bool, list[tuple[int, int]]] = {True: [], False: []}  # by chance
+        self._positions: dict[bool, list[tuple[int, int]]] = {True: [], False: []}  # if real
         self._endings: dict[str, dict[str, None]] = {}
         self._fits: dict[Move, dict[Move, bool]] = {}  # wherever both were legal so far
         self._forks: dict[Move, list[Fork]] = {}  # of the moves that are not yet paired
@@ -53,13 +54,22 @@ class Matcher:
                 self._pair(min(self._forks, key=lambda move: len(self._fitting(move)) or inf))
 
     @property
-    def labels(self) -> dict[Move, Move]:
-        """For each move of either game, the first of the second's that it was paired with."""
-        labels = {move: partners[0] for move, partners in self._partners.items()}
-        spares = self._stand_ins.keys() - self._taken
-        return labels | {spare: labels[self._stand_ins[spare]] for spare in spares}
+    def is_tangled(self) -> bool:
+        """Whether some move that can be chosen has different partners in different positions."""
+        return any(len(self._partners.get(move, ())) > 1 for move in self._chosen)
+
+    @property
+    def has_spare_moves(self) -> bool:
+        """Whether one offers a seat more moves than the other, for as many different futures."""
+        spots = [spot for spot in self._futures.graph.spots if spot.sort is Sort.CHOICE]
+        ours, theirs = (
+            {(len(s.moves), len(self._futures.options(s))) for s in spots if s.moves[0] in moves}
+            for moves in (set(game.game.moves) for game in self._games)
+        )
+        return ours != theirs
 
     def counterparts(self) -> tuple[Counterparts, ...]:
+        """A move that is never a real choice is left out, unless it has just one partner."""
         partners = {move: list(own) for move, own in self._partners.items()}
         for spare in self._stand_ins.keys() - self._taken:
             partners[self._stand_ins[spare]].append(spare)
@@ -67,6 +77,7 @@ class Matcher:
         moves = {
             move.name: [other.name for other in sorted(partners[move], key=place)]
             for move in sorted(partners, key=place)
+            if len(partners[move]) == 1 or (partners[move] and move in self._chosen)
         }
         endings = {name: list(others) for name, others in self._endings.items()}
         return (*_grouped("move", moves), *self._state(), *_grouped("ending", endings))
@@ -116,21 +127,26 @@ class Matcher:
         return ahead
 
     def _fork(self, a: Spot, b: Spot) -> None:
-        self._positions[a.moves[0].chance].append((a.position, b.position))
-        self.has_spare_moves |= len(a.moves) != len(b.moves)
-        by_future: dict[int, dict[Move, Spot]] = {}
+        is_real = a in self._real
+        self._positions[is_real].append((a.position, b.position))
+
+        def kind(move: Move, target: Spot) -> Hashable:
+            return self._futures.of(target), is_real and self._futures.labels.get(move)
+
+        kinds: dict[Hashable, dict[Move, Spot]] = {}
         for move, target in zip(b.moves, b.after, strict=True):
-            by_future.setdefault(self._futures.of(target), {})[move] = target
+            kinds.setdefault(kind(move, target), {})[move] = target
         for move, target in zip(a.moves, a.after, strict=True):
-            fork = Fork(target, by_future[self._futures.of(target)], len(a.moves) > len(b.moves))
-            for rival in fork.rivals:
-                self._stand_ins.setdefault(rival, move)
+            rivals, fits = kinds[kind(move, target)], self._fits.setdefault(move, {})
+            is_telling = is_real or move not in self._chosen
+            if is_telling:
+                self._stand_ins |= {r: move for r in rivals if r not in self._stand_ins}
+                fits |= {rival: rival in rivals and fits.get(rival, True) for rival in b.moves}
+            fork = Fork(target, rivals, is_telling, len(a.moves) > len(b.moves))
             if move in self._partners:
                 self._follow(move, fork)
             else:
                 self._forks.setdefault(move, []).append(fork)
-                fits = self._fits.setdefault(move, {})
-                fits |= {rival: rival in fork.rivals and fits.get(rival, True) for rival in b.moves}
 
     def _fitting(self, move: Move) -> list[Move]:
         return [rival for rival, fits in self._fits[move].items() if fits]
@@ -145,14 +161,13 @@ class Matcher:
     def _follow(self, move: Move, fork: Fork) -> None:
         partners = self._partners[move]
         known = next((rival for rival in partners if rival in fork.rivals), None)
-        if not known and partners and fork.is_crowded:
+        if not known and (not fork.is_telling or (partners and fork.is_crowded)):
             known = next(iter(fork.rivals))
         self._waiting.append((fork.target, fork.rivals[known or self._take(move, fork.rivals)]))
 
     def _take(self, move: Move, rivals: Iterable[Move]) -> Move:
         def unlikeness(rival: Move) -> tuple[int, ...]:
             return (
-                self._futures.labels.get(rival) != self._futures.labels.get(move),
                 rival.name != move.name,
                 rival in self._taken,
                 rival.arguments != move.arguments,
@@ -166,7 +181,7 @@ class Matcher:
 
     def _state(self) -> Iterator[Counterparts]:
         """Variables of which each tells the other, in all the positions that were paired."""
-        positions = self._positions[False] or self._positions[True]
+        positions = self._positions[True] or self._positions[False]
         patterns: dict[bytes, tuple[list[str], list[str]]] = {}
         for side, game in enumerate(self._games if positions else ()):
             shown = {sight.value for sight in game.game.sights}

@@ -100,7 +100,7 @@ def _step(here: Both, futures: Futures, depth: int) -> tuple[Both, int] | None:
             if tried not in here or not (reply in here or futures.is_passed(reply.end, depth))
         ]
         if pairs:
-            return max(pairs, key=lambda pair: _likeness(here, pair)), depth
+            return max(pairs, key=lambda pair: _likeness(here, pair, futures)), depth
     return None
 
 
@@ -118,7 +118,7 @@ def _unmatched(
         yield from product([tried], close[futures.of(tried.end, depth - 1)][:_MOST_WEIGHED])
 
 
-def _likeness(here: Both, pair: Both) -> tuple[int, ...]:
+def _likeness(here: Both, pair: Both, futures: Futures) -> tuple[int, ...]:
     a, b = pair
     ours, theirs = a.moves(here[0]), b.moves(here[1])
     return (
@@ -128,6 +128,7 @@ def _likeness(here: Both, pair: Both) -> tuple[int, ...]:
         [move.arguments for move in ours] == [move.arguments for move in theirs],
         -abs(a.way - b.way),
         -len(ours) - len(theirs),
+        -futures.graph.rank[a.end],  # the less of the turn is left, the shorter the play
     )
 
 
