@@ -45,7 +45,7 @@ def audit_each(
     The limits are for each file's audit, and again for its comparison. The time limit is 60 seconds
     unless given. No file's code runs in this process, so the games come without their functions.
     """
-    files = list(dict.fromkeys(map(os.fspath, paths)))
+    files = list(dict.fromkeys(os.fspath(path) for path in paths))
     if not files:
         raise RulespecError("Name the spec files to audit.")
     seconds = SECONDS_A_FILE if time_limit is None else time_limit
