@@ -230,7 +230,7 @@ def test_a_question_that_is_not_raised_is_caught(monkeypatch, kind):
 def test_a_comparison_without_names_that_overlooks_the_winners_is_caught(monkeypatch):
     for module in (charts, telling):
         monkeypatch.setattr(module, "result_of", lambda *result: "over")
-    assert_caught("nameless", monkeypatch)
+    assert_caught("nameless", monkeypatch, first=44)
 
 
 def test_a_comparison_that_counts_duplicate_moves_is_caught(monkeypatch):

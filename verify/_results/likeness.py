@@ -34,7 +34,9 @@ class Likeness(Pair):
     def _rows(self) -> list[tuple[str, str, str]]:
         """The matching, or the plays and where they end, each with a label."""
         turns = (f"turn {number}" for number in count(1))
-        rows: list[tuple[str, str, str]] = [(row.kind, listing(row.first, 4), listing(row.second, 4)) for row in self.matching]
+        rows: list[tuple[str, str, str]] = [
+            (row.kind, listing(row.first, 4), listing(row.second, 4)) for row in self.matching
+        ]
         for row in self.play:
             label = next(turns) if row.kind == "turn" else row.kind
             rows.append((label, ", ".join(row.first), ", ".join(row.second)))
