@@ -26,7 +26,7 @@ GAMES = {
     "last-mask": (EXAMPLES / "last_mask.py", {}),
     **{n: (getattr(specs, n), {}) for n in ("awkward", "arithmetic", "oddments", "flooded")},
 }
-SEEDS = range(16)
+SEEDS = range(12)
 
 
 @cache

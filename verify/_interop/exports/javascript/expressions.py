@@ -36,7 +36,10 @@ def _bound(value: object) -> int:
 
 def _sum(t: Translation, values: Sequence[object]) -> Term:
     terms = [t.number(value) for value in values]
-    found = joined("+", terms)
+    items = joined("+", terms).args
+    constants = [item.data for item in items if item.op == "const"]
+    others = [item for item in items if item.op != "const"]
+    found = term("+", *others, *([const(sum(constants))] if constants else []))
     on_the_way = (t.magnitudes.get(a) or _bound(v) for a, v in zip(terms, values, strict=True))
     t.magnitudes[found] = sum(on_the_way)
     require_exact(t.magnitudes[found])
@@ -161,6 +164,11 @@ def _by_value(
     if all(result.op == "const" for result in said):
         return t.looked_up(given, {n.data: r.data for n, r in zip(names, said, strict=True)}, noun)
     return term("switch", given, *(part for pair in zip(names, said, strict=True) for part in pair))
+
+
+@word(Cell.count, "self", "value")
+def _count_in_cell(t: Translation, made: Expr, cell: Cell, value: object) -> Term:
+    return call("Number", _equal(t, made, cell, value))
 
 
 @word(Array.count, "self", "value")

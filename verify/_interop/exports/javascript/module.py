@@ -50,7 +50,7 @@ def to_javascript(system: System, *, port: bool = True) -> str:
 def with_declarations(system: System) -> tuple[str, str]:
     """The module, and its declarations for TypeScript."""
     game = written(system)
-    return _Module(game).text(port=True), declarations(system, game.translation.layout)
+    return _Module(game).text(port=True), declarations(game.translation)
 
 
 class _Module:

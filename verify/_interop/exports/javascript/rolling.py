@@ -5,7 +5,7 @@ that holds them all. A loop fills the holes of its body from its own variables, 
 runs over as a hole for the code around it. A function fills the rest from its parameters.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, product
 
@@ -77,9 +77,9 @@ def _common(cases: Cases) -> Term:
         if not first.args:
             return first
         cases = {0: first}
-    kinds: dict[Hashable, dict[int, Term]] = {}
-    for case, found in cases.items():
-        kinds.setdefault(found.head, {})[case] = found
+    kinds = _kinds(cases, lambda found: found.head)
+    if len(kinds) == 1 and first.op in ("*", "===") and _differ_throughout(cases):
+        kinds = _kinds(cases, lambda found: tuple(arg.head for arg in found.args))
     if len(kinds) > 1:
         *rarer, rest = sorted(kinds.values(), key=len)
         common = _common(rest)
@@ -97,6 +97,19 @@ def _common(cases: Cases) -> Term:
         _common({case: found.args[n] for case, found in cases.items()})
         for n in range(len(first.args))
     )
+
+
+def _kinds(cases: Cases, kind: Callable[[Term], Hashable]) -> dict[Hashable, dict[int, Term]]:
+    kinds: dict[Hashable, dict[int, Term]] = {}
+    for case, found in cases.items():
+        kinds.setdefault(kind(found), {})[case] = found
+    return kinds
+
+
+def _differ_throughout(cases: Cases) -> bool:
+    """Whether they have only their operator in common."""
+    columns = zip(*(found.args for found in cases.values()), strict=True)
+    return all(len({arg.head for arg in column}) > 1 for column in columns)
 
 
 @dataclass

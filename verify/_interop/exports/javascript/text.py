@@ -40,6 +40,8 @@ def upper(text: str) -> str:
 def plural(noun: str) -> str:
     if noun in ("", "n", "item", "key"):
         return ""  # nothing worth saying
+    if noun == "die":
+        return "dice"
     return noun + (" lists" if noun.endswith("s") else "es" if noun.endswith("x") else "s")
 
 

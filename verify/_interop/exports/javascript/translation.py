@@ -233,7 +233,7 @@ class Translation:
 
     def faults(self, hazards: Hazards, problem: str = "") -> dict[str, Node]:
         live = (key for key in hazards if key in self._faults and key[0].endswith(problem))
-        return {key[0]: hazards[key] for key in live}
+        return {key[0]: hazards[key] for key in live if hazards[key].high}
 
     @contextmanager
     def passing(self, passed: Mapping[int, Term]) -> Iterator[None]:

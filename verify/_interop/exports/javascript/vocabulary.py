@@ -35,10 +35,11 @@ class Vocabulary:
         self._nouns: dict[frozenset[Data], str] = {}
         self._of_types: dict[Type, str] = {}
         for rule in draft.rules:
-            domains = zip(*(arguments for arguments, _ in rule.moves.values()), strict=True)
-            for name, values in zip(rule.parameters, domains, strict=False):
-                if rule.kind != "under way":
-                    self._nouns.setdefault(frozenset(map(data_of, values)), name)
+            columns = zip(*(arguments for arguments, _ in rule.moves.values()), strict=True)
+            domains = [frozenset(map(data_of, column)) for column in columns]
+            for name, domain in zip(rule.parameters, domains, strict=False):
+                if rule.kind != "under way" and domains.count(domain) == 1:  # unlike `source`
+                    self._nouns.setdefault(domain, name)
         for name, value in recording.constants():
             if data := _as_data(value):
                 called = plural(name) if isinstance(value, EnumType) else name
