@@ -36,9 +36,12 @@ class Chance {
     const fits = (outcome) => outcome.order && sameItems(told(outcome), names);
     const outcome = this.#take(fits, () => {
       const near = this.#pending.find(({ order }) => order);
-      if (!near) return `The app shuffles ${names.length} items, but the rules do not.`;
-      const [extra, lacking] = [without(names, told(near)), without(told(near), names)];
-      return `The app's shuffle of ${near.of} has [${extra}] too many, and lacks [${lacking}].`;
+      const opening = `The app shuffles ${names.length} items`;
+      if (!near) return `${opening}, but the rules do not.`;
+      const say = (what, odd) => (odd.length ? ` ${what}: ${odd.join(", ")}.` : "");
+      const extra = say("Too many", without(names, told(near)));
+      const lacking = say("Missing", without(told(near), names));
+      return `${opening}, but not the ${near.order.length} of ${near.of}.${lacking}${extra}`;
     });
     const groups = grouped(items, (item) => nameOf(this.#port, item));
     const order = told(outcome).map((name) => groups.get(name).pop());

@@ -49,19 +49,22 @@ class Chance:
         port, items = self._port, list(items)
         if len(items) < 2:
             return items
-        names, why = Counter(map(port.name_of, items)), ""
-        for outcome in (outcome for outcome in self._pending if "order" in outcome):
-            told = list(map(port.merged, outcome["order"]))
-            if names == (wanted := Counter(told)):
+        names = Counter(map(port.name_of, items))
+        orders = [(o, list(map(port.merged, o["order"]))) for o in self._pending if "order" in o]
+        for outcome, told in orders:
+            if names == Counter(told):
                 self._pending.remove(outcome)
                 groups = _grouped(items, port.name_of)
                 order = [groups[name].pop() for name in told]
                 return port.arrange(order, outcome, self._players) if port.arrange else order
-            why = why or (
-                f"The app's shuffle of {outcome['of']} has {[*(names - wanted).elements()]} "
-                f"too many, and lacks {[*(wanted - names).elements()]}."
-            )
-        raise self._misfit(why or f"The app shuffles {len(items)} items, but the rules do not.")
+        why = f"The app shuffles {len(items)} items, but "
+        if not orders:
+            raise self._misfit(f"{why}the rules do not.")
+        outcome, told = orders[0]
+        why += f"not the {len(told)} of {outcome['of']}."
+        for what, odd in (("Missing", Counter(told) - names), ("Too many", names - Counter(told))):
+            why += f" {what}: {', '.join(odd.elements())}." if odd else ""
+        raise self._misfit(why)
 
     def shuffle_in_place(self, items: list[Any]) -> None:
         items[:] = self.shuffle(items)

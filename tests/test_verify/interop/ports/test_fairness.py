@@ -77,7 +77,7 @@ def test_a_biased_shuffle_is_caught(fault, size):
 
 def test_the_report_says_where_the_bias_is():
     message = examined(cards(2), "shuffle", BIASED["Sattolo"]).message
-    assert "in place 0 to place 0 0 times in 20,000, where about 10,000 are due" in message
+    assert "in place 0 to place 0 in 0 of 20,000 cases, where about 10,000 are due" in message
     assert "at most once in 1,000,000 runs" in message
 
 
@@ -120,9 +120,9 @@ def test_a_deal_that_is_mended_instead_of_dealt_again_is_caught():
     ("die", "words"),
     [
         (lambda faces, r: 1 + round(5 * r.random()), "where about 10,000 are due"),
-        (lambda faces, r: r.randrange(1, 6), "It gave 6 0 times"),
+        (lambda faces, r: r.randrange(1, 6), "It gave 6 in 0 of"),
         (lambda faces, r: r.randrange(6), "gave 0, which is not possible"),
-        (lambda faces, r: 6 if r.random() < 0.02 else r.choice(faces), "It gave 6 1"),
+        (lambda faces, r: 6 if r.random() < 0.02 else r.choice(faces), "It gave 6 in 1"),
         (lambda faces, r: next(IN_TURN), "It gave 1 and then 2"),
     ],
 )

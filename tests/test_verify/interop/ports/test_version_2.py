@@ -147,7 +147,7 @@ def stirs_twice(app):
     ("app", "kind", "words"),
     [
         (faulty(mixed=turns_the_discards_over), "view", "held"),
-        (faulty(mixed=lambda app, cards: app.chance.shuffle(cards[1:])), "chances", "lacks ['1']"),
+        (faulty(mixed=lambda app, cards: app.chance.shuffle(cards[1:])), "chances", "Missing: 1."),
         (faulty(stir_cup=lambda app: None), "chances", "leaves out a shuffle of cup"),
         (faulty(stir_cup=stirs_twice), "chances", "shuffles 3 items, but the rules do not"),
         (faulty(stir_cup=lambda app: app.chance.roll()), "chances", "asks for a roll"),

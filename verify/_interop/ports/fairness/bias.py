@@ -70,7 +70,7 @@ def _surprise(rows: Numbers, chances: Chances, enough: float) -> tuple[int, int,
     if against(counts, chances) < enough:
         return None
     place, kind = divmod(int((abs(counts - due) / np.sqrt(due)).argmax()), len(chances))
-    times = f"{counts[place, kind]:,} times in {len(rows):,}"
+    times = f"in {counts[place, kind]:,} of {len(rows):,} cases"
     return place, kind, f"{times}, where about {due[kind]:,.0f} are due."
 
 
@@ -82,7 +82,7 @@ def _in_a_conditioned_deal(trial: Trial, rows: Numbers, enough: float) -> str:
     counts, others = tally(rows, kinds), tally(stirred, kinds)
     place, kind = divmod(int(abs(counts - others).argmax()), kinds)
     how = "often" if counts[place, kind] > others[place, kind] else "seldom"
-    times = f"{counts[place, kind]:,} times in {len(rows):,}"
+    times = f"in {counts[place, kind]:,} of {len(rows):,} cases"
     return f"It put {list(trial.stock)[kind]} in place {place} {times}, which is too {how}."
 
 
