@@ -104,9 +104,9 @@ OTHER_WAYS = {
     "one step for two": (
         "flock", "sheep.add(-1)", "sheep.add(sheep - 2)", "sheep.add(sheep), ", "",
     ),
-    "discards with a top card": (
-        "highcard", "hand.give_all(to=discards)",
-        "hand.give(largest(hand.has(card) * card for card in CARDS), to=discards)",
+    "a move for each card": (
+        "highcard", 'rule(cites="To swap")', 'rule(over={"card": CARDS})', "swap()", "swap(card)",
+        "when().then(hand.give_all(", "when(hand.has(card)).then(hand.give(card, ",
     ),
     "hidden and revealed": (
         "highcard", "private=True", "hidden=True",

@@ -69,21 +69,18 @@ def _declared(game: System, readings: Mapping[str, str]) -> dict[str, str]:
 
 def _in_one_build(answer: System, solution: System, budget: Budget) -> Iterator[Feedback]:
     yield from _broken_properties(answer, budget)
-    yield from _other_play(answer, solution, budget)
-    if not solution.hides_nothing and (plays := same_play(answer, solution, budget)):
-        # Face up, a choice of two closed doors is like one of three: some win, and some lose.
-        yield told(*plays)
-    if not (answer.hides_nothing and solution.hides_nothing):
-        yield from wrong_knowledge(answer, solution, budget)
-
-
-def _other_play(answer: System, solution: System, budget: Budget) -> Iterator[Feedback]:
     [pair] = compare(answer, against=solution, ignore_names=True, progress=budget.progress).pairs
-    if pair.verdict == "unknown":
-        raise LimitError(f"Your spec could not be checked against the rules. {pair.summary}")
+    has_secrets = not (answer.hides_nothing and solution.hides_nothing)
     if pair.witness and (twin := pair.witness.twin):
         plays = same_play(answer, solution, budget)
         yield told(*plays) if plays else told(pair.witness.trace, twin, pair.differences[0])
+    elif has_secrets:
+        # Face up, a choice of two closed doors is like one of three: some win, and some lose.
+        if not solution.hides_nothing and (plays := same_play(answer, solution, budget)):
+            yield told(*plays)
+        yield from wrong_knowledge(answer, solution, budget)
+    elif pair.verdict == "unknown":
+        raise LimitError(f"Your spec could not be checked against the rules. {pair.summary}")
 
 
 def _broken_properties(answer: System, budget: Budget) -> Iterator[Feedback]:
