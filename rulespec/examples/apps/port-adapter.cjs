@@ -107,7 +107,7 @@ class Table {
     try {
       const answer = this.port.actions[rule](this.game, ...args);
       if (answer instanceof Promise) throw new TypeError(`The action ${rule} must not be async.`);
-      return answer === false ? "the action returned false" : null;
+      return answer === false && !this.chance.misfit ? "the action returned false" : null;
     } catch (error) {
       if (error instanceof TypeError || error instanceof ReferenceError) throw error;
       return this.chance.misfit ? null : String(error?.message || error);

@@ -130,7 +130,7 @@ class _Table:
             raise
         except Exception as error:
             return "" if self.chance.misfit else repr(error)
-        return "the action returned False" if answer is False else ""
+        return "the action returned False" if answer is False and not self.chance.misfit else ""
 
 
 @dataclass

@@ -1,9 +1,10 @@
 """Checking the games that an app has recorded, one to a line."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from rulespec import LimitError, RulespecError, State, System, load
@@ -25,6 +26,8 @@ VERSION = 1
 LARGEST_LOG = 200 * MEGABYTE
 
 _GAMES_BETWEEN_NEWS = 200
+_LAID_OUT = re.compile(r"\s*[\[{] *\n *[{\"]")
+_ONE_TO_A_LINE = "Write each game on one line."
 
 
 @dataclass(frozen=True)
@@ -151,6 +154,8 @@ def _lines(
             text = read_text(path, LARGEST_LOG)
             if not text.strip():
                 raise RulespecError(f"{path} holds no games.")
+            if _LAID_OUT.match(text):
+                raise RulespecError(f"{path} is laid out over many lines. {_ONE_TO_A_LINE}")
         except RulespecError as error:
             complain(LogLine(path, None, "unreadable", str(error)))
             continue
@@ -168,9 +173,7 @@ def _record(text: str, game: System) -> Message:
         record = json.loads(text, parse_float=_number)
     except (ValueError, RecursionError) as error:
         where = f" at column {error.colno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise RulespecError(
-            f"It is cut off or not JSON{where}. Write each game on one line."
-        ) from None
+        raise RulespecError(f"It is cut off or not JSON{where}. {_ONE_TO_A_LINE}") from None
     _need(isinstance(record, dict), "A line must be an object, with one game's `moves`")
     record = {key: value for key, value in record.items() if value is not None}
     version, name = record.get("version", VERSION), record.get("game", game.name)
@@ -203,12 +206,30 @@ def _need(holds: bool, rule: str) -> None:
         raise RulespecError(f"{rule}.")
 
 
-def _entry(number: int, given: object) -> Entry:
+def _as_spelt(game: System, name: str) -> str:
+    """A move's own name, if it is the only one that differs just in case and spaces."""
+    matches = [] if name in game.named else _loosely_named(game).get(_loose(name), [])
+    return matches[0] if len(matches) == 1 else name
+
+
+@lru_cache(maxsize=16)
+def _loosely_named(game: System) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in game.named:
+        found.setdefault(_loose(name), []).append(name)
+    return found
+
+
+def _loose(name: str) -> str:
+    return "".join(name.casefold().split())
+
+
+def _entry(game: System, number: int, given: object) -> Entry:
     if isinstance(given, str):
-        return Entry("move", given)
+        return Entry("move", _as_spelt(game, given))
     if isinstance(given, dict) and type(seat := given.get("seat")) in (int, type(None)):
         if isinstance(name := given.get("move") or move_name(given), str):
-            return Entry("move", name, seat)
+            return Entry("move", _as_spelt(game, name), seat)
         if isinstance(given.get("order"), list):
             return Entry("order", list(map(word, given["order"])))
         for form in ("face", "card"):
@@ -219,7 +240,7 @@ def _entry(number: int, given: object) -> Entry:
 
 
 def _judged(game: System, record: Message, here: LogLine) -> LogLine | None:
-    entries = [_entry(number, given) for number, given in enumerate(record["moves"], 1)]
+    entries = [_entry(game, number, given) for number, given in enumerate(record["moves"], 1)]
     dealt = record.get("deal", {})
     for deal in game.deals:
         _need(deal.name in dealt, f"Its `deal` needs a list for {deal.name}")
@@ -230,7 +251,8 @@ def _judged(game: System, record: Message, here: LogLine) -> LogLine | None:
     except WrongError as wrong:
         if wrong.kind == "deal":
             return replace(here, kind="deal", message=wrong.message)
-        failure = Failure("refusal" if wrong.move else "mover", wrong.message, (wrong.move,))
+        names = (wrong.move,) if wrong.move else ()
+        failure = Failure("refusal" if names else "chances", wrong.message, names)
         kind, at = wrong.kind, follower.at
     if failure is None:
         return None

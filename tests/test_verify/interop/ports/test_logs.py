@@ -134,6 +134,16 @@ def test_a_bad_line_is_reported_and_the_rest_are_checked(cli, path, line, words)
     assert words in run.out.partition(f"{path}:3: ")[2]
 
 
+def test_case_and_spaces_in_a_name_do_not_matter(path):
+    assert checked(path, PIG, {"moves": [" Roll", "shows( 2 )", {"rule": "HOLD"}]}).conforms
+
+
+def test_a_json_document_is_refused_once_and_not_line_by_line(path):
+    path.write_text(json.dumps([TWENTY_GAME], indent=2))
+    [error] = check_logs(TWENTY, path).errors
+    assert "each game on one line" in error.message
+
+
 def test_a_file_that_is_missing_or_empty_does_not_stop_the_others(cli, tmp_path):
     (tmp_path / "empty").write_text("\n")
     run = cli(*COMMAND, tmp_path / "missing", tmp_path / "empty", SAMPLE, "--json")
