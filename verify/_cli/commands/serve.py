@@ -11,7 +11,7 @@ import click
 from rulespec import RulespecError, System, load
 from rulespec._base.errors import listing
 from rulespec._base.files import write_text
-from rulespec._core.nodes import FALSE, support
+from rulespec._core.nodes import FALSE, Node, support
 from rulespec._core.system import Deal, Sight, spell
 from rulespec._interpreter.view import holders
 from verify._cli import options
@@ -119,7 +119,7 @@ def _takers(game: System, deal: Deal) -> str:
     hands = {
         name: hand for hand, held in holders(game).items() if held.kinds for name in held.names
     }
-    takers = {}
+    takers: dict[Node, str] = {}
     for variable in (variable for variable in game.variables if variable.start.op != "const"):
         if (taker := hands.get(variable.name, variable.name)) not in decks(game):
             takers |= dict.fromkeys(set(support([variable.start])) - takers.keys(), taker)

@@ -93,7 +93,7 @@ def rearranged(before: State, move: Move, after: State) -> list[Value] | None:
         ]
         for state in (before, after)
     )
-    return new if new and Counter(old) == Counter(new) else None
+    return list(new) if new and Counter(old) == Counter(new) else None
 
 
 @lru_cache(maxsize=64)

@@ -29,7 +29,7 @@ def move_name(move: object) -> object:
     match move:
         case {"rule": str(rule), "args": [_, *_] as args}:
             return f"{rule}({', '.join(map(word, args))})"
-        case {"rule": str(rule)} if not move.get("args"):
+        case {"rule": str(rule), **rest} if not rest.get("args"):
             return rule
     return move
 

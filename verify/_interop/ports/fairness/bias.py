@@ -55,7 +55,7 @@ def _in_neighbours(trial: Trial, rows: Numbers, chances: Chances, enough: float)
 def _in_pairs(trial: Trial, rows: Numbers, chances: Chances, enough: float) -> str:
     """A die that shows each face in turn shows them all equally often."""
     names, size = list(trial.stock), len(chances)
-    pairs = rows[: len(rows) // 2 * 2].reshape(-1, 2) @ [[size], [1]]
+    pairs = rows[:-1:2] * size + rows[1::2]
     if len(pairs) < _FEWEST_OF_EACH_PAIR * size**2:
         return ""
     if not (found := _surprise(pairs, np.outer(chances, chances).ravel(), enough)):
