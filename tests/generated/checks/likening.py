@@ -10,7 +10,7 @@ from .case import graph_of, replayed
 def disguise(case):
     other = disguised(case.recipe, case.random())
     pair = _compared(case, other)
-    assert _face_up(pair) == "same", pair.summary
+    assert pair.verdict == "same", pair.summary
     moves = [row for row in pair.matching if row.kind == "move"]
     assert {name for row in moves for name in row.first} <= case.game.named.keys()
     assert all(row.second for row in moves)
@@ -41,7 +41,7 @@ def change(case):
 
 
 def _face_up(pair):
-    """Where something is hidden, a matching has to be found too, and that search may fail."""
+    """Where something is hidden, one matching must also fit. The oracle does not ask that."""
     return "same" if "who see everything" in pair.summary and any(pair.hidden) else pair.verdict
 
 

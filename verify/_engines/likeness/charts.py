@@ -24,7 +24,7 @@ from verify._transforms.slicing import sliced
 FAULT, STUCK = "fault", "stuck"
 
 _NOWHERE = -1  # the position before the set-up, and after a faulty move
-_BYTES_A_POSITION, _BYTES_A_MOVE = 1500, 150  # measured on charts with their classes
+_BYTES_A_POSITION, _BYTES_A_MOVE = 2600, 300  # measured, and doubled for the other game
 _SPOTS_BETWEEN_CHECKS = 4096
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import Literal, NamedTuple
 
+from rulespec._core.system import Move
 from verify._engines.likeness.charts import Sort, Spot
 from verify._engines.likeness.futures import Futures
 from .routes import Route, passing
@@ -124,12 +125,16 @@ def _likeness(here: Both, pair: Both, futures: Futures) -> tuple[int, ...]:
     return (
         (a.end.sort is Sort.CHANCE) == (b.end.sort is Sort.CHANCE) or not (ours or theirs),
         [move.name for move in ours] == [move.name for move in theirs],
+        _arguments(ours) == _arguments(theirs) != [],
         a.end.sort is b.end.sort,
-        [move.arguments for move in ours] == [move.arguments for move in theirs],
         -abs(a.way - b.way),
         -len(ours) - len(theirs),
         -futures.graph.rank[a.end],  # the less of the turn is left, the shorter the play
     )
+
+
+def _arguments(moves: Sequence[Move]) -> list[int | str]:
+    return [argument for move in moves for argument in move.arguments]
 
 
 def _unlike_shares(here: Both, futures: Futures, depth: int) -> tuple[Share, Share]:
