@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 from random import Random
 
-from rulespec import FaultError, random_deal, start
+from rulespec import FaultError, Trace, random_deal, start
 from verify import export
 
 
@@ -55,6 +55,11 @@ def _wrong(right, given):
         return given
     differing = (key for key in right if json.dumps(right[key]) != json.dumps(given[key]))
     return next((f"{key} is {given[key]}, not {right[key]}" for key in differing), "")
+
+
+def random_play(game, length=60):
+    play, _ = _play(game, 1, length)
+    return Trace(game, play["moves"], play["deal"])
 
 
 def _play(game, seed, length):

@@ -1,6 +1,6 @@
 """Tests the module of every shipped game and reading: `python -m tests.javascript [GAME...]`.
 
-Each passes `tsc --strict`, agrees with the interpreter along random plays, and passes `conform`.
+Each has to pass `conform` and `tsc --strict`.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from rulespec import load
 from rulespec._base.shipped import SHIPPED
 from verify import conform
-from . import disagreements, exported, type_errors
+from . import exported, random_play, type_errors
 
 
 def variants(name):
@@ -27,25 +27,24 @@ def variants(name):
         yield from ((name, None, {ambiguity.name: r}) for r in list(ambiguity.readings)[1:])
 
 
-def failure(folder, seconds, numbered):
+def failure(folder, quick, numbered):
     number, (name, players, readings) = numbered
     game = load(name, players=players, readings=readings)
     module = exported(game, Path(folder, f"{name}-{number}.mjs"))
-    if wrong := disagreements({module: game}, plays=2):
-        return str(wrong), 0
-    found = conform(game, ["node", str(module)], time_limit=seconds)
-    return str(found) if found.conforms is False or not found.passed else "", found.passed
+    is_quick = quick and bool(players or readings)
+    found = conform(game, ["node", str(module)], plays=random_play(game) if is_quick else None)
+    return "" if found.conforms else str(found), found.passed
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=SHIPPED)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("--seconds", type=float, help="cut each run of conform short")
+    parser.add_argument("--quick", action="store_true", help="one play for all but the defaults")
     given = parser.parse_args()
     cases, failed = [variant for name in given.games for variant in variants(name)], 0
     with TemporaryDirectory() as folder, ProcessPoolExecutor(given.jobs) as pool:
-        results = pool.map(partial(failure, folder, given.seconds), enumerate(cases))
+        results = pool.map(partial(failure, folder, given.quick), enumerate(cases))
         for (name, players, readings), (why, passed) in zip(cases, results, strict=True):
             print(name, players or readings or "", why or f"passed {passed} plays", flush=True)
             failed += bool(why)

@@ -10,9 +10,9 @@ from functools import cache
 
 import pytest
 
-from rulespec import FaultError, RulespecError, Trace, load, random_deal, spec, start, total
+from rulespec import FaultError, RulespecError, Trace, load, spec, start, total
 from tests.generated import game_from_seed
-from tests.javascript import disagreements, exported, node, specs, type_errors
+from tests.javascript import disagreements, exported, node, random_play, specs, type_errors
 from tests.places import EXAMPLES
 from verify import conform, export
 
@@ -269,11 +269,8 @@ def test_run_by_node_it_conforms(folder, version):
 @system
 @pytest.mark.parametrize("name", ["mummy", "last-mask", "oddments"])
 def test_it_follows_the_testers_outcomes_of_chance(folder, name):
-    game = made(name).game
-    play = export(game, to="itf", seed=1).text
-    moves = [state["mbt::actionTaken"] for state in json.loads(play)["states"][1:40]]
-    trace = Trace(game, moves, random_deal(game, 1))
-    assert conform(game, ["node", str(folder / f"{name}.mjs")], plays=trace).conforms
+    game, command = made(name).game, ["node", str(folder / f"{name}.mjs")]
+    assert conform(game, command, plays=random_play(game, 40)).conforms
 
 
 @system

@@ -229,7 +229,19 @@ function shuffled(items, random) {
 
 /** @type {(dealing: Dealing, dealt: Value[]) => boolean} */
 function isAcceptable({ into, suchThat }, dealt) {
-  return !suchThat || suchThat(after(beforeDeal(), (_, next) => into(next, dealt)));
+  if (!suchThat) return true;
+  const state = beforeDeal();
+  into(state, dealt);
+  return suchThat(state);
+}
+
+/** @type {(dealing: Dealing, random: Random) => Value[]} */
+function dealOut(dealing, random) {
+  for (let tries = 0; tries < 200_000; tries++) {
+    const dealt = shuffled(dealing.items, random).slice(0, dealing.count);
+    if (isAcceptable(dealing, dealt)) return dealt;
+  }
+  return fault(`no deal of ${dealing.name} met its condition`);
 }
 
 /**
@@ -237,14 +249,7 @@ function isAcceptable({ into, suchThat }, dealt) {
  * @type {(random?: Random) => Deal}
  */
 export function randomDeal(random = Math.random) {
-  const deals = DEALS.map((dealing) => {
-    for (let tries = 0; tries < 200_000; tries++) {
-      const dealt = shuffled(dealing.items, random).slice(0, dealing.count);
-      if (isAcceptable(dealing, dealt)) return [dealing.name, dealt];
-    }
-    return fault(`no deal of ${dealing.name} met its condition`);
-  });
-  return Object.fromEntries(deals);
+  return Object.fromEntries(DEALS.map((dealing) => [dealing.name, dealOut(dealing, random)]));
 }
 
 /**

@@ -33,10 +33,10 @@ function following(state, names) {
   return weights.length === names.length ? { state, weights } : null;
 }
 
-/** @type {(value: any) => string} */
-function canonical(value) {
-  if (!isCells(value)) return JSON.stringify(value);
-  return JSON.stringify(Object.keys(value).sort().map((key) => [key, canonical(value[key])]));
+/** @type {(a: any, b: any) => boolean} */
+function isSame(a, b) {
+  if (!isCells(a) || !isCells(b)) return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => isSame(a[key], b[key]));
 }
 
 /**
@@ -53,7 +53,7 @@ function newSession() {
     version = Math.max(...[1, 2].filter((known) => protocols.includes(known)));
     if (version < 1) return { error: "This port speaks versions 1 and 2 of the protocol." };
     const other = Object.entries(game.parameters).find(
-      ([name, own]) => Object.hasOwn(parameters, name) && canonical(parameters[name]) !== canonical(own),
+      ([name, own]) => Object.hasOwn(parameters, name) && !isSame(parameters[name], own),
     );
     if (other) return { error: `This port was exported with another value of ${other[0]}.` };
     current = undefined;
@@ -76,8 +76,10 @@ function newSession() {
     if (request.op === "hello") return greet(request);
     if (request.op === "start") return goTo(setUp(request.deal ?? {}), request.chance);
     if (request.op === "sample") {
-      if (!DEALS.some(({ name }) => name === request.of)) return { refused: "It is no deal." };
-      return { samples: Array.from({ length: request.times }, () => randomDeal()[request.of]) };
+      const dealing = DEALS.find(({ name }) => name === request.of);
+      if (!dealing) return { refused: "Only a deal can be sampled." };
+      const samples = Array.from({ length: request.times }, () => dealOut(dealing, Math.random));
+      return { samples };
     }
     if (request.op !== "move") return { error: `There is no request ${request.op}.` };
     if (!current) return { error: "No game is in progress. Send `start` first." };

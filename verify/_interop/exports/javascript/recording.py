@@ -136,6 +136,7 @@ class Recording:
             self.calls[step.code].append(step)
             self.steps[id(result)].append(step)
             self._ages.setdefault(id(result), len(self._ages))
+        return frame.f_trace
 
     def _enter(self, frame: FrameType) -> Any:
         code, values = frame.f_code, frame.f_locals
@@ -148,14 +149,17 @@ class Recording:
         }
         return partial(self._on_authors, _Call(arguments, len(self._ages), defaultdict(list)))
 
-    def _on_authors(self, call: _Call, frame: FrameType, event: str, result: object) -> None:
+    def _on_authors(self, call: _Call, frame: FrameType, event: str, result: object) -> Any:
         if frame.f_trace_lines:
             for name, value in frame.f_locals.items():
                 held = call.held[name]
                 if isinstance(value, Expr | list | dict) and not (held and held[-1] is value):
                     held.append(value)
-        if event != "return":
-            return
+        if event == "return":
+            self._leave(call, frame, result)
+        return frame.f_trace
+
+    def _leave(self, call: _Call, frame: FrameType, result: object) -> None:
         code, values = frame.f_code, dict(frame.f_locals)
         is_spec = self._define is not None and code is self._define.__code__
         if is_spec:
