@@ -5,7 +5,7 @@ no other build pays for that. It notes the calls of chosen words of the language
 the author gave to what they made.
 """
 
-import dis
+import ast
 import inspect
 import sys
 from collections import defaultdict
@@ -17,13 +17,12 @@ from types import CodeType, FrameType
 from typing import Any, Literal, NamedTuple
 
 from rulespec import System
+from rulespec._core.source import syntax_of
 from rulespec._language.effects import Cell, Effect
 from rulespec._language.expr import Expr, varies
 from rulespec._language.mistakes import is_library
 from rulespec._language.types import MOST_MEMBERS
 from rulespec._loading import redraft
-
-_LOOPING = dis.opmap["JUMP_BACKWARD"]
 
 Code = int
 """The `id` of a function's code, which is far quicker to hash than the code."""
@@ -54,7 +53,8 @@ class _Call(NamedTuple):
 
     arguments: Mapping[str, Any]
     age: int  # how many things had been made before it
-    held: defaultdict[str, list[Any]]  # all that each variable has held, if there is a loop
+    loops: set[int]
+    held: defaultdict[str, list[Any]]  # what each variable has held at the top of a loop
 
 
 def code_of(function: Any) -> Code:
@@ -81,7 +81,8 @@ class Recording:
     def __init__(self, system: System, words: Mapping[Code, Sequence[str]]) -> None:
         self._words = words
         self._define = system.about.spec.define
-        self._seen: dict[Code, tuple[CodeType, bool]] = {}  # and whether it is the author's
+        # For a function of the author's, the lines of its loops. Its code is kept for its `id`.
+        self._seen: dict[Code, tuple[CodeType, set[int] | None]] = {}
         self._ages: dict[int, int] = {}
         self._modules: dict[int, Mapping[str, Any]] = {}
         self._locals: dict[str, Any] = {}
@@ -124,8 +125,9 @@ class Recording:
             module = str(frame.f_globals.get("__name__")).partition(".")[0]
             is_theirs = not is_library(code.co_filename) and module not in sys.stdlib_module_names
             is_function = code.co_name.isidentifier() and not code.co_flags & inspect.CO_GENERATOR
-            self._seen[id(code)] = code, is_theirs and is_function
-        return self._enter(frame) if self._seen[id(code)][1] else None
+            self._seen[id(code)] = code, _loops(code) if is_theirs and is_function else None
+        _, loops = self._seen[id(code)]
+        return None if loops is None else self._enter(frame, loops)
 
     def _on_word(self, frame: FrameType, event: str, result: object) -> Any:
         if event == "exception":
@@ -138,19 +140,21 @@ class Recording:
             self._ages.setdefault(id(result), len(self._ages))
         return frame.f_trace
 
-    def _enter(self, frame: FrameType) -> Any:
+    def _enter(self, frame: FrameType, loops: set[int]) -> Any:
         code, values = frame.f_code, frame.f_locals
-        frame.f_trace_lines = _LOOPING in code.co_code[::2]
+        frame.f_trace_lines = bool(loops)
         self._modules[id(frame.f_globals)] = frame.f_globals
         arguments = {
             name: list(value) if isinstance(value, list) else value
             for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
             if isinstance(value := values.get(name), Expr) or is_plain(value)
         }
-        return partial(self._on_authors, _Call(arguments, len(self._ages), defaultdict(list)))
+        return partial(
+            self._on_authors, _Call(arguments, len(self._ages), loops, defaultdict(list))
+        )
 
     def _on_authors(self, call: _Call, frame: FrameType, event: str, result: object) -> Any:
-        if frame.f_trace_lines:
+        if event == "line" and frame.f_lineno in call.loops:
             for name, value in frame.f_locals.items():
                 held = call.held[name]
                 if isinstance(value, Expr | list | dict) and not (held and held[-1] is value):
@@ -194,6 +198,15 @@ class Recording:
         is_new = any(self._ages.get(id(item), -1) >= age for item in naming.items)
         if is_new and not isinstance(naming.items[0], Cell):
             self.namings[id(naming.items[0])].append(naming)
+
+
+def _loops(code: CodeType) -> set[int]:
+    """The lines on which its loops begin. Python 3.13.0 crashes if the variables are read within a
+    comprehension, so lines with one are left out."""
+    lines = {line for _, _, line in code.co_lines()}
+    syntax = [node for node in syntax_of(code.co_filename) if node.lineno in lines]
+    unsafe = {n.lineno for n in syntax if isinstance(n, ast.ListComp | ast.SetComp | ast.DictComp)}
+    return {node.lineno for node in syntax if isinstance(node, ast.For | ast.While)} - unsafe
 
 
 def _items(value: object, depth: int = 0) -> tuple[Any, ...]:
