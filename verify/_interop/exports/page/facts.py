@@ -32,6 +32,7 @@ def facts(game: System) -> dict[str, Any]:
         # A trace names the spec by its file alone, so the page gives no folder away.
         "trace": {"format": FORMAT, "version": VERSION, **describe_game(game, beside=spec.file)},
         "deals": [[deal.name, list(map(deal.domain.decode, deal.cards))] for deal in game.deals],
+        "scores": teller.scores(),  # first, so that its nodes are too
         "rules": list(map(teller.rule, game.about.rules)),
         "sights": teller.sights(),
         "reasons": list(teller.reasons),
@@ -61,6 +62,11 @@ class _Teller:
             "isSet": is_set,
             "moves": [self._move(*pair) for pair in zip(moves, spots, strict=True)],
         }
+
+    def scores(self) -> list[int]:
+        game = self._game
+        scored = (e.scores for e in game.endings if e.scores and game.about.spec.payoff == "score")
+        return list(map(self._number, next(scored, ())))
 
     def sights(self) -> list[dict[str, Any]]:
         game = self._game

@@ -27,11 +27,11 @@ function codesIn(view) {
   });
 }
 
-// The value of each of `facts.nodes`, as far as these codes decide it.
-function evaluate(codes) {
+// The values of the first of `facts.nodes`, as far as these codes decide it.
+function evaluate(codes, count = facts.nodes.length) {
   const values = [];
   facts.sights.forEach(({ node }, sight) => node === null || (values[node] ??= codes[sight]));
-  facts.nodes.forEach(([op, ...operands], node) => {
+  facts.nodes.slice(0, count).forEach(([op, ...operands], node) => {
     values[node] ??= op === "const" ? operands[0] : MEANING[op](operands.map((x) => values[x]));
   });
   return values;
@@ -47,6 +47,12 @@ function couldBe(values, root, code) {
     if (values[test] !== 1) open.add(b);
   }
   return false;
+}
+
+/** In a game for the score, each seat's score if the game ended here. */
+export function scoresIn(view) {
+  const values = evaluate(codesIn(view), Math.max(...facts.scores) + 1);
+  return facts.scores.map((node) => values[node] ?? 0);
 }
 
 /** The moves, of chance or of a player, that could have led from one view to the next. */
