@@ -15,6 +15,7 @@ Spot = list[tuple[str, int | None, str | None]]
 _Touched = dict[Move, set[Place]]
 
 _MOST_MOVES = 2000  # of a rule; more are not worth the size of the page
+_YES_OR_NO = {"0", "1", "false", "true"}
 _POSITIONS = ("position", "place", "index", "slot")
 
 
@@ -31,17 +32,30 @@ class Spots:
             return [[] for _ in moves], False
         read = {m: set().union(*(self._support(c.node) for c in m.conditions)) for m in moves}
         written = {m: {self._variables[old].place for old, _ in m.updates} for m in moves}
-        if len(rule.parameters) == 1:
-            parts = {move: str(move.arguments[0]).split("-") for move in moves}
-            sets = [[self._keyed(part, written[m]) for part in parts[m]] for m in moves]
-            if len(set(map(len, sets))) > 1 and all(map(all, sets)):
-                return sets, True
+        if len(rule.parameters) == 1 and (sets := self._sets(written)):
+            return sets, True
         columns = [
             self._of_parameter(rule, number, read, written)
             for number in range(len(rule.parameters))
         ]
         spots = [[c[str(a)] for c, a in zip(columns, m.arguments, strict=True) if c] for m in moves]
         return spots, False
+
+    def _sets(self, written: _Touched) -> list[list[Spot]]:
+        """If the argument lists places, as `0-3` does dice, or says yes or no for each of a row."""
+        parts = {move: str(move.arguments[0]).split("-") for move in written}
+        listed = [
+            [self._own(part, places) or self._keyed(part, places) for part in parts[move]]
+            for move, places in written.items()
+        ]
+        if len(set(map(len, listed))) > 1 and all(map(all, listed)):
+            return listed
+        if not all(own[1:] and set(own) <= _YES_OR_NO for own in parts.values()):
+            return []
+        always = set.intersection(*written.values()) if written else set()
+        row = [sorted(places - always) for places in written.values()]
+        is_told_apart = len(set(map(tuple, row))) == len(row) and len(set(map(len, row))) > 1
+        return [[[(str(place), None, None)] for place in own] for own in row if is_told_apart]
 
     def _of_parameter(
         self, rule: RuleInfo, number: int, read: _Touched, written: _Touched

@@ -2,12 +2,13 @@
 
 import json
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 import verify
-from rulespec import RulespecError, Trace, load
+from rulespec import RulespecError, Trace, load, spec, when
 from verify._interop.exports.page.facts import facts
 from verify._interop.exports.page.pictures import easel
 from verify._interop.exports.page.pictures.scripts import picture_scripts
@@ -71,8 +72,8 @@ def test_a_picture_that_cannot_go_along_gives_way_to_the_default(tmp_path, pictu
 
 
 def test_the_cause_is_told_in_the_terminal_and_on_the_page(cli, tmp_path):
-    spec = counter(tmp_path, "picture = eval('lambda g, v: []')")
-    run = cli("export", spec, "--to", "html", "--json")
+    file = counter(tmp_path, "picture = eval('lambda g, v: []')")
+    run = cli("export", file, "--to", "html", "--json")
     [warning] = run.json["warnings"]
     assert run.err == warning + "\n"
     assert "default picture" in warning
@@ -101,3 +102,17 @@ def test_a_copy_that_draws_wrongly_is_caught(monkeypatch):
 def test_a_move_is_clicked_where_a_player_would_reach(game, move, spots):
     told = {m["name"]: m for rule in facts(load(game))["rules"] for m in rule["moves"]}
     assert json.loads(json.dumps(told[move]["spots"])) == spots
+
+
+def test_a_yes_or_no_for_each_place_is_clicked_as_a_set():
+    @spec(players=1)
+    def lamps(game):
+        lit = game.array("lit", per=range(3), of=bool)
+
+        @game.rule(over={"which": list(product([0, 1], repeat=3))})
+        def light(which):
+            return when().then(lit[n].set(True) for n in range(3) if which[n])
+
+    [rule] = facts(load(lamps))["rules"]
+    assert rule["isSet"]
+    assert rule["moves"][0b101]["spots"] == [[("lit[0]", None, None)], [("lit[2]", None, None)]]
