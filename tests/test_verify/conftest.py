@@ -110,7 +110,7 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+            executable_path=shutil.which("chromium")
         )
 
 

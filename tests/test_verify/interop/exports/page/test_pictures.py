@@ -35,7 +35,7 @@ def positions(game, random):
 
 @pytest.mark.parametrize(
     "names",
-    [["kalah", "mummy"], pytest.param([MARKET, *SHIPPED], marks=pytest.mark.pages)],
+    [["mummy"], pytest.param([MARKET, *SHIPPED], marks=pytest.mark.pages)],
     ids=["some", "all"],
 )
 def test_the_page_draws_what_python_draws(screen_of, names):

@@ -108,7 +108,7 @@ def test_a_fault_stops_the_game_and_its_trace_shows_it(screen_of, steps):
     screen = screen_of(steps)
     screen.begin(*HOT_SEAT)
     play_to_the_end(screen.page, lambda page: page.locator(".move").last.click())
-    assert "steps.py:" in screen.text(".ended")
+    assert "`height` leaves its range" in screen.text(".ended")
     with pytest.raises(FaultError, match="leaves its range"):
         _ = screen.trace().final
 

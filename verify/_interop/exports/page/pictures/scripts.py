@@ -22,21 +22,12 @@ from .packing import Packer
 from .sources import CannotPack
 from .stand_ins import Namespace
 
-_OPERATOR = ["operator", "_operator"]
-_TYPES = ["types", "abc", "_py_abc", "_weakrefset", "_weakref", "_thread", "_collections_abc"]
-_COLLECTIONS = [*_OPERATOR, *_TYPES, "collections", "_collections", "itertools", "keyword"]
-_RE = [*_TYPES, "re", "python_re", "enum"]
-LIBRARY = {
-    "collections": [*_COLLECTIONS, "reprlib", "heapq"],
-    "enum": [*_TYPES, "enum"],
-    "functools": [*_COLLECTIONS, "reprlib", "functools", "_functools"],
-    "itertools": [*_OPERATOR, "itertools"],
-    "math": ["math"],
-    "operator": _OPERATOR,
-    "re": _RE,
-    "textwrap": [*_RE, "textwrap"],
-}
-"""The modules that a picture may use, each with the files of Brython's that it loads."""
+_MODULES = ("collections", "enum", "functools", "itertools", "math", "operator", "re", "textwrap")
+"""What a picture may use of the standard library."""
+_LOADED_BY_THOSE = (
+    "_collections", "_collections_abc", "_functools", "_operator", "_py_abc", "_thread", "_weakref",
+    "_weakrefset", "abc", "heapq", "keyword", "python_re", "reprlib", "sys", "types",
+)  # fmt: skip
 
 _SUBSTITUTES = {
     Tile: easel.PlacedTile,
@@ -71,14 +62,14 @@ def picture_scripts(game: System) -> Scripts:
     if isinstance(own, CannotPack):
         return Scripts([default], {}, str(own))
     text, imports = own
-    needed = sorted({file for module in imports for file in LIBRARY[module]})
-    return Scripts([text, default], {name: _library()[name] for name in needed})
+    return Scripts([text, default], _library() if imports else {})
 
 
 @cache
 def _library() -> dict[str, Any]:
     text = files("brython").joinpath("data/brython_stdlib.js").read_text("utf-8")
-    return dict(json.JSONDecoder().raw_decode(text, text.index("{"))[0])
+    stored, _ = json.JSONDecoder().raw_decode(text, text.index("{"))
+    return {name: stored[name] for name in (*_MODULES, *_LOADED_BY_THOSE)}
 
 
 def _script(game: System, picture: Callable[..., Iterable[Panel]]) -> tuple[str, set[str]]:
@@ -94,7 +85,7 @@ def _script(game: System, picture: Callable[..., Iterable[Panel]]) -> tuple[str,
         about=Namespace(components=game.about.components),
         holders=holders(game),
     )
-    packer = Packer(_SUBSTITUTES, LIBRARY)
+    packer = Packer(_SUBSTITUTES, _MODULES)
     return packer.script(painter=easel.painter, picture=picture, game=known), packer.imports
 
 

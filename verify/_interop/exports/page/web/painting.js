@@ -16,7 +16,8 @@ const tile = ([text, shape, colour, icon, marked, hidden, places]) => ({
 
 /** Gives a function from a view to its panels. `hidden` names what is out of the view, or is to be marked so. */
 export function painter(script, library) {
-  Object.assign(brython, { use_VFS: true, VFS: library });
+  brython.use_VFS = true;
+  brython.update_VFS(library);
   const module = brython.runPythonSource(`${script}\npaint = painter(picture, game)\n`);
   const paint = brython.pyobj2jsobj(brython.module_getattr(module, "paint"));
   return (view, hidden) => {

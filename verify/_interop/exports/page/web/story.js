@@ -1,6 +1,6 @@
 // What has happened, in words. It is told from `Match.seenBy` alone, so it keeps every secret.
 
-import { capital, joined } from "dom";
+import { joined } from "dom";
 import { facts } from "facts";
 import { filled } from "menu";
 
@@ -75,7 +75,7 @@ function verdict({ ending, winners }) {
 /** How a play that cannot go on has ended, as `rulespec replay` says it. Empty if it can. */
 export function outcome(match) {
   const { fault, result, legal } = match.now;
-  if (fault) return `The spec has a fault. ${capital(fault)}`;
+  if (fault) return fault;
   if (result) {
     const scores = result.scores.length ? ` Scores: ${result.scores.join(", ")}.` : "";
     return `Game over (${result.ending}): ${verdict(result)}.${scores}`;
