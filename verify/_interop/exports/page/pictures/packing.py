@@ -5,8 +5,8 @@ or a module, the script holds only the attributes that its code names.
 """
 
 import builtins
-import copyreg
 import dataclasses
+import re
 import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -115,6 +115,8 @@ class Packer:
             self._assign(value, f"property({self._pack(getter)})")
         elif hasattr(value, "cache_info"):
             self._assign(value, self._pack(value.__wrapped__))
+        elif kind is re.Pattern:
+            self._assign(value, self._pack(re.compile) + self._pack((value.pattern, value.flags)))
         elif isinstance(value, type):
             self._class(value)
         elif _home(kind) in sys.stdlib_module_names:
@@ -202,10 +204,10 @@ class Packer:
                 self._lines.append(f"object.__setattr__({name}, {key!a}, {self._pack(item)})")
 
     def _reduced(self, value: Any) -> None:
-        """Such as a `Counter`, a `partial` or a pattern."""
+        """Such as a `Counter` or a `partial`."""
         self._module(_home(type(value)))
         try:
-            reduced = copyreg.dispatch_table.get(type(value), type(value).__reduce__)(value)
+            reduced = value.__reduce__()
             make, arguments, state, items, pairs = [*reduced, None, None, None][:5]
         except (TypeError, ValueError):
             raise CannotPack(

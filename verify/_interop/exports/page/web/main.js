@@ -99,6 +99,13 @@ byId("undo").onclick = () => table.undo();
 byId("save").onclick = save;
 byId("again").onclick = seating;
 byId("read").onclick = () => byId("rules").showModal();
+for (const kind of ["error", "unhandledrejection"]) {
+  addEventListener(kind, ({ error, reason }) =>
+    main.prepend(
+      make("p", { className: "note", role: "alert" }, `The page has failed: ${error ?? reason}`),
+    ),
+  );
+}
 addEventListener("resize", fitPicture);
 // A key that is held down would press the next seat's button too.
 addEventListener(

@@ -16,8 +16,11 @@ const tile = ([text, shape, colour, icon, marked, hidden, places]) => ({
 
 /** Gives a function from a view to its panels. `hidden` names what is out of the view, or is to be marked so. */
 export function painter(script, library) {
-  brython.use_VFS = true;
-  brython.update_VFS(library);
+  Object.assign(brython, {
+    use_VFS: true,
+    VFS: library,
+    stdlib_module_names: Object.keys(library),
+  });
   const module = brython.runPythonSource(`${script}\npaint = painter(picture, game)\n`);
   const paint = brython.pyobj2jsobj(brython.module_getattr(module, "paint"));
   return (view, hidden) => {

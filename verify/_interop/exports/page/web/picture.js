@@ -4,6 +4,7 @@ import { make } from "dom";
 
 const SMALLEST = 0.45; // of a panel's natural size; a wider one scrolls
 const LARGEST = 1.7;
+const SHORT = /^(.{0,2}|[^a-z]{3})$/u; // such as `10♦`, which is written larger
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const looks = (tile) => tile && JSON.stringify([tile.text, tile.shape, tile.colour, tile.icon]);
@@ -14,7 +15,7 @@ function tileElement(tile, offer, isNew) {
     marked,
     unknown: hidden,
     empty: !text && !icon,
-    large: [...text].length <= 3 && !icon,
+    large: SHORT.test(text) && !icon,
     new: isNew,
   };
   const classes = [

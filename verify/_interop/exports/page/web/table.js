@@ -142,7 +142,7 @@ export class Table {
     const isStuck = outcome(match).startsWith("Stuck");
     const canPoint = [...offers.values()].some(({ kind }) => kind === "legal");
     const hint =
-      canPoint && (pointing.chosen.length ? "Choose more, or a move." : "Choose in the picture.");
+      canPoint && (pointing.chosen.length ? "Choose more, or a move." : "Click the picture.");
     const dock = make(
       "section",
       { className: "dock", ariaLabel: "Moves" },
