@@ -26,7 +26,7 @@ from types import (
 from typing import Any
 
 from . import stand_ins
-from .sources import CannotPack, definition
+from .sources import OWN_CLASS, CannotPack, definition
 
 # A function's scope is a generator: its first step defines the function, and its second gives it
 # the names around it. So functions may refer to each other in circles.
@@ -198,7 +198,7 @@ class Packer:
             self._assign(value, f"tuple.__new__({kind}, {self._pack(tuple(value))})")
             return
         name = self._assign(value, f"object.__new__({kind})")
-        state = object.__getstate__(value)
+        state: Any = object.__getstate__(value)
         for part in state if isinstance(state, tuple) else [state]:  # the second holds its slots
             for key, item in (part or {}).items():
                 self._lines.append(f"object.__setattr__({name}, {key!a}, {self._pack(item)})")
@@ -239,7 +239,8 @@ def _refuse_libraries(value: FunctionType | type) -> None:
 
 def _scope(function: FunctionType) -> dict[str, Any]:
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    return function.__globals__ | {name: cell.cell_contents for name, cell in cells}
+    scope = function.__globals__ | {name: cell.cell_contents for name, cell in cells}
+    return scope | {OWN_CLASS: scope.get("__class__")}
 
 
 def _written_attributes(kind: Any) -> Iterator[tuple[str, object]]:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from rulespec._core.source import syntax_of
 
+OWN_CLASS = "_own_class"
+
 
 class CannotPack(Exception):
     """Its text says what the picture does that a page cannot."""
@@ -30,6 +32,10 @@ def definition(function: FunctionType, defaults: list[str], keywords: dict[str, 
     ]
     if isinstance(node, ast.FunctionDef):
         node.name, node.decorator_list = "_function", []
+    for part in ast.walk(node):
+        match part:
+            case ast.Call(ast.Name("super"), []):  # outside its class it must be told which that is
+                part.args = [ast.Name(OWN_CLASS), ast.Name(function.__code__.co_varnames[0])]
     text = "_function = " * isinstance(node, ast.Lambda) + ast.unparse(_Bare().visit(node))
     codes = list(_within(compile(text, "<picture>", "exec")))[1:]
     steps = (step for code in codes for step in dis.get_instructions(code))
@@ -49,8 +55,8 @@ def _syntax(code: CodeType) -> ast.FunctionDef | ast.Lambda:
 
     def is_it(node: ast.FunctionDef | ast.Lambda) -> bool:
         if isinstance(node, ast.FunctionDef):
-            first = [*node.decorator_list, node][0]
-            return (node.name, first.lineno) == (code.co_name, code.co_firstlineno)
+            first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+            return (node.name, first) == (code.co_name, code.co_firstlineno)
         start, end = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
         return node.lineno == code.co_firstlineno and all(start <= at <= end for at in spans)
 

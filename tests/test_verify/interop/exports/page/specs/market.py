@@ -45,12 +45,17 @@ class Stall:
         return Tile(f"{self.ware.name.title():.<6}{self.price / 3:.2f}", icon=self.ware.icon)
 
 
+class Booth(Stall):
+    def tile(self):
+        return replace(super().tile(), shape="chip")
+
+
 class Corner(NamedTuple):
     row: int
     col: int = 0
 
 
-STALLS = sorted(Stall(7 - 2 * ware, ware) for ware in Ware)
+STALLS = sorted(Booth(7 - 2 * ware, ware) for ware in Ware)
 USUAL = Counter("abbccc")
 VOWEL = re.compile("[aeiou]")
 card = partial(Tile, shape="card")
