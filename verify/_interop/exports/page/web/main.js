@@ -27,7 +27,9 @@ function restoreFocus(wasAsking) {
   const next = [".first", ".tile.legal", ".move", "summary"]
     .map((kind) => main.querySelector(kind))
     .find(Boolean);
-  const target = (wasAsking && main.querySelector("select")) || same || next;
+  const isStillOfUse =
+    main.querySelector(".refusal") || same?.parentElement.querySelector(".legal, .chosen");
+  const target = (wasAsking && main.querySelector("select")) || (isStillOfUse && same) || next;
   if (target?.matches(".tile")) {
     for (const tile of target.parentElement.querySelectorAll("button"))
       tile.tabIndex = tile === target ? 0 : -1;
