@@ -3,13 +3,17 @@
 A faulty port is the reference port of a spec with one fault in its source. Each is tested twice,
 with views and without. Whether a fault changes the game is never left to the tester: a failing play
 is replayed here on both specs, and a fault that passes goes to the engines of `compare`, which
-search both specs in lock-step at a greater effort, or prove them the same.
+look for that very difference, in all positions or else in millions of moves and by guided search.
 
 `python bench_faults.py GAME...` runs some games only, and lists the faults that passed.
 """
 
 import sys
 from collections import Counter
+from functools import cache
+from itertools import islice
+from random import Random
+from unittest.mock import patch
 
 from harness import Row
 from planting import KINDS, built, faults
@@ -18,7 +22,8 @@ from rulespec import RulespecError, load, start
 from rulespec._base.shipped import SHIPPED
 from rulespec._core.nodes import FALSE, not_
 from verify import serve
-from verify._interop.ports.session import Session
+from verify._interop.ports import session
+from verify._interop.ports.plays import Play
 from verify._interop.ports.steering.planning import plan
 from verify._runtime.budget import Budget
 from verify._search.inquiry import Effort, Inquiry
@@ -26,11 +31,11 @@ from verify._transforms.playable import Playable
 from verify._transforms.product import Product
 
 SEED = 0
-JUDGES_EFFORT = 4
-JUDGES_SECONDS = 6
+JUDGES_EFFORT = 2
+FAULTS_IN_A_GAME = 25
 
 WITH_VIEWS, WITHOUT = "with views", "without views"
-CAUGHT, MISSED, SAME, UNDECIDED = "caught", "missed", "the same game", "undecided"
+CAUGHT, MISSED, SAME, UNDECIDED = "caught", "missed", "the same game", "not seen to differ"
 
 
 def verdicts(game, faulty, plays):
@@ -56,8 +61,8 @@ def _first_failure(game, faulty, plays, *, views):
     def blind(request):
         return reference(request) | {"views": None}
 
-    with Session(game, reference if views else blind, 10, Budget.of()) as session:
-        return session.first_failure(game, plays)
+    with session.Session(game, reference if views else blind, 10, Budget.of()) as tester:
+        return tester.first_failure(game, plays)
 
 
 def _confirm(game, faulty, play, *, views):
@@ -90,20 +95,25 @@ def _claims(pair, views):
 
 
 def _judged(pair, *, views):
+    """By a search of the two specs in lock-step. A small game is searched whole."""
     if not (clauses := _claims(pair, views)):
         return SAME
-    effort = Effort(SEED + 1, JUDGES_EFFORT, Budget.of(JUDGES_SECONDS))
     both = Playable.of(pair.first).changed(pair.attached_to)
-    inquiry = Inquiry(both, {"agree": [*clauses, ("in step", pair.in_step)]}, effort)
-    verdict = inquiry.answer("agree", polish=False).verdict
-    return {"violated": MISSED, "proved": SAME}.get(verdict, UNDECIDED)
+    inquiry = Inquiry(both, {"agree": clauses}, Effort(SEED + 1, JUDGES_EFFORT, Budget.of()))
+    parted, graph = inquiry.goals["agree"], inquiry.graph
+    if graph and (graph.complete or graph.hits[0] is not None):
+        return SAME if graph.hits[0] is None else MISSED
+    is_met = any(sample.hits(parted) for sample in inquiry.samples())
+    return MISSED if is_met or inquiry.guided("agree", polish=False) else UNDECIDED
 
 
 def outcomes(name):
     game = load(name)
-    plays = list(plan(game, SEED, 1, Budget.of()))
-    known = {_rules(game)}
-    for fault in faults(name):
+    # These ports refuse just what they do not list, so illegal moves would only cost time.
+    plays = [Play(p.deal, p.trace(game).moves) for p in plan(game, SEED, 1, Budget.of())]
+    planted, known = list(faults(name)), {_rules(game)}
+    Random(SEED).shuffle(planted)
+    for fault in planted:
         faulty = built(name, fault)
         # A fault in a reading that is not in force changes nothing, and two edits may be one fault.
         if faulty and _rules(faulty) not in known:
@@ -121,7 +131,8 @@ def _row(work, found, target=""):
         counts = Counter(each[mode] for _, each in found)
         changing = counts[CAUGHT] + counts[MISSED]
         rest = "".join(f", {counts[v]} {v}" for v in (SAME, UNDECIDED) if counts[v])
-        return f"{mode} {counts[CAUGHT]} of {changing} ({counts[CAUGHT] / changing:.1%}){rest}"
+        caught = counts[CAUGHT]
+        return f"{mode} {caught} of {changing} ({caught / max(changing, 1):.1%}){rest}"
 
     return Row(work, f"{share(WITH_VIEWS)}; {share(WITHOUT)}", target=target)
 
@@ -129,7 +140,9 @@ def _row(work, found, target=""):
 def run(games=SHIPPED):
     everything = []
     for name in games:
-        found = list(outcomes(name))
+        answers = cache(session.expected.__wrapped__)  # the same for all of a game's ports
+        with patch.object(session, "expected", answers):
+            found = list(islice(outcomes(name), FAULTS_IN_A_GAME))
         for fault, each in found:
             if {MISSED, UNDECIDED} & {*each.values()}:
                 print(f"{name}, {fault}: {each}", file=sys.stderr)

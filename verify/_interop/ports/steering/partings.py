@@ -1,5 +1,7 @@
 """Plays to where another reading differs from the one in force."""
 
+from functools import lru_cache
+
 from rulespec import System, Trace
 from rulespec._core.nodes import FALSE
 from verify._runtime.budget import Budget
@@ -10,6 +12,8 @@ from verify._transforms.product import Product
 
 _SHORT = 60  # moves; for a longer play, other ways of playing are tried too
 
+playable = lru_cache(maxsize=4)(Playable.of)  # each policy takes a run of the spec
+
 
 def partings(game: System, rival: System, seed: int, effort: int, budget: Budget) -> list[Trace]:
     """Short plays to where two readings part: one for each aspect that turns up."""
@@ -17,7 +21,7 @@ def partings(game: System, rival: System, seed: int, effort: int, budget: Budget
     aspects = {name: node for name, node in pair.aspects.items() if node is not FALSE}
     found: dict[str, Trace] = {}
     if aspects:
-        both = Playable.of(game).changed(pair.attached_to)
+        both = playable(game).changed(pair.attached_to)
         for sample in samples(both, list(aspects.values()), seed, effort, budget):
             for name, node in aspects.items():
                 if trace := sample.shortest(node):

@@ -23,8 +23,8 @@ _NATIVE_WORK = 20_000_000_000
 
 _RANDOM_SHARE = 1 / 4  # of the moves
 _LONGEST_RANDOM_PLAY = 500
-_SCOUTS = 20
-_SCOUTING_MOVES = 30
+_SCOUTING = 300_000  # work, for each other reading
+_SCOUTING_MOVES = 60  # of one play
 _TAIL = 12  # moves after two readings part
 
 
@@ -88,16 +88,15 @@ class _Planner:
             yield from self._searched(budget)
 
     def _searched(self, budget: Budget) -> Iterator[Play | None]:
-        from verify._transforms.playable import Playable
         from .cases import fine_goals, named_goals
         from .covering import Covering
         from .guided import Guided
+        from .partings import playable
 
         game, effort = self._game, self._effort * self._share
         goals = named_goals(game) + fine_goals(game, int(_FINE_GOALS * effort))
         covering = Covering(game, goals, self._moves, budget)
-        playable = Playable.of(game)
-        chains = [*playable.chains.values(), playable.mixed()]
+        chains = [*playable(game).chains.values(), playable(game).mixed()]
         for chain in chains:
             # Uniform play meets most goals soon, and the rest go faster for not watching those.
             work = _NATIVE_WORK * effort / (8 if chain is game else len(chains) - 1)
@@ -124,11 +123,14 @@ class _Planner:
     def _partings(self, label: Choice, rival: System, budget: Budget) -> list[Trace]:
         game = self._game
         # Most readings part soon in any game, which saves compiling the pair.
-        for play in self._stages[0][:_SCOUTS]:
+        left = _SCOUTING // self._cost
+        for play in reversed(self._stages[0]):
             moves = tuple(play.trace(game).moves[:_SCOUTING_MOVES])
             made = parting(game, rival, Play(play.deal, moves), offer=False)
             if made is not None:
                 return [Trace(game, moves[:made], play.deal)]
+            if (left := left - len(moves) - 1) < 0:
+                break
         from .partings import partings
 
         return partings(game, rival, self._seed, self._effort, budget)
