@@ -65,7 +65,7 @@ class State(Shown):
     @cached_property
     def result(self) -> Result | None:
         """None until the game is over."""
-        self._refuse(self.game.faults)
+        _refuse(self._own_fault)
         for ending in self.game.endings if self._holds(self.game.over) else ():
             if self._holds(ending.condition):
                 winners = [seat for seat, won in enumerate(self._evaluate(*ending.winners)) if won]
@@ -103,7 +103,7 @@ class State(Shown):
     @cached_property
     def _legal(self) -> dict[Move, int]:
         """Each legal move and its weight."""
-        self._refuse(self.game.faults)
+        _refuse(self._own_fault)
         answers = _programs(self.game).moves(self._values)
         guards, weights = answers[::2], answers[1::2]
         return dict(zip(compress(self.game.moves, guards), compress(weights, guards), strict=True))
@@ -120,7 +120,7 @@ class State(Shown):
             if forbidding := self._forbidding(move):
                 phrase = f" {about.spec.says}: {' '.join(forbidding)}"
             raise IllegalMoveError(self._why_not(move) + phrase)
-        self._refuse(move.faults, f" in {name}")
+        _refuse(self._first(move.faults), f" in {name}")
         return self._forced(move), self._holds(move.ends_turn)
 
     def _forced(self, move: Move) -> "State":
@@ -154,12 +154,12 @@ class State(Shown):
             else ()
         )
 
-    def _refuse(self, faults: Sequence[Fault], where: str = "") -> None:
-        if faults and (fault := self._first(faults)):
-            raise FaultError(f"{fault}{where}.")
+    @cached_property
+    def _own_fault(self) -> Fault | None:
+        return self._first(self.game.faults)
 
     def _first(self, faults: Sequence[Fault]) -> Fault | None:
-        hits = self._evaluate(*[fault.condition for fault in faults])
+        hits = self._evaluate(*[fault.condition for fault in faults]) if faults else []
         return faults[hits.index(1)] if any(hits) else None
 
     @property
@@ -171,14 +171,18 @@ class State(Shown):
         """What is wrong with this position, or else with the first legal move that has a fault."""
         if move := self._faulty_move:
             return f"{self._first(move.faults)} in {move.name}."
-        fault = self._first(self.game.faults)
-        return f"{fault}." if fault else None
+        return f"{self._own_fault}." if self._own_fault else None
 
     def _holds(self, condition: Node) -> bool:
         return bool(self._evaluate(condition)[0])
 
     def _evaluate(self, *nodes: Node) -> list[int]:
         return _programs(self.game).reading(nodes)(self._values)
+
+
+def _refuse(fault: Fault | None, where: str = "") -> None:
+    if fault:
+        raise FaultError(f"{fault}{where}.")
 
 
 class _Programs:

@@ -8,6 +8,7 @@ from random import Random
 from rulespec import FaultError, RulespecError, State, System, Trace, load, start
 from rulespec._core.about import Choice
 from rulespec._core.deals import Dealt
+from rulespec._core.nodes import FALSE
 from verify._engines.bots import pick_evenly, play_on
 
 
@@ -62,7 +63,9 @@ def _known(state: State) -> State | None:
 
 def wander(state: State, random: Random, most: int) -> list[str]:
     """Up to so many random moves, short of any fault."""
-    played = play_on(state, pick_evenly, random, most, step=_step)
+    if not is_sound(state):
+        return []
+    played = play_on(state, pick_evenly, random, most, until=FALSE, step=_step)
     return [step.move for step in played if step.after]
 
 
@@ -73,7 +76,7 @@ def _step(state: State, move: str) -> tuple[State, bool]:
 
 
 def is_sound(state: State) -> bool:
-    return not state._holds(state.game.faulty)
+    return not state._own_fault
 
 
 @lru_cache(maxsize=16)

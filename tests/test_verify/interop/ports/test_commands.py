@@ -49,7 +49,7 @@ def survivors(folder):
 
 
 def test_the_reference_follows_the_testers_players_and_parameters(cli):
-    run = cli("conform", "pig", "--players", 3, "--set", "goal=9", "--json", "--", *SERVE, "pig")
+    run = cli("conform", "pig", "--players", 3, "--set", "goal=3", "--json", "--", *SERVE, "pig")
     assert run.code == 0
     assert (run.json["conforms"], run.json["witness"], run.json["explained_by"]) == (True, None, [])
     assert run.json["coverage"]["rules"] == {"covered": ["roll", "shows", "hold"], "missed": []}

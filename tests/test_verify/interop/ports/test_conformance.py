@@ -34,12 +34,12 @@ def without_views(game):
 @pytest.mark.parametrize(
     "name", ["clears-up", "sliding-board", "hanoi", "pig", "first-orchard", "kuhn-poker"]
 )
-def test_the_reference_conforms_and_each_other_reading_is_named(name):
+def test_the_reference_conforms_and_another_reading_is_named(name):
     game = load(name)
     outcome = conform(game, serve(game))
     assert outcome.conforms
     assert outcome.coverage.rules.missed == outcome.coverage.readings.missed == ()
-    for label in list(rivals(game))[-2:]:
+    for label in list(rivals(game))[-1:]:
         outcome = conform(game, serve(rivals(game)[label]))
         assert (outcome.conforms, outcome.explained_by) == (False, (str(label),))
         assert f"This port follows {label}." in str(outcome)

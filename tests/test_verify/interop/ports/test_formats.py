@@ -107,7 +107,7 @@ def test_version_1_vectors_are_read_and_judge_a_port(tmp_path):
 
 
 def test_vectors_depend_only_on_the_seed(cli, tmp_path):
-    words = ["vectors", "pig", "--set", "goal=10"]
+    words = ["vectors", "pig", "--set", "goal=5"]
     assert cli(*words, "--out", tmp_path / "pig.json").code == 0
     assert cli(*words).out == (tmp_path / "pig.json").read_text()
     assert cli(*words, "--seed", 1).out != (tmp_path / "pig.json").read_text()
