@@ -6,7 +6,7 @@ from planting import built, faults
 from rulespec import load
 from verify import conform, serve
 
-SEEDS = range(5)
+SEEDS = range(3)
 
 
 def timing(name, game, *options, target=""):

@@ -29,6 +29,7 @@ from .verdicts import Conformance, Mismatch
 REPLY_LIMIT = 10.0
 
 _FOR_OTHER_COUNTS = 0.5  # of the work, which they share
+_SHORT, _SHORT_IF_EXPLAINED = 20, 4  # attempts; a failing play of no more is left as it is
 
 
 @limited
@@ -219,12 +220,22 @@ class Examination:
         return None
 
     def _shorten_by_hunting(self, shrinker: Shrinker, explanations: Sequence[Readings]) -> None:
-        if explanations and shrinker.best.play and len(shrinker.best.play.attempts) > 4:
-            from .steering.partings import partings
+        """Cutting moves out of a play seldom finds the quickest way to a kind of position."""
+        game, play = self._game, shrinker.best.play
+        longest = _SHORT_IF_EXPLAINED if explanations else _SHORT
+        if not play or len(play.attempts) <= longest or shrinker.best.is_breakdown:
+            return
+        from .steering.partings import look_alikes, partings
 
-            rival = load(self._game, readings=dict(explanations[0]))
-            for trace in partings(self._game, rival, self._seed, self._effort, self._budget):
-                shrinker.offer(Play(trace.deal, tuple(trace.moves)))
+        how = self._seed, self._effort, self._budget
+        if explanations:
+            rival = load(game, readings=dict(explanations[0]))
+            traces: Iterable[Trace] = partings(game, rival, *how)
+        else:
+            traces = look_alikes(play.trace(game).final, *how)
+        refused = play.attempts[-1:] * (shrinker.best.kind == "refusal")
+        for trace in traces:
+            shrinker.offer(Play(trace.deal, (*trace.moves, *refused)))
 
     def _report(self, failure: Failure, explanations: tuple[Readings, ...] = ()) -> Conformance:
         game, play = self._game, failure.play

@@ -1,8 +1,12 @@
 """Faults that random play would not meet, and what the report says was reached."""
 
+from contextlib import suppress
+
 import pytest
 
-from rulespec import Trace, choose, load, spec, when
+from rulespec import FaultError, Trace, choose, load, spec, start, when
+from rulespec._core.deals import decode, every_deal
+from tests.generated.checks.case import Case
 from tests.test_verify.interop.ports.test_conformance import edited
 from verify import conform, serve, vectors
 
@@ -183,3 +187,20 @@ def test_a_reading_that_fails_at_another_count_is_only_the_closest():
 def test_a_port_of_version_1_is_tested_at_one_count():
     outcome = conform(round_table, edited(load(round_table), lambda reply: None))
     assert (outcome.conforms, outcome.other_counts) == (True, {})
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_generated_game_is_exhausted_in_all_its_sound_positions(seed):
+    game = Case(seed).game
+    seen = {start(game, deal=decode(game, deal)) for deal, _ in every_deal(game, 10_000)}
+    queue, sound = list(seen), 0
+    for state in queue:
+        with suppress(FaultError):
+            moves, sound = state.legal_moves, sound + 1
+            for move in moves:
+                with suppress(FaultError):
+                    if (following := state.apply(move)) not in seen:
+                        seen.add(following)
+                        queue.append(following)
+    coverage = vectors(game).coverage
+    assert (coverage.exhausted, coverage.positions) == (sound > 0, sound)

@@ -1,9 +1,11 @@
-"""Plays to where another reading differs from the one in force."""
+"""Short plays to where another reading differs, and to positions like one that a port failed in."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
-from rulespec import System, Trace
-from rulespec._core.nodes import FALSE
+from rulespec import State, System, Trace
+from rulespec._core.nodes import FALSE, and_, const, eq, or_
 from verify._runtime.budget import Budget
 from verify._search.sampling.guiding import Guide
 from verify._search.sampling.hunting import samples
@@ -11,6 +13,7 @@ from verify._transforms.playable import Playable
 from verify._transforms.product import Product
 
 _SHORT = 60  # moves; for a longer play, other ways of playing are tried too
+_LOOK_ALIKES = 3  # for each way of playing
 
 playable = lru_cache(maxsize=4)(Playable.of)  # each policy takes a run of the spec
 
@@ -33,3 +36,14 @@ def partings(game: System, rival: System, seed: int, effort: int, budget: Budget
         if not found and (trace := Guide(both.system, seed, effort, budget).play_to(pair.parted)):
             return [pair.split(trace)[0]]
     return list(found.values())
+
+
+def look_alikes(state: State, seed: int, effort: int, budget: Budget) -> Iterator[Trace]:
+    """Short plays to where the same rules apply for the same mover, or the same seats have won."""
+    game = state.game
+    ends = (and_(e.condition, won) for e in game.endings for won in (e.condition, *e.winners))
+    rules = (or_(*(move.guard for move in rule.moves)) for rule in game.about.rules)
+    signs = [game.mover, *ends, *rules]
+    alike = and_(*map(eq, signs, map(const, state._evaluate(*signs))))
+    for sample in samples(playable(game), [alike], seed, effort, budget):
+        yield from islice(sample.soonest(alike), _LOOK_ALIKES)
