@@ -145,9 +145,9 @@ class Packer:
 
     def _function(self, function: FunctionType) -> None:
         _refuse_libraries(function)
-        defaults = list(map(self._pack, function.__defaults__ or ()))
-        keywords = {name: self._pack(v) for name, v in (function.__kwdefaults__ or {}).items()}
-        found, name = definition(function, defaults, keywords), self._name(function)
+        defaults = tuple(map(self._pack, function.__defaults__ or ()))
+        keywords = tuple((k, self._pack(v)) for k, v in (function.__kwdefaults__ or {}).items())
+        found, name = definition(function.__code__, defaults, keywords), self._name(function)
         self._asked |= found.attributes
         for module in found.imports:
             self._module(module)

@@ -4,7 +4,8 @@ import ast
 import copy
 import dis
 from collections.abc import Iterator
-from types import CodeType, FunctionType
+from functools import lru_cache
+from types import CodeType
 from typing import NamedTuple
 
 from rulespec._core.source import syntax_of
@@ -23,28 +24,30 @@ class Definition(NamedTuple):
     imports: list[str]
 
 
-def definition(function: FunctionType, defaults: list[str], keywords: dict[str, str]) -> Definition:
+@lru_cache(maxsize=256)
+def definition(
+    code: CodeType, defaults: tuple[str, ...], keywords: tuple[tuple[str, str], ...]
+) -> Definition:
     """Without annotations and decorators, and with these expressions as its defaults."""
-    node = copy.deepcopy(_syntax(function.__code__))
+    node = copy.deepcopy(_syntax(code))
     node.args.defaults = list(map(ast.Name, defaults))
-    node.args.kw_defaults = [
-        ast.Name(keywords[a.arg]) if a.arg in keywords else None for a in node.args.kwonlyargs
-    ]
+    given: dict[str, ast.expr] = {name: ast.Name(value) for name, value in keywords}
+    node.args.kw_defaults = [given.get(a.arg) for a in node.args.kwonlyargs]
     if isinstance(node, ast.FunctionDef):
         node.name, node.decorator_list = "_function", []
     for part in ast.walk(node):
         match part:
             case ast.Call(ast.Name("super"), []):  # outside its class it must be told which that is
-                part.args = [ast.Name(OWN_CLASS), ast.Name(function.__code__.co_varnames[0])]
+                part.args = [ast.Name(OWN_CLASS), ast.Name(code.co_varnames[0])]
     text = "_function = " * isinstance(node, ast.Lambda) + ast.unparse(_Bare().visit(node))
     codes = list(_within(compile(text, "<picture>", "exec")))[1:]
-    steps = (step for code in codes for step in dis.get_instructions(code))
+    steps = (step for own in codes for step in dis.get_instructions(own))
     parts = list(ast.walk(node))
     return Definition(
         text,
         sorted({step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}),
         {part.attr for part in parts if isinstance(part, ast.Attribute)}
-        | {text for code in codes for text in code.co_consts if isinstance(text, str)},
+        | {text for own in codes for text in own.co_consts if isinstance(text, str)},
         [alias.name for part in parts if isinstance(part, ast.Import) for alias in part.names]
         + [part.module or "." for part in parts if isinstance(part, ast.ImportFrom)],
     )
