@@ -80,6 +80,12 @@ def test_the_cause_is_told_in_the_terminal_and_on_the_page(cli, tmp_path):
     assert "whose source cannot be found" in run.json["text"]
 
 
+@pytest.mark.parametrize("game", [SPECS / "market.py", "gizeh"], ids=["market", "gizeh"])
+def test_a_picture_goes_along_with_all_that_it_uses(game):
+    scripts = picture_scripts(load(game))
+    assert (scripts.problem, len(scripts.texts)) == ("", 2)
+
+
 def test_a_copy_that_draws_wrongly_is_caught(monkeypatch):
     def looks(self):
         return [self.text, self.shape, "plain", self.icon, self.marked, self.hidden]

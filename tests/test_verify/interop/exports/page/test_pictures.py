@@ -12,7 +12,7 @@ from rulespec._display.picture import draw
 from verify._engines.bots import pick, play_on
 from verify._interop.exports.page.pictures.scripts import picture_scripts
 
-pytestmark = pytest.mark.system
+pytestmark = [pytest.mark.system, pytest.mark.pages]
 
 MARKET = Path(__file__).parent / "specs" / "market.py"
 POSITIONS = 4
@@ -33,14 +33,9 @@ def positions(game, random):
     return [(state, viewers[n % len(viewers)]) for n, state in enumerate(chosen)]
 
 
-@pytest.mark.parametrize(
-    "names",
-    [["mummy"], pytest.param([MARKET, *SHIPPED], marks=pytest.mark.pages)],
-    ids=["some", "all"],
-)
-def test_the_page_draws_what_python_draws(screen_of, names):
+def test_the_page_draws_what_python_draws(screen_of):
     screen, random = screen_of("kalah"), Random(0)
-    for name in names:
+    for name in [MARKET, *SHIPPED]:
         game = load(name, parameters={"size": 5} if name == "hex" else {})
         if not game.about.spec.picture and name not in ("kuhn-poker", "tic-tac-toe"):
             continue
@@ -66,7 +61,6 @@ def test_the_page_draws_what_python_draws(screen_of, names):
             assert panels == wanted, name
 
 
-@pytest.mark.pages
 def test_a_picture_that_fails_only_in_the_browser_gives_way_there(screen_of, tmp_path):
     (tmp_path / "lonely.py").write_text(ONLY_IN_CPYTHON)
     screen = screen_of(tmp_path / "lonely.py")
