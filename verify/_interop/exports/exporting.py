@@ -123,6 +123,7 @@ def _made(
     if to == "javascript":
         from .javascript import with_declarations
 
+        budget.keep_going("writing the rules as JavaScript")
         text, declarations = with_declarations(system)
         return Export(system, to, text, None, declarations=declarations)
     if to == "smtlib":

@@ -13,7 +13,7 @@ import pytest
 from rulespec import FaultError, RulespecError, Trace, load, spec, start, total
 from tests.generated import game_from_seed
 from tests.javascript import disagreements, exported, node, random_play, specs, type_errors
-from tests.places import EXAMPLES
+from tests.places import EXAMPLES, ROOT
 from verify import conform, export
 
 system = pytest.mark.system
@@ -27,6 +27,9 @@ GAMES = {
     **{n: (getattr(specs, n), {}) for n in ("awkward", "arithmetic", "oddments", "flooded")},
 }
 SEEDS = range(12)
+MANUAL = re.findall(
+    r"javascript\n(.*?)```", (ROOT / "docs/guides/javascript.md").read_text("utf-8"), re.DOTALL
+)
 
 
 @cache
@@ -99,6 +102,12 @@ def test_the_authors_names_helpers_and_loops_are_kept(name, line):
 def test_a_shipped_game_is_short_and_needs_nothing_from_the_core(name):
     assert not re.search(r"pickFrom|workedOut", own_part(name))
     assert own_part(name).count("\n") < 400
+
+
+def test_the_manual_quotes_what_is_written():
+    _, search, trapped = MANUAL
+    assert search in own_part("mummy")
+    assert trapped in own_part("reversi")
 
 
 def test_no_text_can_end_the_script_of_a_page():
@@ -222,6 +231,13 @@ def test_a_game_follows_the_callers_random_source_and_replays_in_python(folder):
     assert first == again != other
     final = Trace(made("mummy").game, first["moves"], first["deal"]).final
     assert list(final.result.scores) == first["scores"]
+
+
+@system
+def test_the_manuals_program_plays_to_the_end(folder):
+    (program := folder / "manual.mjs").write_text(MANUAL[0])
+    assert "ending: 'chips-out'" in node(program)
+    program.unlink()
 
 
 @system

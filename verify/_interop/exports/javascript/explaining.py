@@ -159,6 +159,9 @@ def _sums(wanted: list[Data], at_hand: _AtHand) -> Iterator[Term]:
         shifts = {(y - x) % cycle for x, y in zip(xs, wanted, strict=True)} if cycle > 0 else set()
         if len(shifts) == 1 and len(set(xs)) > 2 and min(xs + wanted) >= 0 and max(xs) < 2**32:
             yield term("%", term("+", found, const(shifts.pop())), const(cycle))
+        share = len({x for x, y in zip(xs, wanted, strict=True) if y == 0})
+        if share > 1 and max(wanted) > 1 and wanted == [x // share for x in xs]:
+            yield call("Math.floor", term("/", found, const(share)))
     for (a, xs), (b, ys) in permutations(numbers, 2):
         for sign in (1, -1):
             offsets = {z - x - sign * y for x, y, z in zip(xs, ys, wanted, strict=True)}

@@ -22,6 +22,7 @@ from .printing import Printer
 from .terms import NEXT, NO, NOW, NULL, YES, Term, block, call, const, term
 from .text import (
     HARD,
+    WIDTH,
     Doc,
     camel,
     comment,
@@ -35,7 +36,11 @@ from .text import (
     unused,
 )
 
-_FUNCTION = re.compile(r"^(?:export )?(?:async )?(?:function|const|class) (\w+)", re.MULTILINE)
+_DECLARED = re.compile(r"^(?:export )?(?:async )?(?:function|const|class) (\w+)", re.MULTILINE)
+_OWN = (
+    "game", "beforeDeal", "showAll", "show",
+    "RANGES", "DEALS", "RULES", "RESTRICTIONS", "ENDINGS", "BY_ITSELF",
+)  # fmt: skip
 
 
 def _source(name: str) -> str:
@@ -59,22 +64,10 @@ class _Module:
         _, self._rules, self._restrictions, self._endings, self._deals, self._view = game
 
     def text(self, port: bool) -> str:
-        toolbox = {_FUNCTION.findall(tool)[0]: tool for tool in _source("toolbox").split("\n\n")}
+        toolbox = {_DECLARED.findall(tool)[0]: tool for tool in _source("toolbox").split("\n\n")}
         engine, server = _source("engine"), _source("port")
-        own = [
-            "game",
-            "beforeDeal",
-            "showAll",
-            "RANGES",
-            "DEALS",
-            "RULES",
-            "RESTRICTIONS",
-            "ENDINGS",
-        ]
-        taken = [*toolbox, *_FUNCTION.findall(engine + server), *own, "BY_ITSELF", "show"]
-        self._printer = printer = Printer(
-            self.translation.vocabulary, self.translation.helpers, taken
-        )
+        t, taken = self.translation, [*toolbox, *_DECLARED.findall(engine + server), *_OWN]
+        self._printer = printer = Printer(t.vocabulary, t.helpers, taken)
         names = [self._names(rule.declared) for rule in self._rules]
         sections = {
             "The position": [self._state(), self._set_up(), self._ranges(), *self._dealing()],
@@ -95,13 +88,7 @@ class _Module:
         sections["Playing: from here on, the code is the same for every game"] = [engine]
         if port:
             sections["The port protocol, for `rulespec conform`"] = [self._by_itself(), server]
-        body = (
-            f"// ---- {title} ".ljust(100, "-")
-            + "\n\n"
-            + "\n\n".join(t.strip() for t in texts if t)
-            for title, texts in sections.items()
-            if any(texts)
-        )
+        body = (_section(title, texts) for title, texts in sections.items() if any(texts))
         return "\n\n".join([self._heading(), *body]) + "\n"
 
     def _heading(self) -> str:
@@ -295,6 +282,11 @@ class _Module:
         ]
         said = "The rules that leave nothing to chance, so that a tester does not mention them."
         return _constant("BY_ITSELF", "string[]", literal(tuple(names)), said)
+
+
+def _section(title: str, texts: Sequence[str]) -> str:
+    heading = f"// ---- {title} ".ljust(WIDTH, "-")
+    return "\n\n".join([heading, *(text.strip() for text in texts if text)])
 
 
 def _is_even(weight: Function) -> bool:

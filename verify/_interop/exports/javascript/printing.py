@@ -149,7 +149,8 @@ class Printer:
                 names, inner = self._bind(found.data, scope)
                 return group(*self._arrow(names, args[0], inner))
             case "array":
-                return listed("[", [self._term(arg, scope) for arg in args], "]")
+                items = [self._term(arg, scope) for arg in args]
+                return listed("[", items, "]", fills=all(arg.op == "const" for arg in args))
             case "object":
                 entries = [
                     group("" if key is None else f"{property_key(key)}: ", self._term(arg, scope))
