@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from rulespec import RulespecError, State, System
+from rulespec import Result, RulespecError, State, System
 from rulespec._base.errors import counted, listing
 from rulespec._core.deals import every_deal, set_up
 from rulespec._core.nodes import Node
@@ -109,8 +109,8 @@ class Reach:
             made = self.made.setdefault(state, set())
 
     @property
-    def ends(self) -> list[State]:
-        return [state for state in self.made if state.result]
+    def ends(self) -> dict[State, Result]:
+        return {s: s.result for s in self.made if not s._legal and s.result}
 
     def met_at_an_end(self, conditions: Collection[Node]) -> set[Node]:
         truths = zip(*(state._evaluate(*conditions) for state in self.ends), strict=True)
@@ -122,7 +122,7 @@ class Reach:
         return {n: (min(c), max(c)) for n, c in zip(self._game.nodes, columns, strict=False)}
 
     def scores(self) -> tuple[int, int] | None:
-        scores = [score for state in self.made if state.result for score in state.result.scores]
+        scores = [score for result in self.ends.values() for score in result.scores]
         return (min(scores), max(scores)) if scores else None
 
     def is_exhausted(self) -> bool:
@@ -144,7 +144,7 @@ def measure(
         reach.note(play)
     moves = set().union(*reach.made.values())
     rules = {move.rule for move in game.moves if move.name in moves}
-    endings = {state.result.ending for state in reach.made if state.result}
+    endings = {result.ending for result in reach.ends.values()}
     others = {str(choice): rival for choice, rival in rivals(game).items()} if readings else {}
     aimed = [(play, play.purpose) for play in plays if play.purpose in others]
     parted = {name for play, name in aimed if parting(game, others[name], play, offer) is not None}

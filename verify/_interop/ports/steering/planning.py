@@ -21,6 +21,7 @@ _WORK_OF_A_TOUR = 16_000_000
 _FINE_GOALS = 1200
 _NATIVE_WORK = 20_000_000_000
 
+_WORTH_SEARCHING = 1000  # moves; a test of fewer gets random games to the named goals only
 _RANDOM_SHARE = 1 / 4  # of the moves
 _LONGEST_RANDOM_PLAY = 500
 _SCOUTING = 300_000  # work, for each other reading
@@ -42,7 +43,6 @@ class _Planner:
     def __init__(self, game: System, seed: int, effort: int, share: float) -> None:
         self._game, self._seed, self._effort, self._share = game, seed, effort, share
         self._random = Random(seed)
-        self._refusals = Refusals(game, self._random)
         self._reach = Reach(game)
         self._stages: list[list[Play]] = []
         self._known: set[tuple[str, tuple[str, ...]]] = set()
@@ -50,6 +50,8 @@ class _Planner:
         self._cost = 100 + guards + len(game.sights) * game.players * 2  # of testing one move
         moves = min(max(_WORK // self._cost, _FEWEST_MOVES), _MOST_MOVES)
         self._moves = int(moves * effort * share)
+        self._is_brief = share < 1 and self._moves < _WORTH_SEARCHING
+        self._refusals = Refusals(game, self._random, sparing=self._is_brief)
 
     def plays(self, budget: Budget) -> Iterator[Play]:
         stages = [self._at_random, self._steered, *[self._apart] * (self._share == 1)]
@@ -85,7 +87,15 @@ class _Planner:
                 budget.keep_going()
                 yield self._play("every move", trace.deal, trace.moves)
         else:
-            yield from self._searched(budget)
+            yield from self._briefly(budget) if self._is_brief else self._searched(budget)
+
+    def _briefly(self, budget: Budget) -> Iterator[Play | None]:
+        from .cases import named_goals
+        from .covering import Covering
+
+        covering = Covering(self._game, named_goals(self._game), self._moves, budget)
+        for purpose, trace in covering.games(self._game, self._seed, 0):
+            yield self._play(purpose, trace.deal, trace.moves)
 
     def _searched(self, budget: Budget) -> Iterator[Play | None]:
         from .cases import fine_goals, named_goals

@@ -26,8 +26,9 @@ def with_refusals(game: System, trace: Trace) -> Play:
 class Refusals:
     """Picks each move once for each new set of reasons against it, and a few more at random."""
 
-    def __init__(self, game: System, random: Random) -> None:
+    def __init__(self, game: System, random: Random, *, sparing: bool) -> None:
         self._game, self._random = game, random
+        self._most = 1 if sparing else _MOST
         tests = [condition.node for move in game.named.values() for condition in move.conditions]
         place = {test: number for number, test in enumerate(dict.fromkeys(tests))}
         self._tests = list(place)
@@ -47,12 +48,12 @@ class Refusals:
         stage = (state.result is None, state.mover is None, len(legal) == 1)
         novel: list[str] = []
         for name, kind, tests in islice(self._turns, min(len(self._game.named), _LOOKED_AT)):
-            if name not in legal and len(novel) < _MOST:
+            if name not in legal and len(novel) < self._most:
                 reasons = (kind, *stage, *[truths[test] for test in tests])
                 if reasons not in self._tried:
                     self._tried.add(reasons)
                     novel.append(name)
         moves = self._game.moves
-        strays = min(_MOST if thorough else self._random.random() < _STRAYS, len(moves))
+        strays = min(self._most if thorough else self._random.random() < _STRAYS, len(moves))
         drawn = [move.name for move in self._random.sample(moves, strays)]
         return list(dict.fromkeys(novel + [name for name in drawn if name not in legal]))
