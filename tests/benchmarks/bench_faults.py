@@ -32,7 +32,7 @@ from verify._transforms.product import Product
 
 SEED = 0
 JUDGES_EFFORT = 2
-FAULTS_IN_A_GAME = 20
+FAULTS_IN_A_GAME = 25
 
 WITH_VIEWS, WITHOUT = "with views", "without views"
 CAUGHT, MISSED, SAME, UNDECIDED = "caught", "missed", "the same game", "not seen to differ"
