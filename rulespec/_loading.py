@@ -46,13 +46,13 @@ def load(
     variant of it, which keeps whatever is not changed here.
     """
     parameters, readings = parameters or {}, readings or {}
-    if isinstance(game, System):
-        if players in (None, game.players) and not parameters and not readings:
-            return game
-        given = {**game.parameters, **parameters}, {**game.readings, **readings}
-        draft = _run(game.about.spec, game.players if players is None else players, *given)
-    else:
-        draft = _run(find_spec(game), players, parameters, readings)
+    if (
+        isinstance(game, System)
+        and players in (None, game.players)
+        and not (parameters or readings)
+    ):
+        return game
+    draft = drafted(game, players, parameters, readings)
     for kind, names, declared in (
         ("parameter", parameters, [parameter.name for parameter in draft.parameters]),
         ("ambiguity", readings, [ambiguity.name for ambiguity in draft.ambiguities]),
@@ -61,6 +61,19 @@ def load(
             if name not in declared:
                 raise RulespecError(f"{draft.spec.name}: {unknown(kind, name, declared)}")
     return lower(draft)
+
+
+def drafted(
+    game: GameRef,
+    players: int | None,
+    parameters: Mapping[str, object],
+    readings: Mapping[str, str],
+) -> Draft:
+    """A parameter or an ambiguity that the spec does not declare is ignored."""
+    if not isinstance(game, System):
+        return _run(find_spec(game), players, parameters, readings)
+    given = {**game.parameters, **parameters}, {**game.readings, **readings}
+    return _run(game.about.spec, game.players if players is None else players, *given)
 
 
 def redraft(system: System, readings: Mapping[str, str] | None = None) -> Draft:

@@ -10,14 +10,15 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from rulespec._base.errors import FaultError, IllegalMoveError, RulespecError
+from rulespec._base.errors import FaultError, IllegalMoveError, RulespecError, listing
 from rulespec._base.files import MEGABYTE, StrPath, read_document, read_source, write_text
 from rulespec._base.notebook import Shown
 from rulespec._base.shipped import SHIPPED
 from rulespec._core import deals
 from rulespec._core.system import System
 from rulespec._interpreter.state import Clock, State, start
-from rulespec._loading import LARGEST_SPEC, GameRef, is_shipped, load, split_reference
+from rulespec._language.lowering import lower
+from rulespec._loading import LARGEST_SPEC, GameRef, drafted, is_shipped, split_reference
 
 FORMAT = "rulespec-trace"
 VERSION = 1
@@ -26,6 +27,7 @@ SEMANTICS = 2
 LARGEST_TRACE = 20 * MEGABYTE
 MOST_MOVES = 200_000
 
+_STORED = "This file was stored"
 _IMPORTS_RULESPEC = re.compile(r"^\s*(from|import) rulespec\b", re.MULTILINE)
 
 
@@ -120,7 +122,7 @@ class Trace(Shown):
             try:
                 state, ended = state._step(move)
             except IllegalMoveError as error:
-                why = self.game.notes[-1:] * self._outdated
+                why = [note for note in self.game.notes if note.startswith(_STORED)]
                 raise IllegalMoveError(" ".join([f"Move {number}: {error}", *why])) from None
             clock = clock.after(state, ended)
             yield state, clock.turn
@@ -165,11 +167,16 @@ def rebuild_game(document: Mapping[str, Any], path: StrPath, game: GameRef | Non
             raise RulespecError(f"{path} is damaged: `{key}` is missing or of the wrong kind.")
     if not all(isinstance(reading, str) for reading in document["readings"].values()):
         raise RulespecError(f"{path} is damaged: each reading must be a name.")
-    return load(
-        game or _locate(document["game"], path),
-        players=document["players"],
-        parameters=document["parameters"],
-        readings=document["readings"],
+    players, parameters, readings = (document[key] for key in ("players", "parameters", "readings"))
+    built = lower(drafted(game or _locate(document["game"], path), players, parameters, readings))
+    # Once the rulebook settles an ambiguity, the spec loses it. Its plays are still worth having.
+    gone = [f"the parameter {name}" for name in parameters if name not in built.parameters]
+    gone += [f"the reading {n}={r}" for n, r in readings.items() if n not in built.readings]
+    if not gone:
+        return built
+    return _noted(
+        built,
+        f"with {listing(gone)}, which the spec no longer has. It is played by the present rules.",
     )
 
 
@@ -189,11 +196,15 @@ def corrected(document: Mapping[str, Any], play: Trace) -> list[str]:
 def noting(game: System, flaws: Sequence[str]) -> System:
     if not flaws:
         return game
-    note = (
-        f"This file was stored by an earlier rulespec, in which {' and '.join(flaws)}. "
-        "That is corrected, so from there on its moves go differently, or cannot be made."
+    return _noted(
+        game,
+        f"by an earlier rulespec, in which {' and '.join(flaws)}. "
+        "That is corrected, so from there on its moves go differently, or cannot be made.",
     )
-    return replace(game, about=replace(game.about, notes=(*game.notes, note)))
+
+
+def _noted(game: System, how: str) -> System:
+    return replace(game, about=replace(game.about, notes=(*game.notes, f"{_STORED} {how}")))
 
 
 def _locate(reference: str, beside: StrPath) -> str:

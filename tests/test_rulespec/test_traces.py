@@ -140,3 +140,17 @@ def test_a_file_is_replaced_only_on_request_and_a_folder_never(tmp_path):
     with pytest.raises(RulespecError, match="it is a folder"):
         write_text(tmp_path, "new", overwrite=True)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["new"]
+
+
+def test_a_play_outlives_the_ambiguities_and_parameters_of_its_spec(tmp_path):
+    file, saved = tmp_path / "count_up.py", tmp_path / "play.json"
+    file.write_text(SPEC + '    game.ambiguity("pace", {"slow": "", "fast": ""})\n')
+    Trace(load(file), ["up", "up"]).save(saved)
+    settled = SPEC.replace('game.parameter("top", 3)', "3")
+    file.write_text(settled)
+    trace = Trace.load(saved)
+    assert trace.final["n"] == 2
+    assert "the parameter top, the reading pace=slow, which the spec no" in trace.game.notes[0]
+    file.write_text(settled.replace("when()", "when(n == 0)"))
+    with pytest.raises(IllegalMoveError, match=r"Move 2: .*pace=slow"):
+        list(Trace.load(saved).states())
