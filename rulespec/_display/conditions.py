@@ -55,8 +55,9 @@ def node_in_words(game: System, node: Node) -> str | None:
 
 def as_written(condition: Condition, *, holds: bool = True) -> str:
     """From the author's text, which is the same for all the moves of a rule."""
-    if condition.restriction:
-        return "no other rule bars it" if holds else "another rule bars it"
+    if bar := condition.restriction:
+        rule = f"the rule “{bar.cites[0]}”" if bar.cites else f"the spec's `{bar.name}`"
+        return f"{rule} {'does not bar' if holds else 'bars'} it"
     with suppress(_Intricate, SyntaxError):
         return _written_clause(ast.parse(condition.text, mode="eval").body, holds)
     return f"the spec's condition `{condition.text}` {'holds' if holds else 'does not hold'}"

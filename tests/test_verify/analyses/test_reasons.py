@@ -3,7 +3,7 @@
 import pytest
 
 import verify
-from rulespec import load, spec, when
+from rulespec import load, spec, total, when
 
 
 def reason(game):
@@ -150,3 +150,30 @@ def test_the_rule_that_throws_a_die_is_blamed_and_not_its_landing(may_wait):
 
     why, _ = reason(overshooting)
     assert why.startswith("Nobody can “throw”: ") and "lands" not in why
+
+
+@pytest.mark.parametrize("name", ["never-stuck", "can-finish"])
+@pytest.mark.parametrize("cites", [("Never make a line",), ()])
+def test_a_restriction_that_is_to_blame_is_named(name, cites):
+    @spec(players=1)
+    def lines(game):
+        marks = game.array("marks", per=range(6), of=bool, start=True)
+        done = game.variable("done", of=bool)
+
+        @game.rule()
+        def finish():
+            return when(~done).then(done.set(True))
+
+        if name == "can-finish":
+
+            @game.rule()
+            def wait():
+                return when().then(game.end_turn)
+
+        game.never(finish, total(m * n for n, m in enumerate(marks)) % 7 == 1, cites=cites)
+        game.ending("done", when=done, winners=0)
+
+    finding = verify.check(load(lines))[name]
+    named = "the rule “Never make a line”" if cites else "the spec's `never finish`"
+    assert f"{named} bars it" in finding.why
+    assert finding.cites == cites

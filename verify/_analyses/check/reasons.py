@@ -18,7 +18,7 @@ from rulespec._display.conditions import (
 from verify._results.findings import Finding
 from verify._runtime.budget import Budget
 from verify._search.frozen import Future, futures_of
-from .sticking import cannot
+from .sticking import barring, cannot
 
 _MOST_RULES = 2
 _MOST_VALUES = 4
@@ -52,7 +52,8 @@ def with_reason(finding: Finding, budget: Budget) -> Finding:
         why = f"From there, play can reach a dead end. {why}"
     rules = [block.rule for block in told] or needed[:_MOST_RULES]
     endings = [phrase for ending in about.endings for phrase in ending.cites]
-    phrases = [phrase for rule in rules for phrase in rule.cites] + endings
+    bars = barring(condition for block in told for condition in block.blocking)
+    phrases = [phrase for rule in rules for phrase in rule.cites] + bars + endings
     return replace(finding, why=why, cites=about.quoting_in_turn(phrases))
 
 

@@ -1,6 +1,6 @@
 """Why nothing applies in a stuck position: the rules and endings that come nearest to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice, takewhile
 from typing import NamedTuple
@@ -45,6 +45,7 @@ def with_near_misses(finding: Finding) -> Finding:
     endings = [miss for miss in misses if isinstance(miss.what, EndingInfo)][:_MOST_TOLD]
     sentences = [_told(state, miss) for miss in (*rules, *endings)]
     phrases = [phrase for miss in (*endings, *rules) for phrase in miss.what.cites]
+    phrases += barring(each for miss in rules for each in (miss.failing[0], *miss.alike))
     why = " ".join(sentences) or "The game has no rule."
     return replace(finding, why=why, cites=about.quoting_in_turn(phrases))
 
@@ -93,6 +94,11 @@ def _reason(state: State, failing: Condition) -> str:
         or failure_in_words(state, failing.node)
         or as_written(failing, holds=False)
     )
+
+
+def barring(conditions: Iterable[Condition]) -> list[str]:
+    """The phrases of each `must` and `never` among them."""
+    return [phrase for c in conditions if c.restriction for phrase in c.restriction.cites]
 
 
 def cannot(game: System, rule: RuleInfo) -> str:
