@@ -8,7 +8,8 @@ from rulespec._core.about import Component
 from rulespec._core.system import System, Value
 from rulespec._interpreter.view import Face, View, plain
 
-_PER_LINE = 10
+_MOST_PER_LINE, _FEWEST_PER_LINE = 10, 3
+_LETTERS_PER_LINE = 76  # what a terminal holds, and a phone can show legibly
 _MOST_LOOSE_ITEMS = 3  # a hand that holds more of a kind shows counts
 _PIECES: tuple[Colour, ...] = ("blue", "orange", "green", "purple", "red", "yellow")
 
@@ -24,9 +25,9 @@ def default_picture(game: System, view: View) -> Iterator[Panel]:
             face = _coloured(game, component.rows[0][1][0])
             yield Panel(component.name, _table(component, view, face), slanted=component.hexagonal)
         elif component.kind == "array":
-            yield Panel(component.name, _array(component, view))
+            yield Panel(component.name, _array(component, view, _per_line(game, component)))
         elif component.kind == "pile" or (component.kind == "hand" and _few(game, component)):
-            yield Panel(component.name, _items(component, view))
+            yield Panel(component.name, _items(component, view, _per_line(game, component)))
         elif component.kind == "hand":
             yield Panel(component.name, _table(component, view))
     declared = {variable.name for variable in game.variables}
@@ -41,20 +42,31 @@ def _table(component: Component, view: View, face: Face | None = None) -> Iterat
         yield [key, *(view.tile(name, face) for name in names)]
 
 
-def _array(component: Component, view: View) -> Iterator[Row]:
+def _array(component: Component, view: View, per_line: int) -> Iterator[Row]:
     names = component.rows[0][1]
-    for part in _lines(range(len(names))):
+    for part in _lines(range(len(names)), per_line):
         yield [component.columns[i] for i in part]
         yield [view.tile(names[i]) for i in part]
 
 
-def _items(component: Component, view: View) -> Iterator[Row]:
+def _items(component: Component, view: View, per_line: int) -> Iterator[Row]:
     for key, _ in component.rows:
         tiles = view.tiles(f"{component.name}[{key}]" if key else component.name)
         tiles = tiles or [Tile(shape="card")]
-        for part in _lines(range(len(tiles))):
+        for part in _lines(range(len(tiles)), per_line):
             label: Row = [None if part[0] else key] if key else []
             yield [*label, *(tiles[i] for i in part)]
+
+
+def _per_line(game: System, component: Component) -> int:
+    """It goes by all that the component may hold, so that it stays the same during a play."""
+    names = [*component.columns, *_kinds(game, component.rows[0][1][0])]
+    fitting = _LETTERS_PER_LINE // (max([len(str(name)) for name in names], default=0) + len("[] "))
+    return max(_FEWEST_PER_LINE, min(_MOST_PER_LINE, fitting))
+
+
+def _kinds(game: System, name: str) -> Sequence[Value]:
+    return next((v.domain.labels for v in game.variables if v.name == name), ())
 
 
 def _few(game: System, hand: Component) -> bool:
@@ -64,7 +76,7 @@ def _few(game: System, hand: Component) -> bool:
 
 def _coloured(game: System, name: str) -> Face:
     """Tells a few kinds of piece apart by colour, unless their names are colours already."""
-    kinds = next((v.domain.labels for v in game.variables if v.name == name), ())
+    kinds = _kinds(game, name)
     colours: dict[Value, Colour] = {}
     if len(kinds) <= len(_PIECES) and all(plain(k, "square").colour == "plain" for k in kinds):
         colours = dict(zip(kinds, _PIECES, strict=False))
@@ -76,5 +88,5 @@ def _coloured(game: System, name: str) -> Face:
     return face
 
 
-def _lines(places: range, length: int = _PER_LINE) -> list[Sequence[int]]:
+def _lines(places: range, length: int) -> list[Sequence[int]]:
     return [places[start : start + length] for start in places[::length]]

@@ -162,3 +162,21 @@ def test_games_states_and_traces_show_in_a_notebook_with_markup_as_text():
         assert "<svg" in html
         assert "&lt;b&gt;&amp;" in html
         assert MARKUP not in html
+
+
+@pytest.mark.parametrize("holder", ["hand", "pile", "array"])
+def test_the_default_picture_puts_fewer_long_names_on_a_line(holder):
+    cards = [f"{rank}-diamonds" for rank in (*range(2, 11), "jack", "queen", "king")]
+
+    @spec(players=1)
+    def table(game: Game):
+        if holder == "hand":
+            game.deal(cards, into=game.hand("cards", of=cards), each=12)
+        elif holder == "pile":
+            game.deal(cards, into=game.pile("cards", of=cards, holds=12))
+        else:
+            game.deal(cards, into=game.array("cards", per=range(12), of=cards))
+
+    drawn = str(start(load(table)).draw())
+    assert all(card in drawn for card in cards)
+    assert max(map(len, drawn.splitlines())) <= 80
