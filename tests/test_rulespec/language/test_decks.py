@@ -143,3 +143,16 @@ def test_conservation_is_claimed_unasked(loses, status):
 
     found = check(table(effects, refill=True), properties=["deck-conserved"])
     assert found["deck-conserved"].verdict == status
+
+
+def test_cards_given_all_together_to_empty_discards_have_no_top_to_keep():
+    game = table(
+        lambda deck, hands, heap: {
+            "all": deck.draw(4, to=hands[0]),
+            "fold": hands[0].give_all(to=heap),
+        },
+        refill=True,
+    )
+    [drawn] = after_chance(play(game, "do(all)"))
+    [again] = after_chance(drawn.apply("do(fold)").apply("do(all)"))
+    assert (held(again, "hand[0]"), held(again, "heap")) == ("aabc", "")
