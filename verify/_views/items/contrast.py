@@ -79,7 +79,12 @@ def _facts(state: State, other: State, aspects: Iterable[tuple[str, str]]) -> It
         elif aspect == "legal moves":
             yield _options(state, other)
         elif aspect == "view":
-            yield _sights(state, other) or f"{as_found[0].upper()}{as_found[1:]}."
+            told = _sights(state, other) or _whose_turn(state, other)
+            yield told or f"{as_found[0].upper()}{as_found[1:]}."
+        elif aspect == "fault" and as_found.partition(" in ")[0] == "none":
+            yield f"There is no fault{as_found.removeprefix('none')}."
+        elif aspect == "fault":
+            yield f"There is a fault at {as_found}"
         else:
             yield f"{aspect.capitalize()}: {as_found.removesuffix('.')}."
 
@@ -94,6 +99,12 @@ def _options(state: State, other: State) -> str:
         return f"{who} may {moves_in_words(state.game, own, _MOST_NAMED)}."
     lacking = [move for move in other.legal_moves if move not in state.legal_moves]
     return f"{who} may not {moves_in_words(other.game, lacking, _MOST_NAMED)}."
+
+
+def _whose_turn(state: State, other: State) -> str:
+    """While chance or a step is due, nobody is to move, but it is still some seat's turn."""
+    ours, theirs = (each._evaluate(each.game.mover)[0] for each in (state, other))
+    return f"It is seat {ours}'s turn." * (ours != theirs)
 
 
 def _sights(state: State, other: State) -> str:

@@ -21,6 +21,9 @@ def question(game: System, raised: Question, *, settled: bool = False) -> Item:
         spread = f"Its 95% interval is {share.low:.1%} to {share.high:.1%}."
         margin = [f"The share leaves out ties. {spread * (share.kind == 'sampled')}".strip()]
         share, often = None, []
+    gist = f"With {players_of(raised.players)}"
+    if share and raised.kind != "many-ties":  # whose summary gives the figure
+        gist = f"In {share_of_games(share, who)}"
     names = ", ".join(json.dumps(name, ensure_ascii=False) for name in (raised.kind, *raised.about))
     settling = f'If it is meant, say so in the spec: `game.intended({names}, why="...")`.'
     answers = (
@@ -32,7 +35,7 @@ def question(game: System, raised: Question, *, settled: bool = False) -> Item:
         "intended" if settled else "question",
         raised.kind,
         raised.summary,
-        f"In {share_of_games(share, who)}" if share else f"With {players_of(raised.players)}",
+        gist,
         when=(conditions(played, raised.players, raised.readings),),
         often=tuple(often),
         also=(*margin, *raised.details, _how_sure(raised)),
