@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
 from rulespec import Ambiguity, System
+from rulespec._core.about import UNRULED
 from .encoding import Displayed, Encoded, Kind
 from .figures import Figure, Figures
 from .questions import Question
@@ -76,7 +77,8 @@ class Finding(Displayed):
     closures: Mapping[str, Verdict] = field(default_factory=dict)
     """For each of `closed_by`, whether that is `proved` or `tested`."""
     why: str = ""
-    """For a violated `can-finish` or `never-stuck`: what keeps the game from its end."""
+    """For a violated `can-finish` or `never-stuck`: what keeps the game from its end.
+    For a gap that ends in a fault: the fault."""
     _uses: Mapping[Any, Use] = field(default_factory=dict, repr=False)
     _cause: Cause | None = field(default=None, repr=False)
 
@@ -84,6 +86,13 @@ class Finding(Displayed):
     def _is_defect(self) -> bool:
         """That a stuck game cannot finish is no second defect."""
         return self.verdict == "violated" and self._cause is not Cause.HALTS
+
+    @property
+    def _gap(self) -> str | None:
+        """The gap that it shows to be real: with no rule there, play sticks or has a fault."""
+        gaps = (name for name, reading in self.readings.items() if reading == UNRULED)
+        halts = self.name == "never-stuck" or (self.name == "in-range" and self.why)
+        return next(gaps, None) if halts else None
 
 
 @dataclass(frozen=True)

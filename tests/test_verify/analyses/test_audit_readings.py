@@ -195,3 +195,27 @@ def stuck(game):
 """)
     run = cli("audit", tmp_path / "stuck.py", "--jobs", 1, "--verbose")
     assert "1 finding;" in run.out and "can-finish is violated" not in run.err
+
+
+@pytest.mark.parametrize("suits", [1, 30])
+def test_a_gap_may_end_in_a_fault_instead_of_a_stuck_game(suits, tmp_path):
+    def rules(game):
+        empty = game.gap("empty", {"skip": "Draw nothing.", "forgotten": ""})
+        deck = game.deck("deck", range(suits))
+        hand = game.hand("hand", of=deck)
+        turn = game.variable("turn", of=range(suits + 2))
+
+        @game.rule()
+        def draw():
+            return when().then(deck.draw(to=hand, or_fewer=empty == "skip"), turn.add(1))
+
+        game.ending("late", when=turn > suits, winners=True)
+
+    audited = audit(spec(players=1)(rules), jobs=1)
+    [gap] = [f for f in audited.games[0]._defects if f.readings == {"empty": "unruled"}]
+    assert (gap.name, gap.closed_by) == ("in-range", ("empty=skip",))
+    write_report(audited, tmp_path)
+    listed = (tmp_path / "questions.md").read_text("utf-8")
+    assert "### 1. Gap: empty" in listed
+    assert "has too few cards" in listed
+    assert "Unclear phrase" not in listed

@@ -59,10 +59,11 @@ class Closing:
         self._variant = (
             evidence.variant_of(finding.witness.trace.game) if finding.witness else DEFAULTS
         )
-        self._gap = gap_in(self._variant) if finding.name == "never-stuck" else None
+        self._gap = gap_in(self._variant) if finding._gap else None
         self._ruled = tuple(item for item in self._variant if item[0] != self._gap)
         self._beside = (self._ruled, self._variant) if self._halts_elsewhere() else None
-        self._names = [f"={self._gap} is closed"] if self._beside else [finding.name, "in-range"]
+        own = "never-stuck" if self._gap else finding.name
+        self._names = [f"={self._gap} is closed"] if self._beside else [own, "in-range"]
         is_trap = finding._cause is Cause.HOPELESS
         self._is_rivals_trap = is_trap and bool(self._variant)
         candidates = self._every_change() if self._is_rivals_trap else self._find_candidates()

@@ -111,7 +111,7 @@ def _merged(evidence: Evidence, group: Sequence[tuple[Variant, Finding]]) -> Fin
     own = () if best.verdict == "tested" and best.name != "can-finish" else best.details
     lines += [line for f in alike if f._uses and f is not best for line in f.details]
     merged = replace(best, details=tuple(dict.fromkeys([*own, *filter(None, lines)])))
-    if (gap := gap_in(variant)) and best.name == "never-stuck":
+    if (gap := gap_in(variant)) and best.name in ("never-stuck", "in-range"):
         variants = [variant, *(other for other, _ in group)]
         merged, counts = _as_gap(evidence, merged, gap, variants, counts)
     if len({finding.basis for finding in alike}) > 1 and best.verdict != "violated":
@@ -145,7 +145,9 @@ def _as_gap(
         openers = sorted({_spell(other) for other in (*others, *(v for _, v in opens))})
         lines.append(f"It was found only under {' or '.join(openers)}.")
     surveyed = evidence.surveys.get((count, besides))
-    if surveyed and name in surveyed.gaps and "never-stuck" in surveyed.leads:
+    if finding.name == "in-range":
+        finding = replace(finding, why=finding.summary)
+    elif surveyed and name in surveyed.gaps and "never-stuck" in surveyed.leads:
         # The game gets stuck in other ways too, and the check may have found one of those.
         own = replace(finding, witness=Witness(surveyed.gaps[name].trace), frequency=None)
         finding = with_near_misses(own)

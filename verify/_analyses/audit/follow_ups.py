@@ -32,7 +32,9 @@ class FollowUps:
             told = (across_counts(self._evidence, DEFAULTS, f) for f in verdicts.values())
             fine = [finding.name for finding in told if finding.verdict != "violated"]
             yield self._checking(count, variant, {n: _trace(surveyed.leads.get(n)) for n in own})
-            if gap_in(variant):
+            if unruled := gap_in(variant):
+                if "in-range" in fine and self._matters_but_never_sticks(unruled, surveyed):
+                    yield self._checking(count, variant, {"in-range": None})
                 continue
             if self._deep or self._evidence.is_small(count):
                 yield from self._in_full(count, variant, surveyed, usual, fine)
@@ -83,6 +85,11 @@ class FollowUps:
             ):
                 both = with_unruled(variant, gap)
                 yield self._checking(count, both, {"never-stuck": _trace(surveyed.gaps.get(gap))})
+
+    def _matters_but_never_sticks(self, gap: str, unruled: Survey) -> bool:
+        """Such a gap may end in a fault instead, as a draw from an empty deck does."""
+        sticks = any(gap in survey.gaps for survey in self._evidence.surveys.values())
+        return not sticks and unruled.pair is not None and unruled.pair.verdict == "differ"
 
     def _is_as_blind(self, count: int, variant: Variant, verdicts: Mapping[str, Finding]) -> bool:
         """Whether the defaults' proof of `no-peeking` carries over to this reading."""

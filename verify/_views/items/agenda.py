@@ -8,7 +8,7 @@ from rulespec._base.errors import counted
 from verify._results.findings import Audit, Finding, GameAudit
 from verify._results.questions import Question
 from verify._results.wording import players_of
-from .defects import defect, gap_of
+from .defects import defect
 from .item import TERMS, Item, ItemKind
 from .phrases import phrase
 from .questions import question
@@ -33,7 +33,7 @@ _VERDICTS = {
 
 def agenda(audit: GameAudit) -> list[Item]:
     """The gravest first, and those that are settled last."""
-    game, gaps = audit.game, set(map(gap_of, audit._defects))
+    game, gaps = audit.game, {finding._gap for finding in audit._defects}
     compared = (c for c in audit.ambiguities if c.pairs)  # a limit may have left some out
     items = [
         *(defect(game, finding, audit.results) for finding in audit._defects),

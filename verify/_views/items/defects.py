@@ -10,7 +10,7 @@ from rulespec._display.words import move_in_words
 from verify._results.findings import Finding
 from verify._results.wording import how_often, players_of, share_of_games, who_plays
 from .conditions import ambiguity, conditions, own_readings, phrase_of, spelled
-from .item import Answer, Item
+from .item import ANOTHER_RULE, Answer, Item
 from .quotes import quotes_of
 
 _ASKS = {
@@ -23,16 +23,10 @@ _ASKS = {
 _ASK_OF_DECLARED = "Is the property wrong, or the rules?"
 
 
-def gap_of(finding: Finding) -> str | None:
-    """The gap that the finding shows to be real, if it is about one."""
-    gaps = (name for name, reading in finding.readings.items() if reading == UNRULED)
-    return next(gaps, None) if finding.name == "never-stuck" else None
-
-
 def defect(game: System, finding: Finding, others: Sequence[Finding] = ()) -> Item:
     """`others` may say where the same property holds."""
     played = finding.witness.trace.game if finding.witness else game
-    gap = ambiguity(played, gap_of(finding) or "")
+    gap = ambiguity(played, finding._gap or "")
     rivals = [a for name in own_readings(game, finding.readings) if (a := ambiguity(played, name))]
     what, why = _what_and_why(finding)
     who = who_plays(played, finding.policy, finding.players[0])
@@ -55,8 +49,9 @@ def defect(game: System, finding: Finding, others: Sequence[Finding] = ()) -> It
         readings=spelled(own_readings(game, finding.readings)),
     )
     if gap:
-        what = f"A rule is missing, so play can get stuck. Suggested: {gap.readings[gap.default]}"
-        return replace(item, kind="gap", name=gap.name, what=what)
+        halts = "get stuck" if finding.name == "never-stuck" else "call for the impossible"
+        what = f"A rule is missing, so play can {halts}. Suggested: {gap.readings[gap.default]}"
+        return replace(item, kind="gap", name=gap.name, what=what, ask=_ASKS["never-stuck"])
     if rivals:
         ask = f"Which reading{' of each phrase' * (len(rivals) > 1)} is meant?"
         return replace(item, ask=ask, answers=tuple(_readings(finding, rivals)))
@@ -92,7 +87,7 @@ def _what_and_why(finding: Finding) -> tuple[str, str]:
 
 def _elsewhere(finding: Finding, others: Sequence[Finding]) -> Iterator[str]:
     """Where the property holds. A gap is no news under its ruling."""
-    for other in () if gap_of(finding) else others:
+    for other in () if finding._gap else others:
         if other.name == finding.name and other.verdict in ("proved", "tested"):
             readings = " under the default readings" * (other.readings != finding.readings)
             never = "Never" if other.verdict == "proved" else "Not seen"
@@ -122,4 +117,4 @@ def _remedies(game: System, finding: Finding, gap: Ambiguity | None) -> Iterator
         remark = f"mends it{sure}" * (choice in finding.closed_by)
         yield Answer(meanings.get(choice, "Another reading."), choice, remark)
     if choices:
-        yield Answer("Another rule, which is yet to be written.")
+        yield ANOTHER_RULE

@@ -40,6 +40,9 @@ class Answer(NamedTuple):
         return f"({', '.join(parts)})" if parts else ""
 
 
+ANOTHER_RULE = Answer("Another rule, which is yet to be written.")
+
+
 @dataclass(frozen=True)
 class Item:
     source: Finding | Question | Comparison

@@ -14,7 +14,7 @@ from verify._results.wording import (
 )
 from .conditions import phrase_of
 from .contrast import contrast
-from .item import Answer, Item, ItemKind
+from .item import ANOTHER_RULE, Answer, Item, ItemKind
 from .quotes import quotes_of
 
 _KINDS: dict[str, ItemKind] = {"differ": "unclear", "unknown": "undecided", "same": "harmless"}
@@ -57,7 +57,7 @@ def phrase(comparison: Comparison) -> Item:
         also=(*dict.fromkeys(pair.summary for pair in pairs if not parting), *reason),
         quotes=quotes_of(game, about.cites if about else ()),
         ask="Which reading is meant?" if about and verdict != "same" else "",
-        answers=tuple(answers),
+        answers=(*answers, *[ANOTHER_RULE] * bool(about and about.is_gap and verdict != "same")),
         witness=parting.witness if parting else None,
     )
 
