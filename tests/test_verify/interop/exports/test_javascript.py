@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from enum import Enum
 from functools import cache
 
 import pytest
@@ -130,6 +131,38 @@ def test_a_number_that_javascript_cannot_hold_is_refused(number):
 
     with pytest.raises(RulespecError, match="JavaScript counts exactly only up to 9,007,199,"):
         export(large, to="javascript")
+
+
+def test_a_spec_that_is_another_game_each_time_is_refused():
+    goals = [1, 2]
+
+    @spec(players=1)
+    def fickle(game):
+        game.ending("end", when=game.variable("x", of=range(3)) == goals.pop())
+
+    with pytest.raises(RulespecError, match="another game when its spec was run again"):
+        export(fickle, to="javascript")
+
+
+@system
+def test_a_property_has_the_value_that_it_had_when_it_was_read(tmp_path):
+    class Suit(Enum):
+        HEARTS, SPADES = range(2)
+
+        @property
+        def worth(self):
+            return 10 if self is trumps[-1] else 1
+
+    @spec(players=1)
+    def trumping(game):
+        led = game.variable("led", of=Suit)
+        for suit in Suit:
+            trumps.append(suit)
+            game.show(f"under-{suit.name}", led.worth)
+
+    trumps = []
+    game = load(trumping)
+    assert disagreements({exported(game, tmp_path / "trumping.mjs"): game}) == {}
 
 
 def test_a_debugger_gets_its_hook_back():

@@ -13,6 +13,7 @@ from rulespec._language.expr import Expr, lift, varies
 from rulespec._language.extremes import _extreme
 from rulespec._language.types import BOOL, Type, label
 from .places import UnrecordedError
+from .recording import code_of
 from .terms import (
     Term,
     array,
@@ -149,10 +150,12 @@ def _map(
 
 
 @word(Expr.__getattr__, "self", "name")
-def _field(t: Translation, made: Expr, key: Expr, name: str) -> Term:
-    members = key._type.members
-    said = [t.typed(getattr(member, name), made._type) for member in members]
-    return _by_value(t, key, t.present(key), members, said, name)
+def _field(t: Translation, made: Expr, key: Expr, name: str) -> Term | None:
+    """A property may have another value by now, so this takes what the spec's run was given."""
+    [mapping] = (step for step in t.recording.steps[id(made)] if step.code == code_of(Expr.map))
+    values, results = mapping.operands[1:3]
+    said = [t.typed(result, made._type) for result in results]
+    return _by_value(t, key, t.present(key), values, said, name) if values else None
 
 
 def _by_value(

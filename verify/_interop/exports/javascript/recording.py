@@ -16,10 +16,11 @@ from functools import partial
 from types import CodeType, FrameType
 from typing import Any, Literal, NamedTuple
 
-from rulespec import System
+from rulespec import RulespecError, System
 from rulespec._core.source import syntax_of
 from rulespec._language.effects import Cell, Effect
 from rulespec._language.expr import Expr, varies
+from rulespec._language.lowering import lower
 from rulespec._language.mistakes import is_library
 from rulespec._language.types import MOST_MEMBERS
 from rulespec._loading import redraft
@@ -98,6 +99,11 @@ class Recording:
             self.draft = redraft(system)
         finally:
             sys.settrace(earlier)
+        if _meaning(lower(self.draft)) != _meaning(system):
+            raise RulespecError(
+                f"{system.name} declared another game when its spec was run again. A spec must "
+                "not use unseeded random numbers, or change anything that outlasts its function."
+            )
 
     def constants(self) -> Iterator[tuple[str, Any]]:
         """The author's variables that last as long as the spec runs."""
@@ -198,6 +204,12 @@ class Recording:
         is_new = any(self._ages.get(id(item), -1) >= age for item in naming.items)
         if is_new and not isinstance(naming.items[0], Cell):
             self.namings[id(naming.items[0])].append(naming)
+
+
+def _meaning(game: System) -> object:
+    """All that decides play. Equal nodes are one object, so two of these are quickly compared."""
+    moves = [(move.name, move.guard, move.updates, move.weight) for move in game.moves]
+    return game.variables, game.deals, moves, game.endings, game.sights
 
 
 def _loops(code: CodeType) -> set[int]:
