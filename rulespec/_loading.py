@@ -5,7 +5,7 @@ import io
 import linecache
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from threading import RLock
 from types import ModuleType
@@ -74,6 +74,15 @@ def drafted(
         return _run(find_spec(game), players, parameters, readings)
     given = {**game.parameters, **parameters}, {**game.readings, **readings}
     return _run(game.about.spec, game.players if players is None else players, *given)
+
+
+def with_players(game: System, players: int, kept: Collection[str] = ()) -> System:
+    """A parameter that was left alone gets its default for so many players, unless it is `kept`."""
+    if players == game.players:
+        return game
+    about = game.about
+    given = {p.name: p.value for p in about.parameters if p.value != p.default or p.name in kept}
+    return lower(_run(about.spec, players, given, about.rival_readings))
 
 
 def redraft(system: System, readings: Mapping[str, str] | None = None) -> Draft:

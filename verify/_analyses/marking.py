@@ -13,7 +13,7 @@ from rulespec import LimitError, RulespecError, System, load
 from rulespec._base.errors import require
 from rulespec._base.files import StrPath
 from rulespec._base.shipped import SHIPPED
-from rulespec._loading import find_spec
+from rulespec._loading import find_spec, with_players
 from verify._results.findings import Audit
 from verify._results.likeness import Likeness
 from verify._results.marking import Marking, Submission
@@ -51,7 +51,8 @@ def audit_each(
     seconds = SECONDS_A_FILE if time_limit is None else time_limit
     budget = replace(Budget.of(seconds, memory_limit), caps_memory=True)
     apart = partial(_apart, budget, seconds)
-    build = partial(_builds, players, parameters or {}, readings or {})
+    parameters, readings = parameters or {}, readings or {}
+    build = partial(_builds, players, parameters, readings)
     reference = None if against is None else os.fspath(against)
     models = apart(build, reference, when="before the reference had loaded") if reference else {}
     options = {"deep": deep, "policy": policy, "seed": seed, "jobs": jobs, "scheduler": scheduler}
@@ -61,7 +62,9 @@ def audit_each(
         if progress:
             progress(f"File {number} of {len(files)}: {path}")
         try:
-            found: Audit = apart(_audited, build, path, players, options, when=_UNLOADED)
+            found: Audit = apart(
+                _audited, build, path, players, parameters, options, when=_UNLOADED
+            )
             if not found.games:
                 raise LimitError(f"{found._setback} {_UNLOADED}.")
         except RulespecError as error:
@@ -73,8 +76,8 @@ def audit_each(
 
     audits = tuple(row.audit for row in rows if row.audit)
     if games := [*models.values(), *(audit.game for audit in audits)]:
-        require("parameter", parameters or (), {n: 0 for game in games for n in game.parameters})
-        require("ambiguity", readings or (), {n: 0 for game in games for n in game.readings})
+        require("parameter", parameters, {n: 0 for game in games for n in game.parameters})
+        require("ambiguity", readings, {n: 0 for game in games for n in game.readings})
     setback = next((row.setback for row in rows if row.setback), None)
     return Marking(audits, setback is None, setback, tuple(rows), reference)
 
@@ -137,21 +140,27 @@ def _builds(
     if path not in SHIPPED:
         spec = replace(spec, title=f"{spec.title} ({path})", identity=os.urandom(8))
     game = load(spec, players=players)
-    game = load(
-        game,
-        parameters={name: value for name, value in parameters.items() if name in game.parameters},
-        readings={name: reading for name, reading in readings.items() if name in game.readings},
-    )
-    return {count: load(game, players=count) for count in ([players] if players else spec.players)}
+    own, chosen = _among(parameters, game.parameters), _among(readings, game.readings)
+    game = load(game, parameters=own, readings=chosen)
+    counts = [players] if players else spec.players
+    return {count: with_players(game, count, parameters) for count in counts}
+
+
+def _among(settings: Mapping[str, Any], declared: Mapping[str, object]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name in declared}
 
 
 def _audited(
-    build: Callable[[str], dict[int, System]], path: str, players: int | None, options: Any
+    build: Callable[[str], dict[int, System]],
+    path: str,
+    players: int | None,
+    parameters: Mapping[str, object],
+    options: Any,
 ) -> Audit:
     game = next(iter(build(path).values()))
     from .audit.auditing import audit  # not for a file that does not load
 
-    return audit(game, players=players, **options)
+    return audit(game, players=players, parameters=_among(parameters, game.parameters), **options)
 
 
 def _compared(

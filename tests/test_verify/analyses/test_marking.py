@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
-from rulespec import RulespecError, Trace
+from rulespec import RulespecError, Trace, spec
 from verify import audit_each
+from verify._analyses.audit.auditing import prepare
 from verify._cli import main
 from verify._results.naming import short_paths
 
@@ -104,6 +105,27 @@ def test_a_crash_in_the_audit_keeps_the_row_and_no_code_runs_here(tmp_path, monk
     assert run.out.splitlines()[-2].split()[:3] == ["late/game.py", "cut", "short"]
     assert run.code == 3
     assert "settings" not in sys.modules
+
+
+def test_each_number_of_players_has_its_own_defaults(tmp_path):
+    def with_heap(name, heap):
+        text = SPEC.format(players=[2, 3], extra="")
+        text = text.replace("    left =", f"    HEAP = {heap}\n    left =")
+        return tmp_path / hand_in(tmp_path, name, text)
+
+    answer = with_heap("answer", 'game.parameter("heap", game.players)')
+    [row] = audit_each(answer, against=with_heap("model", "game.players"), jobs=1).submissions
+    assert (row.against.verdict, row.against.players) == ("same", (2, 3))
+
+
+@pytest.mark.parametrize(("parameters", "heaps"), [({}, [2, 3]), ({"heap": 2}, [2, 2])])
+def test_an_audit_keeps_for_all_players_only_what_was_set(parameters, heaps):
+    @spec(players=[2, 3])
+    def heaped(game):
+        game.parameter("heap", game.players)
+
+    [builds] = prepare([heaped], None, parameters, {})
+    assert [game.parameters["heap"] for game in builds.values()] == heaps
 
 
 def test_a_reference_that_does_not_load_stops_everything(tmp_path):

@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from rulespec import System, load
 from rulespec._base.errors import require
 from rulespec._base.shipped import RULEBOOK_GAMES
-from rulespec._loading import GameRef
+from rulespec._loading import GameRef, with_players
 from verify._results.findings import Audit, Finding, GameAudit
 from verify._runtime.budget import Budget, Progress
 from verify._runtime.limits import limited
@@ -76,5 +76,5 @@ def prepare(
         chosen = {name: reading for name, reading in readings.items() if name in game.readings}
         base = load(game, parameters=own, readings=chosen)
         counts = [players] if players else base.about.spec.players
-        subjects.append({count: load(base, players=count) for count in counts})
+        subjects.append({count: with_players(base, count, own) for count in counts})
     return subjects

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rulespec import LimitError, RulespecError, System, load
 from rulespec._base.errors import counted, unknown
-from rulespec._loading import GameRef
+from rulespec._loading import GameRef, with_players
 from verify._analyses.audit.auditing import audit
 from verify._analyses.check.checking import check
 from verify._analyses.check.properties import invariants
@@ -44,7 +44,7 @@ def _mistakes(answer: System, solution: System, budget: Budget) -> Iterator[Feed
         if players not in answer.about.spec.players:
             yield Feedback(answer, f"The game must be open to {counted(players, 'player')}.")
             continue
-        ours, theirs = (load(game, players=players) for game in (answer, solution))
+        ours, theirs = (with_players(game, players) for game in (answer, solution))
         # The order of the readings is the student's own affair.
         ours = load(ours, readings=_declared(ours, theirs.readings))
         yield from _in_one_build(ours, theirs, budget)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rulespec import LimitError, RulespecError, System, Trace, load
 from rulespec._base.errors import listing
-from rulespec._loading import GameRef
+from rulespec._loading import GameRef, with_players
 from verify._results.witness import Witness
 from verify._results.wording import options_for
 from verify._runtime.budget import Budget, Progress
@@ -140,15 +140,11 @@ class Examination:
         return [count for count in said if count in self._main.about.spec.players]
 
     def _at_other_counts(self, game: System) -> Iterator[System]:
-        """A parameter that was left alone may have another default with other players."""
-        about = game.about
-        changed = {p.name: p.value for p in about.parameters if p.value != p.default}
         for count in self._counts():
             if count == game.players:
                 continue
             try:
-                readings = about.rival_readings
-                other = load(about.spec, players=count, parameters=changed, readings=readings)
+                other = with_players(game, count)
             except RulespecError:  # it does not go with the other settings
                 continue
             yield other

@@ -11,7 +11,7 @@ from rulespec import LimitError, RulespecError, State, System, load
 from rulespec._base.errors import counted
 from rulespec._base.files import MEGABYTE, StrPath, read_text
 from rulespec._core.deals import is_dealt
-from rulespec._loading import GameRef
+from rulespec._loading import GameRef, with_players
 from verify._results.encoding import Encoded
 from verify._results.witness import Witness
 from verify._runtime.budget import OUT_OF_TIME, Budget, Progress
@@ -109,7 +109,7 @@ def check_logs(
     if not paths:
         raise RulespecError("Name one or more files of recorded games.")
     built, budget = load(game), Budget.of(time_limit, memory_limit, progress)
-    with_players = cache(partial(_with_players, built))
+    played_by = cache(partial(with_players, built))
     passed, without_result, found = 0, 0, list[LogLine]()
 
     def outcome() -> LogCheck:
@@ -127,7 +127,7 @@ def check_logs(
         try:
             record = _record(text, built)
             here = replace(here, id=None if record.get("id") is None else word(record["id"])[:80])
-            if wrong := _judged(with_players(record.get("players")), record, here):
+            if wrong := _judged(played_by(record.get("players", built.players)), record, here):
                 found.append(wrong)
             else:
                 passed, without_result = passed + 1, without_result + (not record.get("result"))
@@ -140,10 +140,6 @@ def check_logs(
 
 def _cut_short(outcome: LogCheck, why: str) -> LogCheck:
     return replace(outcome, complete=False, _setback=why)
-
-
-def _with_players(game: System, players: int | None) -> System:
-    return game if players in (None, game.players) else load(game, players=players)
 
 
 def _lines(
@@ -181,11 +177,6 @@ def _record(text: str, game: System) -> Message:
         version == VERSION, f"It has version {excerpt(version)}, and this rulespec reads {VERSION}"
     )
     _need(name == game.name, f"It is a game of {excerpt(name)}, not of {game.name}")
-    for key, option in (("parameters", "--set"), ("readings", "--reading")):
-        _need(isinstance(stated := record.get(key, {}), dict), f"`{key}` must be an object")
-        for name, value in getattr(game, key).items():
-            mend = f"Give {option} {name}={word(stated.get(name))[:80]}"
-            _need(stated.get(name, value) == value, f"It was played with other {key}. {mend}")
     _need(isinstance(record.get("moves"), list), "It needs `moves`, which is a list")
     _need(type(record.get("players", 0)) is int, "`players` must be a whole number")
     _need(is_dealt(record.get("deal", {})), "`deal` must hold a list for each deal")
@@ -239,7 +230,16 @@ def _entry(game: System, number: int, given: object) -> Entry:
     raise RulespecError(f"Move {number}, {excerpt(given)}, must be a name, or have one of {forms}.")
 
 
+def _need_same_settings(game: System, record: Message) -> None:
+    for key, option in (("parameters", "--set"), ("readings", "--reading")):
+        _need(isinstance(stated := record.get(key, {}), dict), f"`{key}` must be an object")
+        for name, value in getattr(game, key).items():
+            mend = f"Give {option} {name}={word(stated.get(name))[:80]}"
+            _need(stated.get(name, value) == value, f"It was played with other {key}. {mend}")
+
+
 def _judged(game: System, record: Message, here: LogLine) -> LogLine | None:
+    _need_same_settings(game, record)
     entries = [_entry(game, number, given) for number, given in enumerate(record["moves"], 1)]
     dealt = record.get("deal", {})
     for deal in game.deals:

@@ -5,7 +5,7 @@ import json
 import pytest
 from hypothesis import given
 
-from rulespec import Trace, load
+from rulespec import Trace, load, spec, when
 from tests.mutations import QUICK, bad_json
 from tests.places import SAMPLES
 from tests.test_verify.interop.ports.apps import TWENTY
@@ -172,3 +172,21 @@ def test_any_log_gets_a_verdict_that_can_be_shown(path, data):
     outcome = check_logs(TWENTY, path)
     assert outcome.passed or outcome.wrong or outcome.errors
     assert json.dumps(outcome.to_json(), allow_nan=False) and str(outcome).encode()
+
+
+def test_a_game_has_the_defaults_of_its_own_number_of_players(path):
+    @spec(players=[2, 3])
+    def one_each(game):
+        heap = game.parameter("heap", game.players)
+        left = game.variable("left", of=range(heap + 1), start=heap)
+
+        @game.rule()
+        def take():
+            return when().then(left.add(-1), game.end_turn)
+
+        game.ending("gone", when=left == 0, winners=0)
+
+    three = {"players": 3, "moves": ["take"] * 3, "parameters": {"heap": 3}}
+    assert checked(path, one_each, three, {"moves": ["take"] * 2}).passed == 2
+    [wrong] = checked(path, one_each, {"players": 3, "moves": ["take"] * 4}).wrong
+    assert wrong.entry == 4
