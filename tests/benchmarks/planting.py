@@ -55,7 +55,8 @@ def built(name, fault):
 def _of_the_rules(node):
     for child in ast.iter_child_nodes(node):
         is_policy = any(_called(d) == "policy" for d in getattr(child, "decorator_list", ()))
-        if _called(child) not in _NO_RULES and not is_policy:
+        is_type = any(child is getattr(node, field, None) for field in ("annotation", "returns"))
+        if _called(child) not in _NO_RULES and not (is_policy or is_type):
             yield child
             yield from _of_the_rules(child)
 
