@@ -11,6 +11,7 @@ from rulespec._base.tiles import width
 from verify._results.encoding import Displayed
 from verify._results.witness import Witness
 from verify._runtime.budget import OUT_OF_TIME
+from verify._runtime.shell import quoted
 from .coverage import Coverage
 from .differing import Discrepancy
 from .fairness.examining import Fairness
@@ -116,7 +117,7 @@ class Conformance(Displayed):
             follows = ", or ".join(" and ".join(names) for names in self.explanations)
             yield f"This port follows {follows}. It passes every test when read that way."
         if self.closest:
-            options = " ".join(f"--reading {name}" for name in self.closest)
+            options = " ".join(quoted("--reading", name) for name in self.closest)
             yield (
                 "No reading was found that explains everything. The closest is "
                 f"{' and '.join(self.closest)}: test with {options} to see what remains."

@@ -18,7 +18,7 @@ from rulespec._core.system import Move
 from verify._interop.ports import goals
 
 NAMED = 1000.0
-"""The weight of a goal that the report names."""
+"""The weight of a goal that is met whatever that costs in moves, as those in the report are."""
 
 _NODES_OF_A_PART = 500  # of a rule's guards, of an ending or of the views
 _NODES_OF_A_RULE = 1200  # of the effects of all its moves
@@ -49,10 +49,21 @@ def named_goals(game: System) -> list[Goal]:
         *((ending.name, ending.condition) for ending in game.endings),
         *goals.overlaps(game).items(),
         *goals.results(game).items(),
+        *_narrow_wins(game),
         *game.goals.items(),
     ]
     rules = [Goal(rule, {move.name: TRUE for move in moves}) for rule, moves in _rules(game)]
     return rules + [Goal(name, {None: holds}) for name, holds in places if holds is not FALSE]
+
+
+def _narrow_wins(game: System) -> Iterator[tuple[str, Node]]:
+    """A win by one point may be far rarer than a tie, and is where a slip decides the game."""
+    for ending in game.endings:
+        for wins in dict.fromkeys(ending.winners):
+            test = wins.args[0] if wins.op == "not" else wins
+            if test.op == "lt":
+                less, more = test.args
+                yield ending.name, and_(ending.condition, eq(add(less, TRUE), more))
 
 
 def fine_goals(game: System, most: int) -> list[Goal]:
