@@ -15,6 +15,7 @@ from rulespec._trace import FORMAT, VERSION, describe_game
 from .spots import Spots
 
 _BLANK = "\0"
+_NUMBER = f"0\1{_BLANK}"
 
 
 def facts(game: System) -> dict[str, Any]:
@@ -111,8 +112,10 @@ class _Teller:
         chore = self._game.about.chores.get(move.rule)
         if chore and chore.kind == "shuffle":
             return [run_in_words(self._game, [move, move])]
-        blank = replace(move, arguments=(_BLANK,) * len(move.arguments))
-        return run_in_words(self._game, [blank]).split(_BLANK)
+        # A number is told after its parameter's name, so its blank must begin like one.
+        blanks = (_NUMBER if argument_in_words(a)[:1].isdigit() else _BLANK for a in move.arguments)
+        words = run_in_words(self._game, [replace(move, arguments=tuple(blanks))])
+        return words.replace(_NUMBER, _BLANK).split(_BLANK)
 
     def _reason(self, move: Move, condition: Condition) -> int:
         about, sentence = self._game.about, condition.restriction
