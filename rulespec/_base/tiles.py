@@ -1,7 +1,7 @@
 """What a picture is made of."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 from unicodedata import combining, east_asian_width
 
@@ -27,6 +27,7 @@ class Tile:
     """Singled out, like the card just played."""
     hidden: bool = False
     """Some player cannot see it. :class:`View` sets this."""
+    _item: str = field(default="", compare=False, repr=False)  # which of a hand's, if it is one
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", str(self.text))

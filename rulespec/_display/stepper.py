@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import zip_longest
 from typing import Any
 
-from rulespec._base.tiles import Panel
+from rulespec._base.tiles import Panel, Tile
 from rulespec._interpreter.state import State
 from rulespec._trace import Trace
 from . import svg
@@ -100,14 +100,16 @@ class Stage:
         if panel not in self._panels:
             layout = svg.lay_out(panel)
             places = (
-                self._number((x, y, self._number(piece), self._identity(what or piece)))
+                self._number((x, y, self._number(piece), self._identity(what, piece)))
                 for x, y, piece, what in layout.places
             )
             self._panels[panel] = self._number((layout.width, layout.height, *places))
         return self._panels[panel]
 
-    def _identity(self, what: Hashable) -> int:
-        return self._identities.setdefault(what, len(self._identities))
+    def _identity(self, what: tuple[int, int, Tile] | None, piece: str) -> int:
+        """A hand has no order, so an item that only slides along it is the same as before."""
+        key = (what[2]._item, what[2]) if what and what[2]._item else what or piece
+        return self._identities.setdefault(key, len(self._identities))
 
     def _number(self, piece: Hashable) -> int:
         return self._pieces.setdefault(piece, len(self._pieces))

@@ -60,10 +60,15 @@ class View(Mapping[str, Value]):
         """The items of a pile, top first, or of a hand. One `?` stands for all that is unseen."""
         if name not in holders(self._game):
             raise ValueError(unknown("pile or hand", name, holders(self._game)))
+        holder = holders(self._game)[name]
         tiles: list[Tile] = []
-        for variable, items in self._contents(holders(self._game)[name]):
+        for variable, items in self._contents(holder):
             if items is not None:
-                tiles += [self._tile(item, variable in self._hidden, face, shape) for item in items]
+                for copy, item in enumerate(items):
+                    tile = self._tile(item, variable in self._hidden, face, shape)
+                    tiles.append(
+                        replace(tile, _item=f"{variable} {copy}") if holder.kinds else tile
+                    )
             elif tiles[-1:] != [unseen := Tile("?", shape, hidden=True)]:
                 tiles.append(unseen)
         return tiles

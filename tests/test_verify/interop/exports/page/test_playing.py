@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rulespec import FaultError, load
+from rulespec import FaultError, load, spec, when
+from rulespec._display.stepper import stepper_html
 from rulespec._display.steps import standing
 from tests.places import EXAMPLES
 
@@ -131,3 +132,23 @@ def test_names_that_look_like_markup_stay_text(screen_of):
     assert screen.page.locator("img, b, :not(.tile) > i").count() == 0
     screen.press("Close")
     assert screen.trace().final.result.ending == "<b>over</b>"
+
+
+def test_a_hand_lights_only_the_card_that_it_gains(screen_of, visit, tmp_path):
+    @spec(players=2)
+    def picking(game):
+        hand = game.hand("hand", of=["ace", "jack", "king"], most=2)
+
+        @game.rule(over={"pile": [1, 2], "card": ["ace", "jack", "king"]})
+        def take(pile, card):
+            return when(hand.count(card) < 2).then(hand.put(card))
+
+    screen = screen_of(load(picking))
+    screen.begin(*HOT_SEAT)
+    assert "Take pile …, card …" in screen.text(".menu")
+    for card in ("king", "jack", "ace", "ace"):
+        screen.page.locator(".move", has_text=f"Take pile 1, card {card}").click()
+        assert screen.page.locator(".tile.new").all_inner_texts() == [card]
+    stepper = tmp_path / "stepper.html"
+    stepper.write_text(stepper_html([screen.trace()]), "utf-8")
+    assert visit(stepper).locator(".rs-lit").all_text_contents() == ["ace"]

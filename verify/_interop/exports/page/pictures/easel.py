@@ -17,6 +17,7 @@ class PlacedTile:
     """For `Tile`. It stands for what was read just before it was made."""
 
     places: Sequence[str] = ()  # of a tile that was made before the picture ran
+    _item = ""
 
     def __init__(
         self,
@@ -88,4 +89,4 @@ def painter(picture: Callable[..., Iterable[Panel]], game: Any) -> Callable[...,
 
 
 def _plain(tile: Any) -> list[object]:
-    return [*tile.looks(), list(tile.places)]
+    return [*tile.looks(), list(tile.places), tile._item]

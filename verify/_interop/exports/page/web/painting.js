@@ -4,7 +4,7 @@ import { facts } from "facts";
 
 const brython = globalThis.__BRYTHON__;
 
-const tile = ([text, shape, colour, icon, marked, hidden, places]) => ({
+const tile = ([text, shape, colour, icon, marked, hidden, places, _item]) => ({
   text,
   shape,
   colour,
@@ -12,6 +12,7 @@ const tile = ([text, shape, colour, icon, marked, hidden, places]) => ({
   marked,
   hidden,
   places,
+  _item,
 });
 
 /** Gives a function from a view to its panels. `hidden` names what is out of the view, or is to be marked so. */

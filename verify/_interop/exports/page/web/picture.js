@@ -62,9 +62,13 @@ function moveFocus(event) {
 function panelElement({ title, slanted, rows }, number, before, offers) {
   const grid = make("div", { className: "grid", onkeydown: moveFocus });
   grid.classList.toggle("slanted", slanted);
+  const earlier = before?.title === title ? before.rows : [];
   rows.forEach((row, r) => {
     row.forEach((tile, c) => {
-      const old = before?.title === title ? before.rows[r]?.[c] : undefined;
+      // A hand has no order, so an item that only slides along it is the same as before.
+      const old = tile._item
+        ? earlier.length && (earlier.flat().find(({ _item }) => _item === tile._item) ?? {})
+        : earlier[r]?.[c];
       const isNew = old && tile.shape !== "label" && tile.text !== "" && looks(old) !== looks(tile);
       const element = tileElement(tile, offers.get(tile), isNew);
       // In a slanted panel a tile spans two columns, so that a row can start half a tile later.
