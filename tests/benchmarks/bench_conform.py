@@ -1,5 +1,7 @@
 """How long `conform` takes on games of 52 cards, and whether each seed finds some rare faults."""
 
+import os
+
 from harness import MODELS, Row, rulespec, timed
 from planting import built, faults
 
@@ -9,14 +11,15 @@ from verify import conform, serve
 SEEDS = range(3)
 
 
-def timing(name, game, *options, target=""):
+def timing(name, game):
     """The port is the reference in a process of its own, so its time counts too."""
-    port = [rulespec()[0], "serve", game, *options]
+    port = [rulespec()[0], "serve", game]
+    before = os.times()
     run = timed([*rulespec("conform", game), "--", *port])
-    counts = [run.json["coverage"], *run.json["other_counts"].values()]
-    moves = sum(coverage["steps"] + coverage["refusals"] for coverage in counts)
-    cost = f"{run.seconds:.1f} s, {run.peak_bytes / 2**20:,.0f} MB: {moves:,} moves"
-    return Row(f"conform {name}", cost, target=target)
+    work = sum(os.times()[2:4]) - sum(before[2:4])
+    moves = run.json["coverage"]["steps"] + run.json["coverage"]["refusals"]
+    cost = f"{run.seconds:.1f} s ({work:.1f} s of CPU), {run.peak_bytes / 2**20:,.0f} MB"
+    return Row(f"conform {name}", f"{cost}: {moves:,} moves tried", target="20 s")
 
 
 def full_board_first():
@@ -37,8 +40,8 @@ def score_in_a_byte(game):
 
 
 def run():
-    yield timing("crazy-eights", "crazy-eights", target="20 s")
-    yield timing("hearts.py", MODELS / "hearts.py", target="20 s")
+    yield timing("crazy-eights", "crazy-eights")
+    yield timing("hearts.py", MODELS / "hearts.py")
     for fault, game, port in (
         ("a full board outranks a line", "connect-four", full_board_first()),
         ("a score wraps round at 256", "yacht", score_in_a_byte("yacht")),
