@@ -150,7 +150,7 @@ class Condition:
         reason = "another move must be made" if sentence.kind == "must" else "it is forbidden here"
         return reason if sentence.cites else f"{reason} ({sentence.source})"
 
-    @property
+    @cached_property
     def text(self) -> str:
         if self.restriction:
             return self.restriction.name

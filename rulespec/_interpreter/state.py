@@ -65,6 +65,8 @@ class State(Shown):
     @cached_property
     def result(self) -> Result | None:
         """None until the game is over."""
+        if vars(self).get("_legal"):  # some move is known to be legal, which saves the endings
+            return None
         _refuse(self._own_fault)
         for ending in self.game.endings if self._holds(self.game.over) else ():
             if self._holds(ending.condition):

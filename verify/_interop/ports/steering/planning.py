@@ -18,6 +18,7 @@ _WORK = 8_000_000
 _FEWEST_MOVES, _MOST_MOVES = 2000, 12_000
 _MOST_IN_A_TOUR = 64_000
 _WORK_OF_A_TOUR = 16_000_000
+_RANDOM_WORK = 1_000_000
 _FINE_GOALS = 1200
 _NATIVE_WORK = 20_000_000_000
 
@@ -67,7 +68,8 @@ class _Planner:
             yield from self._stages[number]
 
     def _at_random(self, budget: Budget) -> Iterator[Play | None]:
-        left = int(self._moves * _RANDOM_SHARE)
+        most = _RANDOM_WORK * self._effort // self._cost
+        left = min(int(self._moves * _RANDOM_SHARE), most)
         while left >= 0:
             budget.keep_going("choosing plays: random games")
             deal = random_deal(self._game, self._random.getrandbits(64))

@@ -10,6 +10,7 @@ from verify._interop.ports.plays import Play
 _MOST = 32  # in one position
 _LOOKED_AT = 128  # moves in one position; a game with more has them take turns
 _KINDS = 128  # of moves in one rule; beyond that, one move stands for several
+_KINDS_OUT_OF_TURN = 8  # the same for outcomes of chance, and while no player is to move
 _STRAYS = 0.2  # for each position
 
 
@@ -33,7 +34,7 @@ class Refusals:
         place = {test: number for number, test in enumerate(dict.fromkeys(tests))}
         self._tests = list(place)
         self._turns = cycle(
-            (move.name, (move.rule, number % _KINDS), [place[c.node] for c in move.conditions])
+            (move, number, [place[c.node] for c in move.conditions])
             for number, move in enumerate(game.named.values())
         )
         self._tried: set[tuple[object, ...]] = set()
@@ -45,14 +46,17 @@ class Refusals:
             return ()
         self._visited.add(state)
         legal, truths = set(state.legal_moves), state._evaluate(*self._tests)
-        stage = (state.result is None, state.mover is None, len(legal) == 1)
+        is_decision = state.mover is not None
+        stage = (state.result is None, is_decision, len(legal) == 1)
         novel: list[str] = []
-        for name, kind, tests in islice(self._turns, min(len(self._game.named), _LOOKED_AT)):
-            if name not in legal and len(novel) < self._most:
+        for move, number, tests in islice(self._turns, min(len(self._game.named), _LOOKED_AT)):
+            if move.name not in legal and len(novel) < self._most:
+                is_in_question = is_decision and not move.chance
+                kind = move.rule, number % (_KINDS if is_in_question else _KINDS_OUT_OF_TURN)
                 reasons = (kind, *stage, *[truths[test] for test in tests])
                 if reasons not in self._tried:
                     self._tried.add(reasons)
-                    novel.append(name)
+                    novel.append(move.name)
         moves = self._game.moves
         strays = min(self._most if thorough else self._random.random() < _STRAYS, len(moves))
         drawn = [move.name for move in self._random.sample(moves, strays)]
