@@ -177,3 +177,27 @@ def test_a_restriction_that_is_to_blame_is_named(name, cites):
     named = "the rule “Never make a line”" if cites else "the spec's `never finish`"
     assert f"{named} bars it" in finding.why
     assert finding.cites == cites
+
+
+@spec(players=1)
+def shop(game):
+    money = game.variable("money", of=range(4), start=3)
+    loans = game.variable("loans", of=range(2))
+    is_open = game.variable("open", of=bool, start=True)
+
+    @game.rule(over={"price": [2, 3]})
+    def buy(price):
+        return when(is_open, money >= price).then(money.add(-price))
+
+    @game.rule()
+    def borrow():
+        return when(loans > 0).then(money.set(3))
+
+    game.ending("spent", when=money == 0, winners=0)
+
+
+def test_a_stuck_game_with_two_rules_tells_of_both_and_of_one_move_for_each():
+    why = verify.check(load(shop))["never-stuck"].why
+    assert "“buy price 2” is ruled out because the money is less than 2." in why
+    assert "less than 3" not in why
+    assert "Nobody can “borrow”" in why

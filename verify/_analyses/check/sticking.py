@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from rulespec import State, System
 from rulespec._core.about import EndingInfo, RuleInfo
-from rulespec._core.nodes import FALSE, TRUE, Node, not_
+from rulespec._core.nodes import FALSE, TRUE, Node, not_, support
 from rulespec._core.system import Condition
 from rulespec._display.conditions import as_written, failure_in_words, node_in_words
-from rulespec._display.words import rule_in_words, series
+from rulespec._display.words import move_in_words, rule_in_words, series
 from verify._results.findings import Finding
 
 _MOST_TOLD = 2
@@ -24,13 +24,17 @@ class Miss(NamedTuple):
     met: Sequence[Condition]  # before the first that fails
     failing: Sequence[Condition]
     alike: Sequence[Condition] = ()  # the first to fail, of each other move that comes as near
+    move: str = ""
 
 
 def near_misses(state: State) -> list[Miss]:
     """The nearest first. What fails at its first condition is not about this case, as a rule."""
     misses = sorted(_misses(state), key=_distance)
     near = [miss for miss in misses if miss.met and len(miss.failing) == 1]
-    return near or [miss for miss in misses if isinstance(miss.what, RuleInfo)]
+    rules = [miss for miss in misses if isinstance(miss.what, RuleInfo)]
+    if near and len(rules) <= _MOST_TOLD:  # there is room to tell of them all
+        return near + [miss for miss in rules if miss not in near]
+    return near or rules
 
 
 def _distance(miss: Miss) -> tuple[int, int]:
@@ -54,7 +58,8 @@ def _misses(state: State) -> Iterator[Miss]:
     about = state.game.about
     # A die lands whenever it is thrown, so the rule that would throw it is the one to blame.
     for rule in (rule for rule in about.rules if rule.kind not in ("under way", "die")):
-        moves = (_miss(state, rule, m.conditions) for m in rule.moves if m.guard is not FALSE)
+        possible = (move for move in rule.moves if move.guard is not FALSE)
+        moves = (_miss(state, rule, m.conditions)._replace(move=m.name) for m in possible)
         failed = [miss for miss in moves if miss.failing]
         for _, (nearest, *others) in islice(groupby(sorted(failed, key=_distance), _distance), 1):
             yield nearest._replace(alike=[other.failing[0] for other in others])
@@ -83,8 +88,10 @@ def _told(state: State, miss: Miss) -> str:
         reason = failure_in_words(state, failing.node) or "one of its conditions fails"
         return f"The ending “{what.name}” does not quite apply: {reason}."
     reasons = list(dict.fromkeys(_reason(state, each) for each in (failing, *miss.alike)))
-    if reasons[_MOST_REASONS:]:
-        return f"{cannot(game, what)}: for example, {reasons[0]}."
+    subjects = {frozenset(support([each.node])) for each in (failing, *miss.alike)}
+    if len(reasons) > min(len(subjects), _MOST_REASONS):  # several about one thing read badly
+        example = f"“{move_in_words(game, miss.move)}” is ruled out because {reasons[0]}"
+        return f"{cannot(game, what)}. For example, {example}."
     return f"{cannot(game, what)}: {series(reasons, _MOST_REASONS)}."
 
 
