@@ -108,6 +108,13 @@ OTHER_WAYS = {
         "highcard", 'rule(cites="To swap")', 'rule(over={"card": CARDS})', "swap()", "swap(card)",
         "when().then(hand.give_all(", "when(hand.has(card)).then(hand.give(card, ",
     ),
+    "to stay or to switch": (
+        "doors", 'rule(over={"door": DOORS}, cites="You settle on")', "rule()",
+        "settle_on(door: int)", "settle_on(switch: bool)",
+        ", opened != door).then(chosen.set(door)",
+        ").then(chosen.set(6 - chosen - opened if switch else chosen)",
+        "lambda door: chosen != door", "lambda switch: switch",
+    ),
     "hidden and revealed": (
         "highcard", "private=True", "hidden=True",
         "    called =", "    [game.reveal(hands[s], to=s) for s in game.seats]\n    called =",
@@ -175,6 +182,20 @@ def test_a_typical_mistake_is_caught(name, right, wrong, words, answer):
     feedback = verify.check_exercise(answer(name, right, wrong))
     assert not feedback.right
     assert re.search(words, told(feedback), re.DOTALL), told(feedback)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        ("range(1, 4)", "range(1, 5)", '["goat", "goat",', '["goat", "goat", "goat",'),
+        ("host_opens", "opens", '"deciding")\n        )', '"deciding")\n        ).weighted(door)'),
+    ],
+    ids=["four doors", "a host with a habit"],
+)
+def test_other_chances_of_a_guess_are_caught_whatever_the_names(edits, answer):
+    feedback = verify.check_exercise(answer("doors", *edits))
+    assert not feedback.right
+    assert "other chances of guessing" in feedback.summary
 
 
 def test_a_mistake_is_shown_in_the_students_own_names(answer):

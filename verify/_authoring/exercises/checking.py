@@ -78,7 +78,9 @@ def _in_one_build(answer: System, solution: System, budget: Budget) -> Iterator[
         # Face up, a choice of two closed doors is like one of three: some win, and some lose.
         if not solution.hides_nothing and (plays := same_play(answer, solution, budget)):
             yield told(*plays)
-        yield from wrong_knowledge(answer, solution, budget)
+        # Without one matching of the moves, nothing has yet compared the chances of a guess.
+        weigh = pair.verdict == "unknown" and not solution.hides_nothing
+        yield from wrong_knowledge(answer, solution, budget, weigh=weigh)
     elif pair.verdict == "unknown":
         raise LimitError(f"Your spec could not be checked against the rules. {pair.summary}")
 
