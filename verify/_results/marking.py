@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulespec._base.spreadsheets import as_csv
+from rulespec._base.tiles import printable
 from .findings import Audit, GameAudit
 from .likeness import Likeness
 from .naming import short_paths
@@ -32,7 +33,7 @@ class Submission:
             "defects": str(len(audit._defects)) if audit else "",
             "questions": str(len(audit.questions)) if audit else "",
             "against": self.against.verdict if self.against else "",
-            "remarks": " ".join(" ".join(self._remarks()).split()),
+            "remarks": printable(" ".join(" ".join(self._remarks()).split())),
         }
 
     def _remarks(self) -> list[str]:

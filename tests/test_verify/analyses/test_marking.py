@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from rulespec import RulespecError, Trace, spec
-from verify import audit_each
+from verify import Marking, Submission, audit_each
 from verify._analyses.audit.auditing import prepare
 from verify._cli import main
 from verify._results.naming import short_paths
@@ -126,6 +126,11 @@ def test_an_audit_keeps_for_all_players_only_what_was_set(parameters, heaps):
 
     [builds] = prepare([heaped], None, parameters, {})
     assert [game.parameters["heap"] for game in builds.values()] == heaps
+
+
+def test_a_table_holds_no_control_character_from_an_error():
+    row = Submission("game.py", error="ValueError: \x00\x1b[2J")
+    assert Marking((), True, None, (row,)).to_csv().endswith("ValueError: ??[2J\n")
 
 
 def test_a_reference_that_does_not_load_stops_everything(tmp_path):
