@@ -5,11 +5,12 @@ from fractions import Fraction
 from itertools import count, product
 
 FAULT, STUCK, ENDLESS = (("end", word) for word in ("fault", "stuck", "endless"))
+WAYS = "as played", "new", "old"
 
 
 def soonest_difference(first, second):
     """After how many turns they differ, or None. Also whether a choice can circle within a turn."""
-    books = [[Book(graph, early) for early in (False, True)] for graph in (first, second)]
+    books = [[Book(graph, way) for way in WAYS] for graph in (first, second)]
     depths = [_parting(a, b) for a, b in product(*books)]
     circles = any(book.circling() for side in books for book in side)
     return None if None in depths else 1 + max(depths), circles
@@ -29,10 +30,10 @@ def result_of(node):
 
 
 class Book:
-    """Each place's ways on. With `early`, what settles after a turn's end is in the next turn."""
+    """Each place's ways on. `way` says for which turn the chance after a turn's end counts."""
 
-    def __init__(self, graph, early):
-        self._early = early
+    def __init__(self, graph, way):
+        self._way = way
         self.chances = {"start": Counter()}
         for node, chance in graph.starts.items():
             self.chances["start"][self._place(node, False)] += chance
@@ -63,7 +64,9 @@ class Book:
     def _place(self, node, has_ended):
         if result_of(node):
             return result_of(node)
-        waits = node.is_settling and (not self._early or _is_decided(node))
+        waits = node.is_settling and (self._way != "new" or _is_decided(node))
+        if self._way == "old" and node.mover is None:
+            waits = waits or not any(step.ends_turn for step in node.steps.values())
         return ("turn", node) if has_ended and not waits else ("at", node, has_ended)
 
     def settle(self):

@@ -71,6 +71,10 @@ def goose(game):
         die = game.die("die", faces=list(SUMS.elements()))
         game.rule()(named("roll", lambda: when(True).then(die.roll)))
         die.lands()(named("shows", lambda face: advance(face)))
+    elif style == "late":  # the move that throws also ends the turn
+        die = game.die("die", faces=list(SUMS.elements()))
+        game.rule()(named("roll", lambda: when(True).then(die.roll, game.end_turn)))
+        die.lands()(named("shows", lambda face: square.set(smallest(square + face, home))))
     else:
 
         @game.chance(over={"pips": list(SUMS)})
@@ -229,7 +233,7 @@ def test_a_fault_is_a_result_of_its_own():
     assert "`total` leaves its range" in found.first
 
 
-@pytest.mark.parametrize("styles", list(combinations(["sum", "pool", "asked"], 2)))
+@pytest.mark.parametrize("styles", list(combinations(["sum", "pool", "asked", "late"], 2)))
 def test_two_dice_are_their_sum_with_weights_whenever_they_are_thrown(styles):
     assert likeness(*(variant(goose, style=style) for style in styles)).verdict == "same"
 
@@ -341,7 +345,10 @@ def test_a_play_that_the_interpreter_does_not_confirm_is_never_shown(monkeypatch
 
 def test_the_other_spec_gets_only_the_settings_that_it_has():
     assert likeness(variant(MATCHES, heap=5), MATCHES).verdict == "same"
-    assert likeness(variant(MATCHES, heap=5), counting).verdict == "differ"
+    pair = likeness(variant(MATCHES, heap=5), counting)
+    assert pair.verdict == "differ"
+    assert pair.summary.endswith("They do not have the same setting of heap.")
+    assert "setting" not in likeness("kuhn-poker", MATCHES).summary
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ class Sort(Enum):
     END = auto()
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)  # it would write out every play
 class Spot:
     sort: Sort
     position: int
@@ -93,20 +93,24 @@ class Positions:
                 self._faulty_moves.setdefault(position, []).append(move)
 
     def charts(self) -> list[Spot]:
-        """The set-up of one chart, and of a second if chance may settle after a turn has ended.
+        """The set-up of a chart for each way to count the chance that follows the end of a turn.
 
-        Such throws and draws belong to the old turn in the first, and to the new in the second.
+        The first counts as the interpreter does. The others, if they differ from it, have all such
+        throws and draws in the new turn, or all in the old.
         """
-        late: set[int] = set()
+        others: set[Callable[[int], bool]] = set()
+        in_new_turn, in_old_turn = self._is_as_good_as_over, self._can_count_for_old_turn
 
         def waits(position: int) -> bool:
             is_settling = self._read(self.game.settling, position)
             if is_settling and len(self._edges(position)) > 1:
-                late.add(position)
+                others.add(in_new_turn)
+            elif not is_settling and in_old_turn(position):
+                others.add(in_old_turn)
             return bool(is_settling)
 
         first = self._chart(waits)
-        return [first, self._chart(cache(self._is_as_good_as_over))] if late else [first]
+        return [first, *(self._chart(cache(w)) for w in (in_new_turn, in_old_turn) if w in others)]
 
     def deal(self, start: int) -> Dealt:
         slots, _ = self._origin.deals[self.found.values(start)][0]
@@ -143,6 +147,12 @@ class Positions:
             if len(targets) > 1 and not spot.moves[0].chance:
                 spot.sort, spot.label = Sort.CHOICE, self._read(self.game.mover, spot.position)
         return Spot(Sort.CHANCE, _NOWHERE, after=starts, weights=whole(list(chances.values())))
+
+    def _can_count_for_old_turn(self, position: int) -> bool:
+        """Chance that ends a turn itself has a turn of its own."""
+        if self._read(self.game.settling, position):
+            return True
+        return all(edge.move.chance and not edge.ends_turn for edge in self._edges(position))
 
     def _is_as_good_as_over(self, position: int) -> bool:
         """Whether the game ends in one and the same way, however this position settles."""

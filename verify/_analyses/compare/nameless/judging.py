@@ -6,7 +6,7 @@ from itertools import product
 from typing import Literal
 
 from rulespec import LimitError, System
-from rulespec._base.errors import counted
+from rulespec._base.errors import counted, listing
 from verify._analyses.compare.parting import ASPECTS
 from verify._engines.graph.origins import MOST_DEALS, TooManyDeals
 from verify._engines.likeness.charts import Positions, Spot
@@ -116,12 +116,24 @@ def _differ(
     turn = max(first.trace.turns, second.trace.turns)
     is_soonest = turn <= 1 or (parting.depth == 0 and not futures.graph.circling)
     moment = f"in turn {turn}" if turn else "from the start"
+    summary = f"They part {moment}, over {ASPECTS[found.aspect]}."
+    if unlike := _unlike_settings(*games) | _unlike_settings(*games[::-1]):
+        summary += f" They do not have the same setting of {listing(sorted(unlike), 4)}."
     return replace(
-        _verdict(games, "differ", f"They part {moment}, over {ASPECTS[found.aspect]}."),
+        _verdict(games, "differ", summary),
         witness=Witness(first.trace, "turns" if is_soonest else None, second.trace),
         differences=(found,),
         play=side_by_side(first, second),
     )
+
+
+def _unlike_settings(game: System, other: System) -> set[str]:
+    """The parameters and ambiguities that the other has otherwise, or lacks though they are set."""
+    theirs = {**other.parameters, **other.readings}
+    usual = {p.name: p.value if p.is_table else p.default for p in game.about.parameters}
+    usual |= {doubt.name: doubt.default for doubt in game.ambiguities}
+    ours = {**game.parameters, **game.readings}
+    return {name for name, value in ours.items() if value != theirs.get(name, usual[name])}
 
 
 def _verdict(games: Games, verdict: Literal["same", "differ", "unknown"], summary: str) -> Likeness:
