@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from rulespec._core.system import Place
 from rulespec._language.components.boards import Board, Track
@@ -161,7 +161,7 @@ class Game(Places):
         items: Iterable[object] | Deck,
         *,
         into: Stored | Sequence[Stored],
-        each: int | None = None,
+        each: int | Literal["all"] | None = None,
         such_that: Expr | bool = True,
         cites: Cites = (),
     ) -> None:
@@ -169,6 +169,7 @@ class Game(Places):
 
         A cell or discards get one item, and a hand gets `each`. Piles share the rest evenly, as
         far as they have room. Any items left stay in their deck, or else out of play, unseen.
+        With `each="all"` the hands share the rest too, and the first ones may get one more.
         """
         self._draft.cite(cites, "set-up", "deal")
         dealing.deal(self._draft, items, into, each, such_that)

@@ -30,10 +30,11 @@ class TurnOrder:
 
     def after(self, seat: Expr | int) -> Expr:
         """The next seat after this one that is not out. If all others are, it is the same seat."""
-        ahead = lift(seat).map(partial(self._next, self._step))
-        if self._reversed is None:
-            return ahead
-        return choose(self._reversed, lift(seat).map(partial(self._next, -self._step)), ahead)
+        return self._beside(seat, self._step)
+
+    def before(self, seat: Expr | int) -> Expr:
+        """Like :meth:`after`, but against the direction of play."""
+        return self._beside(seat, -self._step)
 
     @property
     def skip(self) -> Effect:
@@ -55,6 +56,12 @@ class TurnOrder:
         if self._reversed is None:
             raise mistake("This turn order cannot be reversed.", "Declare it with reversible=True.")
         return self._reversed
+
+    def _beside(self, seat: Expr | int, step: int) -> Expr:
+        ahead = lift(seat).map(partial(self._next, step))
+        if self._reversed is None:
+            return ahead
+        return choose(self._reversed, lift(seat).map(partial(self._next, -step)), ahead)
 
     def _is_out(self, seat: int) -> Expr | bool:
         return self._out[seat] if self._out else False

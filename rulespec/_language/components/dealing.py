@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from rulespec._core import nodes
 from rulespec._core.nodes import FALSE, Node
@@ -21,7 +21,7 @@ def deal(
     draft: Draft,
     items: Iterable[object] | Deck,
     into: Stored | Sequence[Stored],
-    each: int | None,
+    each: int | Literal["all"] | None,
     such_that: Expr | bool,
 ) -> None:
     cards = list(items._copies.elements()) if isinstance(items, Deck) else values_of(items)
@@ -97,18 +97,27 @@ def _leaves(into: Any) -> list[Cell | Pile | Hand]:
     return [into]
 
 
-def _shares(cards: int, targets: Sequence[Cell | Pile | Hand], each: int | None) -> list[int]:
+def _shares(
+    cards: int, targets: Sequence[Cell | Pile | Hand], each: int | Literal["all"] | None
+) -> list[int]:
     """A cell gets one and a hand `each`. Piles share the rest evenly, as far as they have room."""
-    if any(isinstance(t, Hand) and not isinstance(t, Discards) for t in targets):
-        if not (isinstance(each, int) and each > 0):
-            raise mistake("How many does a hand get?", "Say so with each=3.")
+    is_hand = [isinstance(t, Hand) and not isinstance(t, Discards) for t in targets]
+    if any(is_hand):
+        if not (isinstance(each, str) and each == "all") and not (
+            isinstance(each, int) and each > 0
+        ):
+            raise mistake(
+                "How many does a hand get?",
+                'Say so with one number, as in each=3, or deal out everything with each="all".',
+            )
     elif each is not None:
         raise mistake(
             "`each` is for hands, and there is none here.",
             "Piles share the items evenly. To put three in one, deal into its first three cells.",
         )
+    fixed = each if isinstance(each, int) else 0
     shares = [
-        0 if isinstance(t, Pile) else 1 if isinstance(t, Cell | Discards) else each or 0
+        0 if isinstance(t, Pile) else 1 if isinstance(t, Cell | Discards) else fixed
         for t in targets
     ]
     if sum(shares) > cards:
@@ -119,7 +128,8 @@ def _shares(cards: int, targets: Sequence[Cell | Pile | Hand], each: int | None)
         place
         for depth in range(cards)
         for place, target in enumerate(targets)
-        if isinstance(target, Pile) and depth < len(target._cells())
+        if (isinstance(target, Pile) and depth < len(target._cells()))
+        or (is_hand[place] and not fixed)
     ]
     for place in room[: cards - sum(shares)]:
         shares[place] += 1

@@ -156,3 +156,17 @@ def test_cards_given_all_together_to_empty_discards_have_no_top_to_keep():
     [drawn] = after_chance(play(game, "do(all)"))
     [again] = after_chance(drawn.apply("do(fold)").apply("do(all)"))
     assert (held(again, "hand[0]"), held(again, "heap")) == ("aabc", "")
+
+
+@pytest.mark.parametrize(("players", "sizes"), [(2, [4, 3]), (3, [3, 2, 2]), (4, [2, 2, 2, 1])])
+def test_dealing_all_the_cards_gives_the_first_hands_one_more(players, sizes):
+    @built(players=players)
+    def game(game):
+        deck = game.deck("deck", 2 * CARDS)
+        hands, heap = game.hands("hand", of=deck), game.discards("heap", of=deck)
+        game.deal(deck, into=[hands, heap], each="all")
+        game.ending("dealt", when=deck.is_empty)
+
+    state = start(game, seed=1)
+    assert [len(held(state, f"hand[{seat}]")) for seat in range(players)] == sizes
+    assert (len(held(state, "heap")), held(state, "deck")) == (1, "")

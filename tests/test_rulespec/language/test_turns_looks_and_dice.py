@@ -128,3 +128,17 @@ def test_two_dice_add_up_as_they_should():
 def test_only_the_chosen_dice_are_thrown_again():
     state = play(pool(), "dice_show(2)", "dice_show(6)", "add_up", "chase_sixes")
     assert odds_of(state, lambda s: s["total"]) == dict.fromkeys(range(7, 13), Fraction(1, 6))
+
+
+def test_the_seat_before_passes_over_those_that_are_out_and_follows_the_direction():
+    @built(players=4)
+    def game(game):
+        out = game.array("out", per=game.seats, of=bool, start={3: True})
+        order = game.turn_order(reversible=True, out=out)
+        game.show("before", order.before(game.mover))
+
+        @game.rule()
+        def reverse():
+            return when().then(order.reverse)
+
+    assert [play(game, *moves).view(0)["before"] for moves in ([], ["reverse"])] == [2, 1]
