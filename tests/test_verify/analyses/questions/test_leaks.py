@@ -188,3 +188,24 @@ def test_a_choice_of_who_moves_next_does_not_excuse_a_leak(raised):
         return pot.add(card[game.mover])
 
     assert raised(spec(players=2)(one_card_each(rules)), "leak")
+
+
+@pytest.mark.parametrize("is_source_private", [True, False])
+def test_whoever_loses_a_card_to_a_blind_draw_may_know_which(raised, is_source_private):
+    @spec(players=2)
+    def blind(game):
+        source = game.hand("source", of=["a", "b"], start=["a", "b"], hidden=is_source_private)
+        taken = game.hand("taken", of=["a", "b"], hidden=True)
+        game.reveal(taken, to=0)
+        if is_source_private:
+            game.reveal(source, to=1)
+
+        @game.chance(over={"card": ["a", "b"]})
+        def pull(card):
+            return when(taken.is_empty).then(source.give(card, to=taken))
+
+        @game.rule()
+        def wait():
+            return when().then(game.end_turn)
+
+    assert bool(raised(blind, "leak")) != is_source_private

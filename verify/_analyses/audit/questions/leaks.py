@@ -59,6 +59,16 @@ class _Secrets:
         read = set(nodes.support([told, *(own if move.arguments else ())])) - {place}
         return any(read & said for rule, said in self._said.items() if rule != move.rule)
 
+    def is_own_card(self, state: State, seat: int, name: str, move: Move) -> bool:
+        """Whether it is a count in a hand that only this seat's side sees, and does not rise."""
+        count = next((sight for sight in self.counts.values() if sight.name == name), None)
+        if count is None:
+            return False
+        sides, new = self.system.sides, dict(move.updates).get(count.value, count.value)
+        seers = {s for s in range(self.system.players) if _sees(state, s, count)}
+        is_own = seat in seers and seers <= set(sides[side_of(sides, seat)])
+        return is_own and not state._holds(nodes.lt(count.value, new))
+
     def are_read_by(self, node: Node) -> bool:
         return not self.cells.keys().isdisjoint(nodes.support([node]))
 
@@ -135,6 +145,8 @@ def _by_choosing(secrets: _Secrets, moves: Sequence[Move], state: State) -> Iter
                 # A card may be taken from an open hand, or laid face down to be remembered.
                 if is_open and (place is not sight or not _sees(afters[move], state.mover, sight)):
                     break
+                if all(secrets.is_own_card(state, seat, name, move) for name in tells):
+                    break  # whoever loses a card knows which, even if it was drawn blind
                 if _stays_hidden(afters[move], seat, sight):
                     yield _Leak(place, seat, tells, (move, others[0]))
 
