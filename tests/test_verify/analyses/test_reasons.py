@@ -201,3 +201,24 @@ def test_a_stuck_game_with_two_rules_tells_of_both_and_of_one_move_for_each():
     assert "“buy price 2” is ruled out because the money is less than 2." in why
     assert "less than 3" not in why
     assert "Nobody can “borrow”" in why
+
+
+def test_a_stuck_game_blames_the_players_rule_before_idle_steps():
+    @spec(players=1)
+    def idle(game):
+        left = game.variable("left", of=range(4))
+
+        @game.step()
+        def tidy():
+            return when(left == 2).then(left.set(0))
+
+        @game.step()
+        def sweep():
+            return when(left == 3).then(left.set(0))
+
+        @game.rule(cites="Take one")
+        def take():
+            return when(left == 1).then(left.set(0))
+
+    finding = verify.check(load(idle))["never-stuck"]
+    assert finding.why.startswith("Nobody can “take”") and "Take one" in finding.cites

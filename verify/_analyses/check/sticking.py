@@ -37,8 +37,9 @@ def near_misses(state: State) -> list[Miss]:
     return near or rules
 
 
-def _distance(miss: Miss) -> tuple[int, int]:
-    return -len(miss.met), len(miss.failing)
+def _distance(miss: Miss) -> tuple[int, int, bool]:
+    """Steps and chance are idle most of the time, so a player's rule that is as near says more."""
+    return -len(miss.met), len(miss.failing), isinstance(miss.what, RuleInfo) and miss.what.chance
 
 
 def with_near_misses(finding: Finding) -> Finding:
