@@ -18,6 +18,7 @@ Row = list[Tile | str | None]
 
 def default_picture(game: System, view: View) -> Iterator[Panel]:
     singles = []
+    drawn: set[str] = set()  # the sizes that the hands themselves show
     for component in game.about.components:
         if component.kind in ("variable", "phases"):
             singles.append(component.name)
@@ -28,9 +29,10 @@ def default_picture(game: System, view: View) -> Iterator[Panel]:
             yield Panel(component.name, _array(component, view, _per_line(game, component)))
         elif component.kind == "pile" or (component.kind == "hand" and _few(game, component)):
             yield Panel(component.name, _items(component, view, _per_line(game, component)))
+            drawn.update(_size(component, key) for key, _ in component.rows)
         elif component.kind == "hand":
             yield Panel(component.name, _table(component, view))
-    declared = {variable.name for variable in game.variables}
+    declared = drawn | {variable.name for variable in game.variables}
     singles += [sight.name for sight in game.sights if sight.name not in declared]
     for part in _lines(range(len(singles)), 6):
         yield Panel("", [[singles[i] for i in part], [view.tile(singles[i]) for i in part]])
@@ -52,10 +54,22 @@ def _array(component: Component, view: View, per_line: int) -> Iterator[Row]:
 def _items(component: Component, view: View, per_line: int) -> Iterator[Row]:
     for key, _ in component.rows:
         tiles = view.tiles(f"{component.name}[{key}]" if key else component.name)
+        size = view.get(_size(component, key))
+        seen = [tile for tile in tiles if tile.text != "?"]
+        if isinstance(size, int) and len(seen) < len(tiles):
+            unseen = size - len(seen)
+            tiles = seen + [Tile(f"? \u00d7{unseen}", "card", hidden=True)] * (unseen > 0)
         tiles = tiles or [Tile(shape="card")]
         for part in _lines(range(len(tiles)), per_line):
             label: Row = [None if part[0] else key] if key else []
             yield [*label, *(tiles[i] for i in part)]
+
+
+def _size(component: Component, key: str) -> str:
+    """The name under which a deck or a private hand shows its size."""
+    if component.kind != "hand":
+        return ""
+    return f"{component.name}.size[{key}]" if key else f"{component.name}.size"
 
 
 def _per_line(game: System, component: Component) -> int:

@@ -180,3 +180,15 @@ def test_the_default_picture_puts_fewer_long_names_on_a_line(holder):
     drawn = str(start(load(table)).draw())
     assert all(card in drawn for card in cards)
     assert max(map(len, drawn.splitlines())) <= 80
+
+
+def test_the_default_picture_tells_how_many_cards_are_unseen_where_they_lie():
+    @spec(players=2)
+    def dealt(game):
+        deck = game.deck("deck", 3 * ["a"])
+        game.deal(deck, into=game.hands("hand", of=deck, private=True), each="all")
+        game.ending("never", when=deck.size > 0)
+
+    picture = start(load(dealt), seed=1).draw(0)
+    texts = {p.title: [[tile.text for tile in row] for row in p.rows] for p in picture.panels}
+    assert texts == {"deck": [[""]], "hand": [["0", "a", "a"], ["1", "? \u00d71"]]}
