@@ -148,3 +148,19 @@ def test_a_file_without_rules_as_text_is_refused(cli, content, message):
     run = cli("new", "nim", "--rulebook", "rules")
     assert run.code == 2
     assert message in run.err
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "title"),
+    [
+        ("game", "# Old Maid\n\nDeal.\n\n## Play\n\nDraw.", "Old Maid"),
+        ("game", "Old Maid\n========\n\nDeal.", "Old Maid"),
+        ("game", PASTED, "Harbour Lights"),
+        ("old-maid", "## Old Maid\n\nDeal.", "Old Maid"),
+        ("game", "# Setting up\n\nDeal.\n\n# Play\n\nDraw.", "game"),
+        ("Black Peter", "# Old Maid\n\nDeal.", "Black Peter"),
+    ],
+)
+def test_the_title_comes_from_the_rulebook_unless_the_name_is_one(name, text, title):
+    Path("rules.md").write_text(text, "utf-8")
+    assert load(new_game(name, rulebook="rules.md")[0]).title == title

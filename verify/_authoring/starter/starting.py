@@ -27,7 +27,8 @@ def new_game(
     """Write a spec, its rulebook and a test, and return their paths in that order.
 
     The spec is a small card game, there to be replaced. `rulebook` is a file with your own rules.
-    It gets a tidied copy, and the spec lists its sentences as comments to work through.
+    It gets a tidied copy, and the spec lists its sentences as comments to work through. Its
+    title becomes the game's, if `name` is in lower case.
     """
     title = " ".join(name.removesuffix(".py").split())
     module = _module_name(title)
@@ -42,18 +43,36 @@ def new_game(
         if book.exists() and Path(rulebook).exists() and book.samefile(rulebook):
             raise RulespecError(f"The tidied rulebook would replace {rulebook}. Rename that first.")
         rules = _read_rulebook(rulebook)
-        sentences = as_comments(Rulebook(rules))
+        parsed = Rulebook(rules)
+        sentences = as_comments(parsed)
+        if title.islower():  # a name for the files, rather than one for people
+            values["quoted"] = literal(_title_of(parsed, rules, module) or title)
         body = _template("waiting", sentences=sentences, game=_CITES.sub("", body)).rstrip()
     texts = _template("spec", body=body, **values), rules, _template("test", **values)
     write_together(dict(zip(paths, texts, strict=True)), overwrite=overwrite)
     return spec, book, test
 
 
+def _title_of(book: Rulebook, text: str, module: str) -> str | None:
+    """The opening heading, unless it may be that of a mere section, such as "Setting up"."""
+    first, *rest = book.blocks
+    if first.kind != "heading":
+        return None
+    heading = " ".join(book.quote(first.span).split())
+    is_alone = [top.start() for top in re.finditer(r"^(?:# |.+\n===)", text, re.MULTILINE)] == [0]
+    is_title = is_alone or (rest and rest[0].kind == "heading") or _slug(heading) == module
+    return heading if is_title and len(heading) <= _LONGEST_NAME else None
+
+
+def _slug(title: str) -> str:
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    return "_".join(re.findall("[a-z0-9]+", plain.replace("'", "")))
+
+
 def _module_name(title: str) -> str:
     if re.search(r"[/\\]", title):
         raise RulespecError(f"{title!r} is a path. Give a name, and the place with --folder.")
-    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-    module = "_".join(re.findall("[a-z0-9]+", plain.replace("'", "")))
+    module = _slug(title)
     if not 1 <= len(module) <= _LONGEST_NAME or not title.isprintable():
         raise RulespecError(
             f"A game's name needs 1 to {_LONGEST_NAME} Latin letters or digits, such as my-game."
