@@ -55,15 +55,17 @@ def progress() -> Iterator[Progress]:
     """A status line on a terminal, or now and then a plain line. Quick work shows neither."""
     due = time.monotonic() + _QUIET_SECONDS
     status: Any = None
+    logged = ""
     with ExitStack() as stack:
 
         def report(text: str) -> None:
-            nonlocal due, status
+            nonlocal due, status, logged
             if time.monotonic() < due:
                 return
             if not sys.stderr.isatty():
-                due = time.monotonic() + _SECONDS_BETWEEN_LOG_LINES
-                say_aside(text)
+                if text != logged:
+                    due, logged = time.monotonic() + _SECONDS_BETWEEN_LOG_LINES, text
+                    say_aside(text)
                 return
             from rich.console import Console
             from rich.text import Text
