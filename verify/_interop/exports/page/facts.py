@@ -1,13 +1,13 @@
 """What the page's scripts are told about a game, beside its module. All of it is public."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rulespec import System
 from rulespec._core.about import RuleInfo
-from rulespec._core.nodes import TRUE, Node, not_, walk
-from rulespec._core.system import Condition, Move, spell
+from rulespec._core.nodes import TRUE, Node, not_, support, walk
+from rulespec._core.system import Condition, Move, Sight, spell
 from rulespec._display.conditions import as_written, node_in_words
 from rulespec._display.words import move_in_words, place_in_words
 from rulespec._display.words.moves import argument_in_words, run_in_words
@@ -81,10 +81,17 @@ class _Teller:
                 if set(sight.seen) == {TRUE} or kinds.get(sight.name) == "internal"
                 else place_in_words(game, sight.name),
                 "counts": kinds.get(sight.name) == "hand",
-                "isVariable": sight.name in kinds,
+                "reads": self._reads(sight, kinds),
             }
             for sight in game.sights
         ]
+
+    def _reads(self, sight: Sight, variables: Collection[str]) -> list[int] | None:
+        """The sights of which a move must write one to change this one, if all are sights."""
+        names = (
+            [sight.name] if sight.name in variables else [v.name for v in support([sight.value])]
+        )
+        return [self._sights[n] for n in names] if self._sights.keys() >= set(names) else None
 
     def _move(self, move: Move, spots: Sequence[object]) -> dict[str, Any]:
         told: dict[str, Any] = {

@@ -23,6 +23,7 @@ class Screen(SimpleNamespace):
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def begin(self, *who, seed=0):
+        self.run("painting.prepare();")  # or Brython may start late, and use up seeded numbers
         self.page.evaluate(f"window.seed = {SEEDED}; window.seed({seed})")
         if self.page.get_by_role("button", name="New game").is_enabled():
             self.press("New game")

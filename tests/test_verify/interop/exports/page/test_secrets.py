@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rulespec import Trace, load
+from rulespec import Trace, load, spec, when
 from tests.places import EXAMPLES
 
 pytestmark = pytest.mark.system
@@ -129,3 +129,26 @@ def test_the_computer_does_not_lose_tic_tac_toe_to_random_play(screen_of):
     )
     assert set(winners) == {"computer"}
     assert len(winners) >= 8  # random play wins 44% of its games against its like
+
+
+def test_steps_share_their_moves_line_and_are_told_apart_by_the_sizes_of_hands(screen_of):
+    @spec(players=3)
+    def shedding(game):
+        hands = game.hands("hand", of=["cat"], start=["cat"], private=True)
+        due = game.variable("due", of=bool)
+
+        @game.rule()
+        def knock():
+            return when().then(due.set(True))
+
+        @game.step(over={"seat": [1, 2]})
+        def shed(seat):
+            return when(due, hands[seat].has("cat")).then(hands[seat].remove("cat"))
+
+    body = """
+        const play = new match.Match([0]);
+        play.play(facts.moves.get("knock"));
+        return story.sentences(play.seenBy(0), 1);
+    """
+    told = screen_of(load(shedding)).run(body)
+    assert told == ["Seat 0: knock. Automatically: shed seat 1; shed seat 2."]

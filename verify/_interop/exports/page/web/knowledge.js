@@ -61,16 +61,13 @@ export function movesBetween(before, after, byChance) {
   const values = evaluate(old);
   const changed = [...facts.sights.keys()].filter(
     (n) =>
-      facts.sights[n].isVariable &&
-      old[n] !== undefined &&
-      now[n] !== undefined &&
-      old[n] !== now[n],
+      facts.sights[n].reads && old[n] !== undefined && now[n] !== undefined && old[n] !== now[n],
   );
   return [...moves.values()].filter(
     ({ rule, guard, updates }) =>
       rule.chance === byChance &&
       values[guard] !== 0 &&
-      changed.every((sight) => updates.some(([written]) => written === sight)) &&
+      changed.every((n) => updates.some(([written]) => facts.sights[n].reads.includes(written))) &&
       updates.every(
         ([sight, node]) => now[sight] === undefined || couldBe(values, node, now[sight]),
       ),

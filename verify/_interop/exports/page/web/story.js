@@ -5,6 +5,7 @@ import { facts } from "facts";
 import { filled } from "menu";
 
 const MOST_SIGHTS = 12;
+const LONGEST_LINE = 100; // in letters, after which a step begins a new one
 
 const ruleOf = ({ suspects }) =>
   new Set(suspects.map((move) => move.rule)).size === 1 ? suspects[0].rule : null;
@@ -45,6 +46,7 @@ function glimpsed(before, after) {
 /** The sentences for the steps from number `first` on. */
 export function sentences(seen, first) {
   const told = [];
+  let isListing = false; // whether the last line ends with steps
   for (let start = Math.max(first, 1), end; start < seen.length; start = end) {
     const rule = ruleOf(seen[start]);
     for (end = start + 1; rule?.pooled && end < seen.length && ruleOf(seen[end]) === rule;) end++;
@@ -52,11 +54,17 @@ export function sentences(seen, first) {
     const who = by !== null ? `Seat ${by}` : rule?.automatic ? "Automatically" : "By chance";
     const what = deed(seen.slice(start, end));
     const sight = glimpsed(seen[start - 1].view, seen[end - 1].view);
-    told.push(
-      [what && `${who}: ${what}.`, sight && `You see that ${sight}.`].filter(Boolean).join(" "),
-    );
+    const line = [what && `${who}: ${what}.`, sight && `You see that ${sight}.`]
+      .filter(Boolean)
+      .join(" ");
+    if (!line) continue;
+    // A step is no news by itself, so it shares the line of the move that set it off.
+    if (!rule?.automatic || !told.length || told.at(-1).length > LONGEST_LINE) told.push(line);
+    else if (isListing) told.push(told.pop().replace(/\.$/, ";") + line.slice(who.length + 1));
+    else told.push(`${told.pop()} ${line}`);
+    isListing = rule?.automatic && !sight;
   }
-  return told.filter(Boolean);
+  return told;
 }
 
 const seatsInWords = (some) => `seat${some.length > 1 ? "s" : ""} ${joined(some.map(String))}`;
