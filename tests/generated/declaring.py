@@ -89,6 +89,7 @@ class _Author:
             "all": parts.get,
             "players": lambda: game.players,
             "next": lambda: game.next_seat,
+            "previous": lambda: self.order.before(game.mover),
             "or-nobody": lambda n: (n % (game.players + 1)).map([None, *game.seats]),
             "end_turn": lambda: game.end_turn,
             "go_again": lambda: game.go_again,

@@ -113,7 +113,8 @@ def hands(s):
     s.recipe.parts["hand"] = Part("hand", s.cards, "seats", most, start)
     if is_dealt:
         such_that = s.pick([True, True, ("has", ("at", "hand", 0), s.cards[0])])
-        s.recipe.deals["hand"] = Deal([*s.cards, s.cards[0]], [("all", "hand")], 1, such_that)
+        each = "all" if most == 2 else 1
+        s.recipe.deals["hand"] = Deal([*s.cards, s.cards[0]], [("all", "hand")], each, such_that)
     mine, theirs = ("at", "hand", MOVER), ("at", "hand", NEXT)
     s.numbers.append(lambda: s.pick([("size", mine), ("count", ("all", "hand"), s.cards[0])]))
     s.conditions.append(lambda: s.pick([("empty", theirs), ("has", mine, ("nth", A, s.cards))]))

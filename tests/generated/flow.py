@@ -45,6 +45,7 @@ def turn_order(s):
     out = "and", ("==", SEAT, A), ("==", PLAYERS, 3)
     order = Order(s.pick(["left", "right"]), s.often(0.6), s.pick([out, out, False]))
     s.recipe = replace(s.recipe, order=order, counts=s.pick([[3], [3], s.recipe.counts]))
+    s.conditions.append(lambda: ("==", ("previous",), 0))
 
 
 def partners(s):

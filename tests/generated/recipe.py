@@ -24,7 +24,7 @@ class Part(NamedTuple):
 class Deal(NamedTuple):
     cards: list
     into: list
-    each: int | None = None
+    each: int | str | None = None
     such_that: Any = True
 
 

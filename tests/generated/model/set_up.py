@@ -44,11 +44,11 @@ def _ways(recipe, deal, blank):
     targets = [where for target in deal.into for where in places(target, blank)]
     kinds = {where: recipe.parts[where[0]].kind for where in targets}
     piles = [where for where in targets if kinds[where] == "pile"]
-    takers = [
-        where
-        for where in targets
-        for _ in range({"pile": 0, "hand": deal.each}.get(kinds[where], 1))
-    ]
+    shares = {"pile": 0, "hand": deal.each}
+    if deal.each == "all":
+        takers = list(islice(cycle(targets), len(deal.cards)))
+    else:
+        takers = [where for where in targets for _ in range(shares.get(kinds[where], 1))]
     takers += islice(cycle(piles), sum(recipe.parts[where[0]].size for where in piles))
     ways = Counter()
     for cards in permutations(deal.cards):

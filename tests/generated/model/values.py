@@ -57,9 +57,9 @@ def _is_out(seat, at):
     return bool(order and value(bound(order.out, seat=seat), at))
 
 
-def seat_after(seat, at):
+def seat_after(seat, at, way=1):
     order, players = at["parts",].recipe.order, at["players",]
-    step = -1 if order and (order.to_the == "right") != at["reversed",] else 1
+    step = -way if order and (order.to_the == "right") != at["reversed",] else way
     others = [(seat + step * distance) % players for distance in range(1, players)]
     return next((other for other in others if not _is_out(other, at)), seat)
 
@@ -107,6 +107,7 @@ _LAZY = {
     "some": lambda at, *terms: any(value(term, at) for term in terms),
     "players": lambda at: at["players",],
     "next": lambda at: seat_after(at["mover",], at),
+    "previous": lambda at: seat_after(at["mover",], at, -1),
     "available": lambda at: len(at["deck",] + refill(at)),
     "heap-top": lambda at: at["heap.top",],
     "pips": lambda at: sum(filter(None, _all(at, "pool"))),
