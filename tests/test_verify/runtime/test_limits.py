@@ -31,6 +31,7 @@ LIMITED = [
     name
     for name in application.list_commands(None)
     if {"time_limit", "memory_limit"} & {p.name for p in options_of(name)}
+    if name != "exercise"  # which takes no settings, and has a test of its own
 ]
 # What a command needs besides the game.
 WORDS = {
@@ -120,6 +121,14 @@ def test_every_command_stops_at_its_limits_with_a_partial_answer(cli, heaps, nam
     assert USUAL_KEY[name] in run.json
     assert named in run.out or run.json["complete"] is False
     assert not list(heaps.parent.glob("*out*"))
+
+
+def test_checking_an_answer_that_never_returns_stops_at_the_time_limit(cli, heaps):
+    heaps.write_text(
+        HEAPS.replace("heaps", "race").replace('"trouble", "none"', '"trouble", "time"')
+    )
+    run = cli("exercise", heaps, "--json", "--time-limit", 0.3)
+    assert (run.code, run.json["right"]) == (3, None)
 
 
 def test_a_spec_that_never_returns_is_stopped(heaps):

@@ -49,7 +49,7 @@ def test_hex_conforms(size, reading, opening):
 
 
 def test_a_wrong_reading_is_caught(monkeypatch):
-    monkeypatch.setattr(conformance, "_MOST_CANDIDATES", 0)  # naming the right one is slow
+    monkeypatch.setattr(conformance.Examination, "_explain", lambda *_: ([], ()))  # it is slow
     game = load("hex", parameters={"size": 4})
     outcome = conform(game, Hex(swap=True), plays=Trace(game, ["place(b1)", "swap"]))
     assert (outcome.mismatch.kind, outcome.witness.moves[-1]) == ("legal moves", "swap")

@@ -86,6 +86,8 @@ def test_maedn_conforms_through_a_whole_game(players, seating):
     ],
 )
 def test_a_wrong_reading_is_caught(readings, moves, kind, monkeypatch):
-    monkeypatch.setattr(Examination, "_explain", lambda *_: [])  # it takes a whole steered test
+    monkeypatch.setattr(
+        Examination, "_explain", lambda *_: ([], ())
+    )  # it takes a whole steered test
     game = load("ludo", readings=readings)
     assert conform(game, Maedn(), plays=Trace(game, moves.split())).mismatch.kind == kind

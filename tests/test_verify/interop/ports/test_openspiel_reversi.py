@@ -46,7 +46,7 @@ def test_reversi_conforms():
 
 
 def test_a_wrong_reading_is_caught(monkeypatch):
-    monkeypatch.setattr(conformance, "_MOST_CANDIDATES", 0)  # naming the right one is slow
+    monkeypatch.setattr(conformance.Examination, "_explain", lambda *_: ([], ()))  # it is slow
     game = load("reversi", readings={"end": "mover"})
     outcome = conform(game, Othello(), plays=Trace(game, BLACK_IS_BLOCKED))
     assert (outcome.mismatch.kind, len(outcome.witness.moves)) == ("result", 8)

@@ -121,7 +121,9 @@ def test_every_throw_scores_the_same_in_every_box():
 
 @pytest.mark.parametrize("box", ["four-of-a-kind", "full-house"])
 def test_each_default_reading_is_caught(box, monkeypatch):
-    monkeypatch.setattr(Examination, "_explain", lambda *_: [])  # it takes a whole steered test
+    monkeypatch.setattr(
+        Examination, "_explain", lambda *_: ([], ())
+    )  # it takes a whole steered test
     game = load("yacht")
     outcome = conform(game, Yacht(), plays=Trace(game, [*thrown("33333"), f"score({box})"]))
     assert "total[0] is 15" in outcome.mismatch.message

@@ -24,11 +24,11 @@ class Screen(SimpleNamespace):
 
     def begin(self, *who, seed=0):
         self.run("painting.prepare();")  # or Brython may start late, and use up seeded numbers
-        self.page.evaluate(f"window.seed = {SEEDED}; window.seed({seed})")
         if self.page.get_by_role("button", name="New game").is_enabled():
             self.press("New game")
         for seat, choice in enumerate(who):
             self.page.get_by_label(f"Seat {seat}").select_option(choice)
+        self.page.evaluate(f"window.seed = {SEEDED}; window.seed({seed})")
         self.press("Start")
 
     def saved(self):
