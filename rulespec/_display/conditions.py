@@ -7,7 +7,7 @@ from rulespec._core.nodes import Node, not_, support
 from rulespec._core.system import Condition, System, spell
 from rulespec._interpreter.state import State
 from rulespec._interpreter.view import holders
-from .words import place_in_words, spaced
+from .words import holding_in_words, place_in_words, spaced
 
 _MOST_PARTS = 4
 _COMPARISONS = {  # if it holds, and if it does not
@@ -64,6 +64,9 @@ def as_written(condition: Condition, *, holds: bool = True) -> str:
 
 
 def value_in_words(game: System, variable: Node, code: int, *, holds: bool = True) -> str:
+    is_any_or_none = code == 0 or variable.high == 1
+    if is_any_or_none and (held := holding_in_words(game, variable.name, has=bool(code) == holds)):
+        return held
     value = next(v.domain for v in game.variables if v.node is variable).decode(code)
     if isinstance(value, bool):
         return f"{place_in_words(game, variable.name)} is {spell(value == holds)}"

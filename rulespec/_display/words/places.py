@@ -35,6 +35,16 @@ def place_in_words(game: System, name: str) -> str:
     return _whole(game, place)
 
 
+def holding_in_words(game: System, name: str, *, has: bool) -> str | None:
+    """That a hand has an item or lacks it, if the variable is a hand's count of one."""
+    index = _index(game)
+    if name not in index.held or index.kinds[index.places[name].component] != "hand":
+        return None
+    component, (*owner, item) = index.places[name]
+    hand = _whole(game, Place(component, tuple(owner)))
+    return f"{spaced(item)} {'is' if has else 'is not'} in {hand}"
+
+
 def content_in_words(value: Value) -> str:
     """What a place holds."""
     return "empty" if value is None else spaced(spell(value))

@@ -6,6 +6,7 @@ from inspect import signature
 import pytest
 
 from rulespec import SpecError, Trace, load, spec, when
+from rulespec._display.conditions import condition_in_words
 from rulespec._display.words import (
     move_in_words,
     moves_in_words,
@@ -189,3 +190,19 @@ def test_a_bad_phrase_is_an_error_at_its_line(what, text, problem):
     with pytest.raises(SpecError, match=r"test_phrases\.py:\d+") as error:
         plain(what, text)
     assert problem in str(error.value)
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+def test_a_hand_is_said_to_have_an_item_or_not(copies):
+    @spec(players=1)
+    def pets(game):
+        basket = game.hand("basket", of=["cat", "dog"], most=copies)
+
+        @game.rule()
+        def stroke():
+            return when(basket.has("cat")).then(game.end_turn)
+
+    game = load(pets)
+    [has_cat] = game.named["stroke"].conditions
+    assert condition_in_words(game, has_cat) == "cat is in the basket"
+    assert condition_in_words(game, has_cat, holds=False) == "cat is not in the basket"

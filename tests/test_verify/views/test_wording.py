@@ -70,7 +70,7 @@ def test_a_share_of_the_wins_is_not_told_as_how_often_the_game_is_unfair(well):
     [game] = well.games
     item = question(game.game, replace(game.settled[0], frequency=share(70, 100)))
     assert (item.often, item.gist) == ((), "With 2 players")
-    assert item.also[0].startswith("The share leaves out ties.")
+    assert item.also[0].startswith("Only games with one winner count.")
 
 
 def test_a_play_that_two_defects_share_is_told_once(well):

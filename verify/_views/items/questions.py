@@ -19,7 +19,7 @@ def question(game: System, raised: Question, *, settled: bool = False) -> Item:
     margin = []
     if share and raised.kind == "unfair-seats":  # its figure is of the wins, and no frequency
         spread = f"Its 95% interval is {share.low:.1%} to {share.high:.1%}."
-        margin = [f"The share leaves out ties. {spread * (share.kind == 'sampled')}".strip()]
+        margin = [f"Only games with one winner count. {spread * (share.kind == 'sampled')}".strip()]
         share, often = None, []
     gist = f"With {players_of(raised.players)}"
     if share and raised.kind != "many-ties":  # whose summary gives the figure
