@@ -28,7 +28,7 @@ def five_in_a_row(game):
 def shedding(game):
     step = 1 if game.ambiguity("opener", OPENERS) == "first" else 2
     cards = list(range(300))
-    hands = game.hands("hand", of=cards, most=1, hidden=True)
+    hands = game.hands("hand", of=cards, most=1, private=True)
     stock = game.pile("stock", of=cards, holds=len(cards), hidden=True)
     last = game.variable("last", of=cards)
     game.deal(cards, into=[hands, last, stock], each=5)
